@@ -15,3 +15,16 @@ graphcc_cc_library(
         "@toolchain//:mlir",
     ],
 )
+
+graphcc_cc_library(
+    name = "broadcast",
+    srcs = ["broadcast.cc"],
+    hdrs = ["broadcast.h"],
+    pch = "hlo",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":builder",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)

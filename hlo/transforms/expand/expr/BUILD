@@ -13,7 +13,10 @@ graphcc_cc_library(
         "expr.h",
     ],
     pch = "hlo",
-    visibility = ["//hlo/transforms/expand:__subpackages__"],
+    visibility = [
+        "//compiler/frontends:__subpackages__",
+        "//hlo/transforms/expand:__subpackages__",
+    ],
     deps = [
         "//hlo/builder",
         "//hlo/ir",
