@@ -1,0 +1,7 @@
+#include "compiler/frontends/onnx/lowering/table.h"
+
+namespace graphcc::onnx {
+
+llvm::ArrayRef<Lowering> ResizeLowerings() { return {}; }
+
+}  // namespace graphcc::onnx
