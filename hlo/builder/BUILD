@@ -28,3 +28,44 @@ graphcc_cc_library(
         "@toolchain//:mlir",
     ],
 )
+
+graphcc_cc_library(
+    name = "contractions",
+    srcs = ["contractions.cc"],
+    hdrs = ["contractions.h"],
+    pch = "hlo",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":broadcast",
+        ":builder",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "indexing",
+    srcs = ["indexing.cc"],
+    hdrs = ["indexing.h"],
+    pch = "hlo",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":broadcast",
+        ":builder",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "reductions",
+    srcs = ["reductions.cc"],
+    hdrs = ["reductions.h"],
+    pch = "hlo",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":builder",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)
