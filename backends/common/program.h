@@ -28,7 +28,8 @@ struct Program {
   mlir::OwningOpRef<mlir::ModuleOp> module;
   std::vector<Weight> weights;  // In order of offset.
   int64_t weight_bytes = 0;
-  int64_t workspace_bytes = 0;
+  int64_t workspace_bytes = 0;  // It ends with the scratch of one worker.
+  int64_t scratch_bytes = 0;
 };
 
 }  // namespace graphcc::codegen

@@ -44,10 +44,14 @@ class EntryEmitter {
       : program_(program),
         kernels_(*program.module, target),
         b_(program.module->getLoc(), program.module->getContext()),
-        pointer_type_(b_.getType<mlir::LLVM::LLVMPointerType>()) {}
+        pointer_type_(b_.getType<mlir::LLVM::LLVMPointerType>()),
+        scratch_offset_(llvm::alignTo(program.workspace_bytes, codegen::kBufferAlignment)) {}
 
   void EmitEntry(mlir::Block& block) {
     EmitFunction(codegen::kEntryName, mlir::LLVM::Linkage::External, [&] { EmitBlock(block); });
+    if (program_.scratch_bytes > 0) {
+      program_.workspace_bytes = scratch_offset_ + program_.scratch_bytes;
+    }
   }
 
  private:
@@ -91,6 +95,8 @@ class EntryEmitter {
     codegen::Values arguments;
     for (const Value operand : op.getInputs()) arguments.push_back(PointerTo(operand));
     for (const Value result : op.getResults()) arguments.push_back(PointerTo(result));
+    arguments.push_back(Advance(parameters_[kWorkspace], scratch_offset_));
+    program_.scratch_bytes = std::max(program_.scratch_bytes, kernel.scratch_bytes);
     arguments.append({b_.Integer(0), b_.Integer(kernel.task_count)});
     b_.create<mlir::LLVM::CallOp>(kernel.function, arguments);
   }
@@ -181,6 +187,7 @@ class EntryEmitter {
   KernelLibrary kernels_;
   codegen::KernelBuilder b_;
   mlir::Type pointer_type_;
+  int64_t scratch_offset_;
   mlir::ValueRange parameters_;  // Of the function being emitted.
   int64_t parts_ = 0;
   llvm::DenseMap<mlir::Attribute, int64_t> weight_offsets_;

@@ -17,6 +17,7 @@ graphcc_cc_library(
     pch = "codegen",
     visibility = ["//backends/cpu:__pkg__"],
     deps = [
+        "//backends/common:program",
         "//backends/common/kernel",
         "//backends/cpu:matrix_tiling",
         "//backends/cpu:target",

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 
+#include "backends/common/program.h"
 #include "hlo/ir/dims.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 namespace graphcc::cpu {
 namespace {
@@ -67,6 +69,7 @@ Kernel::Kernel(codegen::KernelBuilder& builder, const Target& target, hlo::Fusio
       target_(target),
       fusion_(fusion),
       outputs_(parameters.slice(fusion.getNumOperands(), fusion.getNumResults())),
+      scratch_(parameters.drop_back(2).back()),
       first_task_(parameters.drop_back().back()),
       end_task_(parameters.back()),
       elements_(builder, target.arithmetic, fusion, parameters.take_front(fusion.getNumOperands())),
@@ -74,6 +77,13 @@ Kernel::Kernel(codegen::KernelBuilder& builder, const Target& target, hlo::Fusio
 
 codegen::Buffer Kernel::Result(unsigned number) {
   return codegen::BufferFor(fusion_.getResult(number), outputs_[number]);
+}
+
+mlir::Value Kernel::AllocateScratch(int64_t bytes) {
+  const mlir::Value offset = builder_.Integer(scratch_bytes_);
+  scratch_bytes_ += static_cast<int64_t>(llvm::alignTo(bytes, codegen::kBufferAlignment));
+  return builder_.create<mlir::LLVM::GEPOp>(scratch_.getType(), builder_.getI8Type(), scratch_,
+                                            offset);
 }
 
 Values Kernel::LoadResults(const Index& offset) {

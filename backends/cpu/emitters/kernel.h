@@ -37,7 +37,7 @@ std::vector<hlo::Access> AccessesAlong(const Rows& rows, AccessesAt accesses_at)
 
 class Kernel {
  public:
-  // `parameters` are a pointer for each operand, one for each result, and the range of tasks.
+  // `parameters` are those of a KernelFunction.
   Kernel(codegen::KernelBuilder& builder, const Target& target, hlo::FusionOp fusion,
          mlir::ValueRange parameters);
 
@@ -46,11 +46,15 @@ class Kernel {
   const Target& target() const { return target_; }
   hlo::FusionOp fusion() const { return fusion_; }
   int64_t task_count() const { return task_count_; }
+  int64_t scratch_bytes() const { return scratch_bytes_; }
 
   // How many of the fusion's widest elements fill a register.
   int64_t lanes() const { return lanes_; }
 
   codegen::Buffer Result(unsigned number);
+
+  // A pointer to memory that is the worker's own, aligned to 64 bytes. A task finds nothing in it.
+  mlir::Value AllocateScratch(int64_t bytes);
 
   // The elements of all results at `offset`, in register form.
   codegen::Values LoadResults(const hlo::Index& offset);
@@ -84,11 +88,13 @@ class Kernel {
   const Target& target_;
   hlo::FusionOp fusion_;
   mlir::ValueRange outputs_;
+  mlir::Value scratch_;
   mlir::Value first_task_;
   mlir::Value end_task_;
   codegen::ElementEmitter elements_;
   int64_t lanes_;
   int64_t task_count_ = 0;
+  int64_t scratch_bytes_ = 0;
 };
 
 }  // namespace graphcc::cpu

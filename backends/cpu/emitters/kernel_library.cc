@@ -48,7 +48,7 @@ KernelFunction KernelLibrary::For(hlo::FusionOp fusion) {
 KernelFunction KernelLibrary::Emit(hlo::FusionOp fusion) {
   codegen::KernelBuilder b(fusion.getLoc(), fusion.getContext());
   b.setInsertionPointToEnd(module_.getBody());
-  llvm::SmallVector<mlir::Type> parameters(fusion.getNumOperands() + fusion.getNumResults(),
+  llvm::SmallVector<mlir::Type> parameters(fusion.getNumOperands() + fusion.getNumResults() + 1,
                                            b.getType<mlir::LLVM::LLVMPointerType>());
   parameters.append(2, b.getI64Type());
   auto function = b.create<mlir::LLVM::LLVMFuncOp>(
@@ -62,12 +62,14 @@ KernelFunction KernelLibrary::Emit(hlo::FusionOp fusion) {
   for (const unsigned i : untouched.set_bits()) {
     function.setArgAttr(i, mlir::LLVM::LLVMDialect::getNoAliasAttrName(), b.getUnitAttr());
   }
+  const unsigned scratch = fusion.getNumOperands() + fusion.getNumResults();
+  function.setArgAttr(scratch, mlir::LLVM::LLVMDialect::getNoAliasAttrName(), b.getUnitAttr());
 
   b.setInsertionPointToStart(function.addEntryBlock(b));
   Kernel kernel(b, target_, fusion, function.getArguments());
   EmitBody(kernel);
   b.create<mlir::LLVM::ReturnOp>(mlir::ValueRange());
-  return {function, kernel.task_count()};
+  return {function, kernel.task_count(), kernel.scratch_bytes()};
 }
 
 }  // namespace graphcc::cpu

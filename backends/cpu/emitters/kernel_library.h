@@ -12,12 +12,13 @@
 
 namespace graphcc::cpu {
 
-// void(operand pointers..., result pointers..., int64_t first_task, int64_t end_task)
+// void(operand pointers..., result pointers..., void* scratch, int64_t first_task, int64_t end_task)
 //
 // Tasks may run in any order, or at once. They depend only on shapes, and so do the results.
 struct KernelFunction {
   mlir::LLVM::LLVMFuncOp function;
   int64_t task_count;
+  int64_t scratch_bytes;  // For each worker; a multiple of 64.
 };
 
 class KernelLibrary {
