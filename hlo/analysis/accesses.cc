@@ -65,7 +65,10 @@ llvm::BitVector OverwritableOperands(FusionOp fusion) {
     return overwritable.set(0, destinations);
   }
   // These write in an order of their own.
-  if (mlir::isa<ConcatenateOp, SortOp>(fusion.getRoot())) return overwritable;
+  if (mlir::isa<ConcatenateOp, FusionOp, SortOp>(fusion.getRoot())) return overwritable;
+  if (mlir::isa<ReduceOp>(fusion.getHero()) && !fusion.getSideResults().empty()) {
+    return overwritable;
+  }
 
   for (mlir::OpOperand& operand : fusion->getOpOperands()) {
     overwritable[operand.getOperandNumber()] =
@@ -78,7 +81,7 @@ llvm::BitVector OverwritableOperands(FusionOp fusion) {
   const llvm::ArrayRef<int64_t> shape = ShapeOf(fusion.getResult(0));
   const Coordinates at = unknowns.Inside(shape);
   const Index written = Linearize(at, shape);
-  for (const auto& [argument, index] : CollectAccesses(fusion.getYielded(), at, unknowns)) {
+  for (const auto& [argument, index] : CollectAccesses(fusion.getRootResults(), at, unknowns)) {
     if (argument && index != written) overwritable.reset(argument.getArgNumber());
   }
   return overwritable;

@@ -80,6 +80,11 @@ Coordinates ReadCoordinates(mlir::OpOperand& operand, Coordinates at, Unknowns& 
     return ReducedCoordinates(reduce, at,
                               unknowns.Inside(SelectDimensions(shape, reduce.getDimensions())));
   }
+  if (auto dot = mlir::dyn_cast<PackedDotOp>(op); dot && &operand == &dot.getLhsMutable()) {
+    const auto free = at.begin() + std::ssize(dot.getBatchDimensions());
+    return LhsCoordinates(dot, {at.begin(), free}, {free, at.end() - 1},
+                          unknowns.Inside(SelectDimensions(shape, dot.getContractingDimensions())));
+  }
   if (auto slice = mlir::dyn_cast<DynamicSliceOp>(op)) {
     for (auto [place, size, taken] : llvm::zip_equal(at, shape, slice.getSliceSizes())) {
       place = place + unknowns.Below(size - taken + 1);
@@ -174,6 +179,11 @@ Coordinates SliceMap::Locate(const Coordinates& at, ReadStart read_start) const 
 
 void ForEachRead(mlir::Operation* op, const Coordinates& at, Unknowns& unknowns, Read read) {
   if (auto gather = mlir::dyn_cast<GatherOp>(op)) return ReadGather(gather, at, unknowns, read);
+  if (auto pieces = mlir::dyn_cast<ConcatenateOp>(op); pieces && SharesWorkAmongPieces(pieces)) {
+    const Coordinates in_each = unknowns.Inside(ShapeOf(op->getOperand(0)));
+    for (mlir::OpOperand& piece : op->getOpOperands()) read(piece, in_each);
+    return;
+  }
   for (mlir::OpOperand& operand : op->getOpOperands().drop_front(CountDestinations(op))) {
     read(operand, ReadCoordinates(operand, at, unknowns));
   }

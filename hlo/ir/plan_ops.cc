@@ -21,7 +21,7 @@ bool AreDimensionsOf(llvm::ArrayRef<int64_t> dimensions, mlir::Value tensor) {
 }  // namespace
 
 void PlanDialect::initialize() {
-  addAttributes<OutputAttr, WorkspaceAttr>();
+  addAttributes<OutputAttr, RowBlocksAttr, WorkspaceAttr>();
   addOperations<CopyOp, FusionOp, PackedDotOp, UnfoldOp, YieldOp>();
 }
 
@@ -76,12 +76,17 @@ mlir::LogicalResult FusionOp::verify() {
       getYielded().empty() ||
       getYielded().getTypes() !=
           mlir::TypeRange(getResultTypes()).take_front(getYielded().size()) ||
-      llvm::any_of(getYielded(), [&](mlir::Value value) {
-        return getRoot() == nullptr || value.getDefiningOp() != getRoot();
-      })) {
-    return emitOpError("needs a body that takes its operands and yields its results from one op");
+      getRoot() == nullptr || getRootResults().empty()) {
+    return emitOpError("needs a body that takes its operands and yields its last op's results");
   }
   return mlir::success();
+}
+
+mlir::OperandRange FusionOp::getRootResults() {
+  const mlir::OperandRange yielded = getYielded();
+  return {yielded.begin(), llvm::find_if(yielded, [&](mlir::Value value) {
+            return value.getDefiningOp() != getRoot();
+          })};
 }
 
 mlir::Operation* FusionOp::getHero() {
@@ -93,6 +98,11 @@ mlir::Operation* FusionOp::getHero() {
 
 bool IsHero(mlir::Operation* op) {
   return mlir::isa<ConcatenateOp, PackedDotOp, ReduceOp, SortOp>(op) || CountDestinations(op) > 0;
+}
+
+bool SharesWorkAmongPieces(ConcatenateOp op) {
+  constexpr size_t kMaxPieces = 64;
+  return op.getInputs().size() <= kMaxPieces && llvm::all_equal(op.getInputs().getTypes());
 }
 
 unsigned CountDestinations(mlir::Operation* op) {

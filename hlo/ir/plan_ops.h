@@ -22,6 +22,9 @@ inline constexpr llvm::StringLiteral kWorkspaceBytesAttribute = "hlo.workspace_b
 // has at most one such op.
 bool IsHero(mlir::Operation* op);
 
+// Whether one pass computes the same position of all the pieces, instead of a pass for each.
+bool SharesWorkAmongPieces(ConcatenateOp op);
+
 // How many leading operands `op` updates in place. Result `i` takes the buffer of operand `i`.
 unsigned CountDestinations(mlir::Operation* op);
 

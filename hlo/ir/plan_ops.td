@@ -25,6 +25,18 @@ def Plan_WorkspaceAttr : AttrDef<Plan_Dialect, "Workspace"> {
   let assemblyFormat = "`<` $offset `>`";
 }
 
+def Plan_RowBlocksAttr : AttrDef<Plan_Dialect, "RowBlocks"> {
+  let mnemonic = "row_blocks";
+  let summary = "how the leading dimensions of a kernel's results are cut into tasks";
+  let description = [{
+    Those dimensions are seen as `slabs` of `rows` each. A task is `block` rows of one slab, or what
+    is left at its end.
+  }];
+  let parameters = (ins "int64_t":$slabs, "int64_t":$rows, "int64_t":$block);
+  let assemblyFormat = "`<` $slabs `,` $rows `,` $block `>`";
+  let extraClassDeclaration = "int64_t getAllRows() const { return getSlabs() * getRows(); }";
+}
+
 class Plan_Op<string mnemonic, list<Trait> traits = []>
     : Op<Plan_Dialect, mnemonic, traits # [Pure]>;
 
@@ -76,18 +88,30 @@ def Plan_PackedDotOp : Plan_Op<"packed_dot"> {
 def Plan_FusionOp : Plan_Op<"fusion", [IsolatedFromAbove, SingleBlock]> {
   let summary = "Ops that run as one kernel, storing nothing but their results";
   let description = [{
-    If the root updates in place, its destinations are the first operands. Results beyond those that
-    the body yields are scratch memory for the kernel.
+    The body's last op is the root. If it updates in place, its destinations are the first operands.
+    The body yields the root's results, and then any *side results*: values of other ops, which are
+    stored as the root asks for their elements. Further results are scratch memory for the kernel.
 
-    - fusion_c1: the body takes the operands, and yields the results from its last op, the root.
+    A *row group* is a fusion of fusions. It takes a block of rows through all of them before it
+    starts on the next. The group and its members have `row_blocks`: see RowBlocks.
+
+    - fusion_c1: the body takes the operands, and yields the results, the root's first.
   }];
-  let arguments = (ins Variadic<AnyStaticShapeTensor>:$inputs);
+  let arguments = (ins
+    Variadic<AnyStaticShapeTensor>:$inputs,
+    OptionalAttr<Plan_RowBlocksAttr>:$row_blocks);
   let results = (outs Variadic<AnyStaticShapeTensor>);
   let regions = (region SizedRegion<1>:$computation);
   let assemblyFormat = "`(` $inputs `)` attr-dict `:` functional-type(operands, results) $computation";
   let extraClassDeclaration = [{
     ::mlir::OperandRange getYielded() { return getBody()->getTerminator()->getOperands(); }
     ::mlir::Operation* getRoot() { return getBody()->getTerminator()->getPrevNode(); }
+
+    ::mlir::OperandRange getRootResults();
+    ::mlir::OperandRange getSideResults() {
+      return getYielded().drop_front(getRootResults().size());
+    }
+    bool isRowGroup() { return ::mlir::isa<FusionOp>(getRoot()); }
 
     // The op that picks the emitter: see IsHero. The root if there is none.
     ::mlir::Operation* getHero();

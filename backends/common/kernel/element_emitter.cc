@@ -45,16 +45,25 @@ Buffer BufferFor(Value value, Value pointer) {
 }
 
 ElementEmitter::ElementEmitter(KernelBuilder& builder, ArithmeticFeatures features,
-                               hlo::FusionOp fusion, mlir::ValueRange inputs)
+                               hlo::FusionOp fusion, mlir::ValueRange pointers)
     : builder_(builder), elementwise_(builder, features) {
-  for (auto [argument, pointer] : llvm::zip_equal(fusion.getBody()->getArguments(), inputs)) {
+  for (auto [argument, pointer] : llvm::zip(fusion.getBody()->getArguments(), pointers)) {
     inputs_[argument] = BufferFor(argument, pointer);
+  }
+  pointers = pointers.drop_front(fusion.getNumOperands() + fusion.getRootResults().size());
+  for (auto [value, pointer] : llvm::zip(fusion.getSideResults(), pointers)) {
+    side_results_[value] = BufferFor(value, pointer);
   }
 }
 
 Values ElementEmitter::Emit(mlir::ValueRange values, const Coordinates& at) {
   const Scope scope(*this);
-  return llvm::map_to_vector(values, [&](Value value) { return Element(value, at); });
+  Values elements = llvm::map_to_vector(values, [&](Value value) { return Element(value, at); });
+  for (const auto& [value, offset, element] : std::exchange(unstored_, {})) {
+    builder_.Store(side_results_.at(value), offset,
+                   elementwise_.ToStorage(element, hlo::ElementTypeOf(value)));
+  }
+  return elements;
 }
 
 Values ElementEmitter::Apply(mlir::Region& region, mlir::ValueRange arguments) {
@@ -69,6 +78,9 @@ Value ElementEmitter::Element(Value value, const Coordinates& at) {
   Cache::key_type key(value.getAsOpaquePointer(), at);
   if (const auto cached = cache_.find(key); cached != cache_.end()) return cached->second;
   const Value element = Compute(value, at);
+  if (side_results_.contains(value)) {
+    unstored_.push_back({value, Linearize(at, hlo::ShapeOf(value)), element});
+  }
   cached_in_order_.push_back(cache_.emplace(std::move(key), element).first);
   return element;
 }

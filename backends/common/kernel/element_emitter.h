@@ -21,12 +21,12 @@ Buffer BufferFor(mlir::Value value, mlir::Value pointer);
 // Elements are in register form. One that is the same in all lanes is a scalar.
 class ElementEmitter {
  public:
-  // `inputs` has a pointer for each operand of `fusion`.
+  // `pointers` has one for each operand of `fusion`, and then one for each result.
   ElementEmitter(KernelBuilder& builder, ArithmeticFeatures features, hlo::FusionOp fusion,
-                 mlir::ValueRange inputs);
+                 mlir::ValueRange pointers);
 
   // Each call starts afresh, and so may be made anywhere in the kernel. Work that `values` share is
-  // done once.
+  // done once. Elements of side results that are computed on the way are stored, after all loads.
   Values Emit(mlir::ValueRange values, const hlo::Coordinates& at);
   mlir::Value Emit(mlir::Value value, const hlo::Coordinates& at) {
     return Emit(mlir::ValueRange(value), at)[0];
@@ -50,6 +50,12 @@ class ElementEmitter {
   class Scope;
   using Cache = std::map<std::pair<const void*, hlo::Coordinates>, mlir::Value>;
 
+  struct SideElement {
+    mlir::Value value;
+    hlo::Index offset;
+    mlir::Value element;
+  };
+
   mlir::Value Element(mlir::Value value, const hlo::Coordinates& at);
   hlo::Index Start(mlir::Value starts, const hlo::Coordinates& at, int64_t limit,
                    mlir::Value* fits = nullptr);
@@ -62,6 +68,8 @@ class ElementEmitter {
   KernelBuilder& builder_;
   ElementwiseEmitter elementwise_;
   llvm::DenseMap<mlir::Value, Buffer> inputs_;
+  llvm::DenseMap<mlir::Value, Buffer> side_results_;
+  std::vector<SideElement> unstored_;
   llvm::DenseMap<mlir::Value, mlir::Value> bound_;
   Cache cache_;
   std::vector<Cache::iterator> cached_in_order_;

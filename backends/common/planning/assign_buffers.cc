@@ -92,9 +92,12 @@ std::vector<hlo::CopyOp> CoalesceCopies(mlir::func::FuncOp function, BufferShari
 }
 
 void OverwriteDeadOperand(hlo::FusionOp fusion, BufferSharing& sharing) {
+  if (hlo::CountDestinations(fusion) > 0) return;
   const llvm::BitVector overwritable = hlo::OverwritableOperands(fusion);
-  for (const unsigned i : overwritable.set_bits()) {
-    if (sharing.TryMerge(fusion.getOperand(i), fusion.getResult(0))) return;
+  for (const mlir::Value result : fusion.getResults()) {
+    for (const unsigned i : overwritable.set_bits()) {
+      if (sharing.TryMerge(fusion.getOperand(i), result)) break;
+    }
   }
 }
 

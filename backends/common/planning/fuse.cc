@@ -24,26 +24,37 @@ llvm::SmallVector<mlir::OpOperand*> StoredOperands(mlir::Operation* op) {
       llvm::make_pointer_range(op->getOpOperands().take_front(hlo::CountDestinations(op))));
 }
 
+// A side result is defined later than the op that it replaces, and so maybe later than its views.
+void MoveViewsBehind(mlir::Value value) {
+  mlir::Operation* producer = value.getDefiningOp();
+  for (mlir::Operation* user : value.getUsers()) {
+    if (!mlir::isa<hlo::ReshapeOp>(user) || user->getBlock() != producer->getBlock()) continue;
+    user->moveAfter(producer);
+    MoveViewsBehind(user->getResult(0));
+  }
+}
+
 class Outliner {
  public:
-  explicit Outliner(const FusionGroup& group) : group_(group), root_(group.front()) {}
+  explicit Outliner(const FusionGroup& group) : group_(group), root_(group.root()) {}
 
   void Run() {
     auto body = std::make_unique<mlir::Block>();
     body_ = body.get();
     // Destinations come first, and each has an argument to itself.
-    for (mlir::Operation* op : group_) {
+    for (mlir::Operation* op : group_.ops) {
       for (mlir::OpOperand* operand : StoredOperands(op))
         stored_[operand] = AddInput(operand->get());
     }
     mlir::OpBuilder builder(root_->getContext());
     builder.setInsertionPointToStart(body_);
-    for (mlir::Operation* op : llvm::reverse(group_)) Clone(op, builder);
+    for (mlir::Operation* op : llvm::reverse(group_.ops)) Clone(op, builder);
 
     llvm::SmallVector<mlir::Value> results;
     for (const mlir::Value result : root_->getResults()) {
       if (!result.use_empty() || !mlir::isa<hlo::ReduceOp>(root_)) results.push_back(result);
     }
+    llvm::append_range(results, group_.side_results);
     builder.create<hlo::YieldOp>(root_->getLoc(), llvm::map_to_vector(results, [&](mlir::Value v) {
                                    return inside_.lookup(v);
                                  }));
@@ -56,6 +67,7 @@ class Outliner {
     fusion.getComputation().push_back(body.release());
     for (auto [result, fused] : llvm::zip(results, fusion.getResults())) {
       result.replaceAllUsesWith(fused);
+      MoveViewsBehind(fused);
     }
   }
 

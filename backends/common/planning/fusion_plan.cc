@@ -2,7 +2,8 @@
 // It either joins all those kernels, or is stored and starts a kernel of its own. It joins when
 // that repeats no work, and then passes the demands on to its operands through its index map.
 //
-// Since an op joins only where all its users did, fusions cannot form a cycle.
+// An op that several kernels want may still join the earliest of them, which then stores it for the
+// others as a side result. Every kernel runs where its root stood, so fusions cannot form a cycle.
 
 #include "backends/common/planning/fusion_plan.h"
 
@@ -33,13 +34,20 @@ enum class Frequency : uint8_t {
   kInMatrixLoop,  // Where one more instruction would cost as much as the product itself.
 };
 
+// Which of a value's elements a kernel asks for, over all its work.
+enum class Coverage : uint8_t {
+  kUnknown,
+  kEachOnce,
+  kInRootOrder,  // Each once, to give the root's element at the same offset.
+};
+
 struct Demand {
   auto operator<=>(const Demand&) const = default;
 
   size_t kernel;
   Coordinates at;
   Frequency frequency;
-  bool feeds_root_in_order;  // Each element gives the root's element at the same offset.
+  Coverage coverage;
   // A pad computes its operand under a condition, and so shares none of that work. This numbers the
   // nearest such pad.
   int64_t guard = 0;
@@ -122,6 +130,14 @@ Frequency FrequencyOfRead(mlir::OpOperand& operand, mlir::Operation* reader) {
              : Frequency::kOnce;
 }
 
+Coverage CoverageOfRead(mlir::OpOperand& operand, mlir::Operation* reader, const Demand& demand) {
+  if (FrequencyOfRead(operand, reader) != Frequency::kOnce) return Coverage::kUnknown;
+  if (hlo::IsElementwise(reader) || mlir::isa<hlo::ReshapeOp>(reader)) return demand.coverage;
+  auto reduce = mlir::dyn_cast<hlo::ReduceOp>(reader);
+  return reduce && operand.getOperandNumber() < reduce.getInputs().size() ? Coverage::kEachOnce
+                                                                          : Coverage::kUnknown;
+}
+
 class Planner {
  public:
   explicit Planner(const FusionLimits& limits) : limits_(limits) {}
@@ -132,6 +148,7 @@ class Planner {
            op.getOperands().take_front(hlo::CountDestinations(&op))) {
         first_updates_.try_emplace(hlo::SkipViews(destination), &op);
       }
+      if (CouldEndWithHero(&op)) epilogues_.insert(&op);
     }
     for (mlir::Operation& op : llvm::reverse(block)) {
       IsControlFlow(&op) ? PlanControlFlow(&op) : PlanComputation(&op);
@@ -142,8 +159,20 @@ class Planner {
 
  private:
   void PlanControlFlow(mlir::Operation* op) {
-    for (const mlir::Value operand : op->getOperands()) RequireStored(operand);
     for (mlir::Region& region : llvm::reverse(op->getRegions())) PlanBlock(region.front());
+    for (const mlir::Value operand : op->getOperands()) RequireStored(operand, groups_.size());
+  }
+
+  // Whether `op` is a dot or a reduction, or may well be computed by the kernel of one.
+  bool CouldEndWithHero(mlir::Operation* op) const {
+    const auto keeps_order = [](mlir::Operation* user) {
+      return hlo::IsElementwise(user) || mlir::isa<hlo::ReshapeOp>(user);
+    };
+    if (!keeps_order(op)) return mlir::isa<hlo::PackedDotOp, hlo::ReduceOp>(op);
+    return llvm::any_of(op->getOperands(), [&](mlir::Value operand) {
+      return epilogues_.contains(operand.getDefiningOp()) &&
+             llvm::all_of(operand.getUsers(), keeps_order);
+    });
   }
 
   void PlanComputation(mlir::Operation* op) {
@@ -154,7 +183,29 @@ class Planner {
     if (joins) {
       for (const Demand& demand : demands) Join(op, demand);
     }
-    if (is_stored || (!joins && !demands.empty())) Store(op);
+    if (!joins) {
+      if (JoinAsSideResult(op, demands)) return;
+      for (const Demand& demand : demands) RequireStored(op->getResult(0), demand.kernel + 1);
+    }
+    if (stored_.contains(op)) Store(op);
+  }
+
+  bool JoinAsSideResult(mlir::Operation* op, const std::set<Demand>& demands) {
+    if (!hlo::IsElementwise(op) || demands.empty()) return false;
+    const Demand& earliest = *demands.rbegin();
+    FusionGroup& host = groups_[earliest.kernel];
+    const bool is_first_to_read =
+        stored_.lookup(op) <= earliest.kernel &&
+        (demands.size() == 1 || std::next(demands.rbegin())->kernel != earliest.kernel);
+    const bool would_strand_hero =
+        epilogues_.contains(op) && kernels_with_hero_.contains(earliest.kernel);
+    if (!is_first_to_read || would_strand_hero || earliest.coverage == Coverage::kUnknown ||
+        std::ssize(host.side_results) >= limits_.side_results || !CanServe(op, earliest)) {
+      return false;
+    }
+    host.side_results.push_back(op->getResult(0));
+    Join(op, earliest);
+    return true;
   }
 
   bool ShouldJoin(mlir::Operation* op, const std::set<Demand>& demands) {
@@ -170,14 +221,15 @@ class Planner {
 
   bool CanServe(mlir::Operation* op, const Demand& demand) {
     const FusionGroup& group = groups_[demand.kernel];
-    if (std::ssize(group) >= limits_.ops_per_fusion) return false;
+    if (std::ssize(group.ops) >= limits_.ops_per_fusion) return false;
     // Joining a kernel inside a loop would repeat the work.
-    if (op->getBlock() != group.front()->getBlock() && !KeepsRows(op)) return false;
+    if (op->getBlock() != group.root()->getBlock() && !KeepsRows(op)) return false;
     if (hlo::IsHero(op)) {
-      return mlir::isa<hlo::PackedDotOp, hlo::ReduceOp>(op) && demand.feeds_root_in_order &&
+      return mlir::isa<hlo::PackedDotOp, hlo::ReduceOp>(op) &&
+             demand.coverage == Coverage::kInRootOrder &&
              !kernels_with_hero_.contains(demand.kernel);
     }
-    if (IsTooIntricate(op, demand.at) || WouldBlockUpdate(op, group.front())) return false;
+    if (IsTooIntricate(op, demand.at) || WouldBlockUpdate(op, group.root())) return false;
     switch (demand.frequency) {
       case Frequency::kOnce:
         return true;
@@ -209,7 +261,7 @@ class Planner {
   }
 
   void Store(mlir::Operation* op) {
-    if (auto view = mlir::dyn_cast<hlo::ReshapeOp>(op)) return RequireStored(view.getOperand());
+    if (mlir::isa<hlo::ReshapeOp>(op)) return RequireStored(op->getOperand(0), stored_[op]);
     if (mlir::isa<hlo::ConstantOp>(op) &&
         (!IsSplatConstant(op) || CountElements(op->getResult(0)) <= kMaxStoredSplatElements)) {
       return;
@@ -218,19 +270,19 @@ class Planner {
     Join(op, {.kernel = groups_.size() - 1,
               .at = unknowns_.Inside(hlo::ShapeOf(op->getResult(0))),
               .frequency = Frequency::kOnce,
-              .feeds_root_in_order = true});
+              .coverage = Coverage::kInRootOrder});
     for (const mlir::Value destination : op->getOperands().take_front(hlo::CountDestinations(op))) {
-      RequireStored(destination);
+      RequireStored(destination, groups_.size());
     }
   }
 
   void Join(mlir::Operation* op, const Demand& demand) {
-    FusionGroup& group = groups_[demand.kernel];
-    if (group.empty() || group.back() != op) group.push_back(op);
+    std::vector<mlir::Operation*>& ops = groups_[demand.kernel].ops;
+    if (ops.empty() || ops.back() != op) ops.push_back(op);
     if (hlo::IsHero(op)) kernels_with_hero_.insert(demand.kernel);
-    if (auto dot = mlir::dyn_cast<hlo::PackedDotOp>(op)) RequireStored(dot.getRhs());
+    if (auto dot = mlir::dyn_cast<hlo::PackedDotOp>(op))
+      RequireStored(dot.getRhs(), demand.kernel + 1);
 
-    const bool keeps_order = hlo::IsElementwise(op) || mlir::isa<hlo::ReshapeOp>(op);
     const int64_t guard = mlir::isa<hlo::PadOp>(op) ? ++guards_ : demand.guard;
     hlo::ForEachRead(
         op, demand.at, unknowns_, [&](mlir::OpOperand& operand, const Coordinates& at) {
@@ -241,15 +293,17 @@ class Planner {
           mlir::Operation* producer = operand.get().getDefiningOp();
           if (producer == nullptr) return;
           const Frequency frequency = std::max(demand.frequency, FrequencyOfRead(operand, op));
-          demands_[producer].insert(
-              {demand.kernel, at, frequency,
-               demand.feeds_root_in_order && keeps_order && frequency == Frequency::kOnce,
-               operand.getOperandNumber() == 0 ? guard : demand.guard});
+          demands_[producer].insert({demand.kernel, at, frequency,
+                                     CoverageOfRead(operand, op, demand),
+                                     operand.getOperandNumber() == 0 ? guard : demand.guard});
         });
   }
 
-  void RequireStored(mlir::Value value) {
-    if (mlir::Operation* producer = value.getDefiningOp()) stored_.insert(producer);
+  // Kernels from number `early_enough` on run before whatever reads `value`.
+  void RequireStored(mlir::Value value, size_t early_enough) {
+    if (mlir::Operation* producer = value.getDefiningOp()) {
+      stored_[producer] = std::max(stored_[producer], early_enough);
+    }
   }
 
   const FusionLimits limits_;
@@ -258,7 +312,8 @@ class Planner {
   std::vector<FusionGroup> groups_;
   llvm::DenseSet<size_t> kernels_with_hero_;
   llvm::DenseMap<mlir::Operation*, std::set<Demand>> demands_;
-  llvm::DenseSet<mlir::Operation*> stored_;
+  llvm::DenseMap<mlir::Operation*, size_t> stored_;  // To the first kernel that is early enough.
+  llvm::DenseSet<mlir::Operation*> epilogues_;
   llvm::DenseMap<mlir::Value, mlir::Operation*> first_updates_;
 };
 

@@ -18,12 +18,19 @@ struct FusionLimits {
   int64_t index_complexity;
   // Kernels that may each repeat one piece of scalar integer arithmetic.
   int64_t scalar_copies;
+  // Each is one more stream of memory for the kernel to write.
+  int64_t side_results;
 };
 
-// The ops of one kernel, users before producers. The first is the root.
-using FusionGroup = std::vector<mlir::Operation*>;
+// One kernel.
+struct FusionGroup {
+  mlir::Operation* root() const { return ops.front(); }
 
-// Users come before producers here too. An op may be in several groups, but is the root of at most
+  std::vector<mlir::Operation*> ops;  // Users before producers.
+  std::vector<mlir::Value> side_results;
+};
+
+// Users come before producers here too. An op may be in several groups, but is stored by at most
 // one. Fails with a message if `function` holds an op that no kernel can compute.
 mlir::FailureOr<std::vector<FusionGroup>> PlanFusions(mlir::func::FuncOp function,
                                                       const FusionLimits& limits);

@@ -72,7 +72,7 @@ Kernel::Kernel(codegen::KernelBuilder& builder, const Target& target, hlo::Fusio
       scratch_(parameters.drop_back(2).back()),
       first_task_(parameters.drop_back().back()),
       end_task_(parameters.back()),
-      elements_(builder, target.arithmetic, fusion, parameters.take_front(fusion.getNumOperands())),
+      elements_(builder, target.arithmetic, fusion, parameters),
       lanes_(target.vector_bytes / WidestRegisterBytes(fusion)) {}
 
 codegen::Buffer Kernel::Result(unsigned number) {
@@ -96,7 +96,7 @@ Values Kernel::LoadResults(const Index& offset) {
 }
 
 void Kernel::StoreResults(const Index& offset, mlir::ValueRange elements) {
-  for (auto [result, element] : llvm::zip_equal(fusion_.getResults(), elements)) {
+  for (auto [result, element] : llvm::zip(fusion_.getResults(), elements)) {
     builder_.Store(Result(result.getResultNumber()), offset,
                    elements_.elementwise().ToStorage(element, hlo::ElementTypeOf(result)));
   }
@@ -104,7 +104,7 @@ void Kernel::StoreResults(const Index& offset, mlir::ValueRange elements) {
 
 void Kernel::EmitResults(const Index& offset) {
   const Coordinates at = Delinearize(offset, hlo::ShapeOf(fusion_.getResult(0)));
-  StoreResults(offset, elements_.Emit(fusion_.getYielded(), at));
+  StoreResults(offset, elements_.Emit(fusion_.getRootResults(), at));
 }
 
 void Kernel::ForTasks(llvm::ArrayRef<int64_t> shape,

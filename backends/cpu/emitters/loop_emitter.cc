@@ -51,19 +51,20 @@ void ForEachVectorInBands(Kernel& kernel, const Rows& rows, size_t across,
   });
 }
 
-// Computes `piece` into the result, with its first element at `origin`.
-void EmitPiece(Kernel& kernel, mlir::Value piece, const Coordinates& origin) {
+// Computes `pieces`, which have one shape, into the result. Each starts at one of `origins`.
+void EmitPieces(Kernel& kernel, mlir::ValueRange pieces, llvm::ArrayRef<Coordinates> origins) {
   const llvm::ArrayRef<int64_t> whole = hlo::ShapeOf(kernel.fusion().getResult(0));
   const auto accesses_at = [&](const Coordinates& at, hlo::Unknowns& unknowns) {
-    std::vector<hlo::Access> accesses = hlo::CollectAccesses(piece, at, unknowns);
+    std::vector<hlo::Access> accesses = hlo::CollectAccesses(pieces, at, unknowns);
     accesses.push_back({nullptr, Linearize(at, whole)});
     return accesses;
   };
   const auto compute = [&](const Coordinates& at) {
-    kernel.StoreResults(Linearize(origin, whole) + Linearize(at, whole),
-                        kernel.elements().Emit(piece, at));
+    for (auto [origin, element] : llvm::zip_equal(origins, kernel.elements().Emit(pieces, at))) {
+      kernel.StoreResults(Linearize(origin, whole) + Linearize(at, whole), element);
+    }
   };
-  const Rows rows = ChooseRows(hlo::ShapeOf(piece), accesses_at);
+  const Rows rows = ChooseRows(hlo::ShapeOf(pieces[0]), accesses_at);
   if (const std::optional<size_t> across = FindTransposedDimension(rows, accesses_at)) {
     ForEachVectorInBands(kernel, rows, *across, compute);
   } else {
@@ -75,15 +76,20 @@ void EmitPiece(Kernel& kernel, mlir::Value piece, const Coordinates& origin) {
 
 void EmitLoop(Kernel& kernel) {
   const mlir::Value root = kernel.fusion().getYielded().front();
-  EmitPiece(kernel, root, Coordinates(hlo::RankOf(root)));
+  EmitPieces(kernel, root, Coordinates(hlo::RankOf(root)));
 }
 
 void EmitHero(Kernel& kernel, hlo::ConcatenateOp op) {
   Coordinates origin(hlo::RankOf(op));
   hlo::Index& start = origin[op.getDimension()];
+  std::vector<Coordinates> origins;
   for (const mlir::Value piece : op.getInputs()) {
-    EmitPiece(kernel, piece, origin);
+    origins.push_back(origin);
     start = start + hlo::ShapeOf(piece)[op.getDimension()];
+  }
+  if (hlo::SharesWorkAmongPieces(op)) return EmitPieces(kernel, op.getInputs(), origins);
+  for (auto [piece, place] : llvm::zip_equal(op.getInputs(), origins)) {
+    EmitPieces(kernel, piece, place);
   }
 }
 
@@ -93,7 +99,7 @@ void EmitHero(Kernel& kernel, hlo::DynamicUpdateSliceOp op) {
        llvm::zip_equal(op.getStartIndices(), hlo::ShapeOf(op), hlo::ShapeOf(op.getUpdate()))) {
     origin.push_back(kernel.elements().EmitStart(start, {}, size - updated));
   }
-  EmitPiece(kernel, op.getUpdate(), origin);
+  EmitPieces(kernel, op.getUpdate(), origin);
 }
 
 }  // namespace graphcc::cpu

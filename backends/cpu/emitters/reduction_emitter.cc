@@ -80,7 +80,7 @@ class ReductionEmitter {
     const auto across = [&](const Coordinates& at, hlo::Unknowns& unknowns) {
       const Coordinates root_at =
           Delinearize(Linearize(at, result_shape_), hlo::ShapeOf(kernel_.fusion().getResult(0)));
-      return hlo::CollectAccesses(kernel_.fusion().getYielded(), root_at, unknowns);
+      return hlo::CollectAccesses(kernel_.fusion().getRootResults(), root_at, unknowns);
     };
     const auto along = [&](const Coordinates& reduced, hlo::Unknowns& unknowns) {
       const Coordinates at = hlo::ReducedCoordinates(op_, unknowns.Inside(result_shape_), reduced);

@@ -25,7 +25,8 @@ def print_model() -> None:
     print(f"func.func @main(%x0: {ROW}) -> {TABLE} {{")
     print(f"%step = stablehlo.constant dense<[[1, 10]]> : {ROW}")
     for i in range(STEPS):
-        print(f"%x{i + 1} = stablehlo.add %x{i}, %step : {ROW}")
+        print(f"%r{i} = stablehlo.reverse %x{i}, dims = [1] : {ROW}")
+        print(f"%x{i + 1} = stablehlo.add %r{i}, %step : {ROW}")
     rows = ", ".join(f"%x{i + 1}" for i in range(STEPS))
     print(f"%y = stablehlo.concatenate {rows}, dim = 0 : ({', '.join([ROW] * STEPS)}) -> {TABLE}")
     print(f"return %y : {TABLE} }}")
@@ -36,5 +37,7 @@ if sys.argv[1] == "model":
 elif sys.argv[1] == "inputs":
     np.savez(sys.argv[2], np.array([[5, 7]], np.int32))
 else:
-    expected = [[5 + i, 7 + 10 * i] for i in range(1, STEPS + 1)]
-    np.testing.assert_array_equal(np.load(sys.argv[2])["result0"], expected)
+    rows = [[5, 7]]
+    for _ in range(STEPS):
+        rows.append([rows[-1][1] + 1, rows[-1][0] + 10])
+    np.testing.assert_array_equal(np.load(sys.argv[2])["result0"], rows[1:])

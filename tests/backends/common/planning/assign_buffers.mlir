@@ -20,9 +20,8 @@ func.func @dead_buffers_are_reused(%x: tensor<16xf32>) -> tensor<16xf32> {
 
 // CHECK-LABEL: func @elementwise_kernel_overwrites_its_dead_operand
 // CHECK-SAME:    hlo.workspace_bytes = 4
-// CHECK:         [#hlo.output<0>]
+// CHECK:         [#hlo.workspace<0>, #hlo.output<0>]
 // CHECK:           stablehlo.exponential
-// CHECK:         [#hlo.workspace<0>]
 // CHECK:         [#hlo.output<0>]
 func.func @elementwise_kernel_overwrites_its_dead_operand(%x: tensor<16xf32>, %zero: tensor<f32>) -> tensor<16xf32> {
   %e = stablehlo.exponential %x : tensor<16xf32>

@@ -120,3 +120,43 @@ func.func @pads_do_not_share_their_operand(%x: tensor<9xf32>, %p: tensor<f32>, %
   %y = stablehlo.add %a, %b : tensor<10xf32>
   return %y : tensor<10xf32>
 }
+
+// CHECK-LABEL: func @value_that_is_also_an_output_is_a_side_result
+// CHECK:         %[[R:.+]]:2 = hlo.fusion
+// CHECK:           %[[E:.+]] = stablehlo.exponential
+// CHECK-NEXT:      %[[N:.+]] = stablehlo.negate
+// CHECK-NEXT:      hlo.yield %[[N]], %[[E]]
+// CHECK:         %[[VIEW:.+]] = stablehlo.reshape %[[R]]#1
+// CHECK:         return %[[VIEW]], %[[R]]#0
+func.func @value_that_is_also_an_output_is_a_side_result(%x: tensor<6xf32>) -> (tensor<2x3xf32>, tensor<6xf32>) {
+  %e = stablehlo.exponential %x : tensor<6xf32>
+  %view = stablehlo.reshape %e : (tensor<6xf32>) -> tensor<2x3xf32>
+  %n = stablehlo.negate %e : tensor<6xf32>
+  return %view, %n : tensor<2x3xf32>, tensor<6xf32>
+}
+
+// The slice reads the exponential first, and does not compute all of it.
+// CHECK-LABEL: func @only_the_first_reader_can_store_a_side_result
+// CHECK:         %[[E:.+]] = hlo.fusion
+// CHECK:           stablehlo.exponential
+// CHECK-NEXT:      hlo.yield
+// CHECK:         hlo.fusion(%[[E]])
+// CHECK:         hlo.fusion(%[[E]])
+func.func @only_the_first_reader_can_store_a_side_result(%x: tensor<6xf32>) -> (tensor<2xf32>, tensor<6xf32>) {
+  %e = stablehlo.exponential %x : tensor<6xf32>
+  %s = stablehlo.slice %e [1:3] : (tensor<6xf32>) -> tensor<2xf32>
+  %n = stablehlo.negate %e : tensor<6xf32>
+  return %s, %n : tensor<2xf32>, tensor<6xf32>
+}
+
+// CHECK-LABEL: func @pieces_of_one_shape_share_their_work
+// CHECK:         hlo.fusion
+// CHECK:           stablehlo.exponential
+// CHECK:           stablehlo.concatenate
+func.func @pieces_of_one_shape_share_their_work(%x: tensor<1x9xf32>) -> tensor<2x9xf32> {
+  %e = stablehlo.exponential %x : tensor<1x9xf32>
+  %sum = stablehlo.add %x, %e : tensor<1x9xf32>
+  %difference = stablehlo.subtract %x, %e : tensor<1x9xf32>
+  %y = stablehlo.concatenate %sum, %difference, dim = 0 : (tensor<1x9xf32>, tensor<1x9xf32>) -> tensor<2x9xf32>
+  return %y : tensor<2x9xf32>
+}
