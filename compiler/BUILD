@@ -123,6 +123,7 @@ graphcc_cc_library(
     deps = [
         ":diagnostics",
         ":pipeline",
+        "//backends/common:program",
         "//backends/common/llvm:libraries",
         "//backends/common/llvm:lowering",
         "//backends/common/llvm:machine_code",
@@ -179,6 +180,20 @@ graphcc_cc_library(
         "//hlo/ir",
         "//hlo/literal",
         "//hlo/literal:convert",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "profile",
+    srcs = ["profile.cc"],
+    hdrs = ["profile.h"],
+    pch = "mlir",
+    deps = [
+        ":benchmark",
+        ":executable",
+        "//backends/common:program",
+        "//compiler/frontends:text",
         "@toolchain//:mlir",
     ],
 )

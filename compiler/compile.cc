@@ -52,6 +52,7 @@ class Compiler {
             .has_instances = options.instances} {}
 
   const Interface& interface() const { return interface_; }
+  const std::vector<codegen::ProfiledStep>& steps() const { return steps_; }
 
   mlir::FailureOr<File> Run() {
     if (options_.product == Product::kStablehlo) return Print(*model_.module);
@@ -78,7 +79,9 @@ class Compiler {
   }
 
   codegen::Program EmitProgram() {
-    codegen::Program program = cpu::EmitProgram(*model_.module, target_);
+    codegen::Program program =
+        cpu::EmitProgram(*model_.module, target_, {.profile = options_.profile});
+    steps_ = program.steps;
     interface_.weight_bytes = program.weight_bytes;
     interface_.workspace_bytes = program.workspace_bytes;
     return program;
@@ -136,6 +139,7 @@ class Compiler {
   cpu::Target target_;
   const CompileOptions& options_;
   Interface interface_;
+  std::vector<codegen::ProfiledStep> steps_;
 };
 
 }  // namespace
@@ -145,7 +149,8 @@ mlir::FailureOr<Compilation> Compile(Model model, llvm::TargetMachine& machine,
   Compiler compiler(std::move(model), machine, options);
   mlir::FailureOr<File> file = compiler.Run();
   if (failed(file)) return mlir::failure();
-  return Compilation{.file = std::move(*file), .interface = compiler.interface()};
+  return Compilation{
+      .file = std::move(*file), .interface = compiler.interface(), .steps = compiler.steps()};
 }
 
 mlir::FailureOr<Interface> PlanInterface(Model model, llvm::TargetMachine& machine,

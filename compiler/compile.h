@@ -5,7 +5,9 @@
 #include <cstdint>
 #include <memory>
 #include <string>
+#include <vector>
 
+#include "backends/common/profiled_step.h"
 #include "compiler/frontends/model.h"
 #include "compiler/interface/interface.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -33,11 +35,13 @@ struct CompileOptions {
   std::string name = "model";  // Must satisfy IsValidModelName.
   bool instances = true;       // Whether to include NAME_create and its family.
   bool verify = false;         // Checks the IR after each step, to catch faults in graphcc.
+  bool profile = false;        // Counts the time of each step, for MeasureProfile.
 };
 
 struct Compilation {
   std::unique_ptr<llvm::MemoryBuffer> file;
   Interface interface;  // Complete only where there is machine code.
+  std::vector<codegen::ProfiledStep> steps;
 };
 
 mlir::FailureOr<Compilation> Compile(Model model, llvm::TargetMachine& machine,

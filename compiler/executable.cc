@@ -25,6 +25,7 @@ llvm::Expected<Executable> Executable::Load(Compilation compilation, int threads
   }
   Executable executable(std::move(*object), table, instance,
                         std::move(compilation.interface.signature));
+  executable.steps_ = std::move(compilation.steps);
   if (llvm::Error error = executable.AllocateBuffers(inputs)) return error;
   return executable;
 }

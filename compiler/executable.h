@@ -25,6 +25,9 @@ class Executable {
   // Copies of what the last call wrote.
   std::vector<hlo::Literal> Outputs() const;
 
+  llvm::Expected<void*> Find(llvm::StringRef symbol) { return object_.Find(symbol); }
+  llvm::ArrayRef<codegen::ProfiledStep> steps() const { return steps_; }
+
  private:
   Executable(codegen::LoadedObject object, const graphcc_model_table& table, void* instance,
              Signature signature);
@@ -36,6 +39,7 @@ class Executable {
   const graphcc_model_table* table_;
   std::unique_ptr<void, void (*)(void*)> instance_;
   Signature signature_;
+  std::vector<codegen::ProfiledStep> steps_;
   std::vector<std::unique_ptr<llvm::WritableMemoryBuffer>> buffers_;
   std::vector<void*> inputs_;
   std::vector<void*> outputs_;

@@ -39,6 +39,7 @@ graphcc_cc_library(
         "//compiler:input_shapes",
         "//compiler:interpret",
         "//compiler:output_files",
+        "//compiler:profile",
         "//compiler:session",
         "//compiler/arrays",
         "//compiler/frontends:model",

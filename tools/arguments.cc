@@ -83,6 +83,7 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
   AddCallFlags(bench, arguments);
   bench.add_option("--seconds", arguments.seconds, "How long to measure; default: 1")
       ->check(CLI::Range(0.0, kMaxSeconds).description(""));
+  bench.add_flag("--profile", arguments.profile, "Also show the time of each kernel");
 
   AddCommand(app, "inspect", "Show the signature, ops and memory, and what is unsupported", {"cpu"},
              arguments);

@@ -33,6 +33,7 @@ struct Arguments {
   std::string inputs;
   int threads = 1;
   double seconds = 1;
+  bool profile = false;
 };
 
 // Gives an exit status instead where it has printed help, or a complaint.

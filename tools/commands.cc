@@ -12,6 +12,7 @@
 #include "compiler/interface/header.h"
 #include "compiler/interpret.h"
 #include "compiler/output_files.h"
+#include "compiler/profile.h"
 #include "compiler/session.h"
 #include "tools/reports.h"
 #include "tools/request.h"
@@ -89,9 +90,14 @@ mlir::LogicalResult BenchCommand(const Request& request, Model model, mlir::MLIR
   if (inputs->empty()) inputs = SampleInputs(model.GetSignature());
   auto executable = CompileAndLoad(request, std::move(model), *inputs);
   if (failed(executable)) return mlir::failure();
-  auto latency = Reported(context, MeasureLatency(*executable, Seconds(request.arguments.seconds)));
+  const Seconds duration(request.arguments.seconds / (request.options.profile ? 2 : 1));
+  auto latency = Reported(context, MeasureLatency(*executable, duration));
   if (failed(latency)) return mlir::failure();
   PrintLatency(*latency);
+  if (!request.options.profile) return mlir::success();
+  auto profile = Reported(context, MeasureProfile(*executable, duration));
+  if (failed(profile)) return mlir::failure();
+  PrintProfile(*profile);
   return mlir::success();
 }
 

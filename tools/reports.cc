@@ -9,6 +9,14 @@
 namespace graphcc {
 namespace {
 
+using Microseconds = std::chrono::duration<double, std::micro>;
+
+// In thousands of millions a second.
+std::string FormatRate(double amount, Seconds time) {
+  if (amount == 0 || time == Seconds::zero()) return "-";
+  return llvm::formatv("{0:f1}", amount / time.count() / 1e9);
+}
+
 std::string FormatBytes(int64_t bytes) {
   if (bytes < 1024) return llvm::formatv("{0} B", bytes);
   double value = static_cast<double>(bytes) / 1024;
@@ -38,10 +46,27 @@ void PrintSummary(const Request& request, const Interface& interface) {
 }
 
 void PrintLatency(const Latency& latency) {
-  using Microseconds = std::chrono::duration<double, std::micro>;
   llvm::outs() << llvm::formatv("latency: median {0:f3} us, min {1:f3} us, {2} runs\n",
                                 Microseconds(latency.median).count(),
                                 Microseconds(latency.min).count(), latency.runs);
+}
+
+void PrintProfile(llvm::ArrayRef<KernelProfile> kernels) {
+  constexpr char kRow[] = "{0,12} {1,7} {2,7} {3,8} {4,7}  {5}\n";
+  llvm::outs() << llvm::formatv(kRow, "time (us)", "share", "calls", "GFLOP/s", "GB/s", "kernel");
+  Seconds total{};
+  for (const KernelProfile& row : kernels) total += row.time;
+  for (const KernelProfile& row : kernels) {
+    std::string label = llvm::StringRef(row.kernel).split('_').first.str() + ": " + row.description;
+    if (!row.sources.front().empty()) label += "  " + row.sources.front();
+    if (row.sources.size() > 1) label += llvm::formatv(" and {0} more", row.sources.size() - 1);
+    llvm::outs() << llvm::formatv(
+        kRow, llvm::formatv("{0:f3}", Microseconds(row.time).count()),
+        llvm::formatv("{0:p1}", total == Seconds::zero() ? 0 : row.time / total),
+        llvm::formatv("{0:f0}", row.calls), FormatRate(row.flops, row.time),
+        FormatRate(row.bytes, row.time), label);
+  }
+  llvm::outs() << llvm::formatv("{0,12:f3} in all\n", Microseconds(total).count());
 }
 
 void PrintModel(const Model& model) {

@@ -5,12 +5,14 @@
 #include "compiler/benchmark.h"
 #include "compiler/frontends/model.h"
 #include "compiler/interface/interface.h"
+#include "compiler/profile.h"
 #include "tools/request.h"
 
 namespace graphcc {
 
 void PrintSummary(const Request& request, const Interface& interface);
 void PrintLatency(const Latency& latency);
+void PrintProfile(llvm::ArrayRef<KernelProfile> kernels);
 void PrintModel(const Model& model);
 void PrintMemory(const Interface& interface);
 

@@ -120,7 +120,9 @@ llvm::Expected<Request> MakeRequest(const Arguments& arguments) {
                    .platform = {.name =
                                     arguments.backend == "interpreter" ? "cpu" : arguments.backend,
                                 .exported_for = arguments.platforms}},
-      .options = {.instances = arguments.runtime != "none", .verify = arguments.verify}};
+      .options = {.instances = arguments.runtime != "none",
+                  .verify = arguments.verify,
+                  .profile = arguments.profile}};
   if (arguments.command == "compile") {
     if (llvm::Error error = ChooseProduct(request)) return error;
     if (llvm::Error error = ChooseName(request)) return error;

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "backends/common/profiled_step.h"
 #include "hlo/literal/literal.h"
 #include "llvm/ADT/StringRef.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -30,6 +31,7 @@ struct Program {
   int64_t weight_bytes = 0;
   int64_t workspace_bytes = 0;  // It ends with the scratch of one worker.
   int64_t scratch_bytes = 0;
+  std::vector<ProfiledStep> steps;  // Only for profiling.
 };
 
 }  // namespace graphcc::codegen

@@ -50,11 +50,30 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
+    name = "cost",
+    srcs = ["cost.cc"],
+    hdrs = ["cost.h"],
+    pch = "hlo",
+    visibility = ["//backends/cpu:__subpackages__"],
+    deps = [
+        ":target",
+        "//hlo/ir:plan",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
     name = "emit_program",
-    srcs = ["emit_program.cc"],
+    srcs = [
+        "emit_program.cc",
+        "step_counters.cc",
+        "step_counters.h",
+    ],
     hdrs = ["emit_program.h"],
     pch = "codegen",
     deps = [
+        ":cost",
         ":target",
         "//backends/common:program",
         "//backends/common/kernel",

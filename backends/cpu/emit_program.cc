@@ -3,12 +3,16 @@
 
 #include "backends/cpu/emit_program.h"
 
+#include <algorithm>
+#include <optional>
 #include <string>
 #include <utility>
 
 #include "backends/common/kernel/kernel_builder.h"
 #include "backends/common/planning/arena.h"
+#include "backends/cpu/cost.h"
 #include "backends/cpu/emitters/kernel_library.h"
+#include "backends/cpu/step_counters.h"
 #include "hlo/ir/plan_ops.h"
 #include "hlo/literal/constants.h"
 #include "llvm/ADT/STLExtras.h"
@@ -40,15 +44,22 @@ bool IsStep(mlir::Operation* op) {
 
 class EntryEmitter {
  public:
-  EntryEmitter(codegen::Program& program, const Target& target)
+  EntryEmitter(codegen::Program& program, const Target& target, const EmitOptions& options)
       : program_(program),
+        target_(target),
         kernels_(*program.module, target),
         b_(program.module->getLoc(), program.module->getContext()),
         pointer_type_(b_.getType<mlir::LLVM::LLVMPointerType>()),
-        scratch_offset_(llvm::alignTo(program.workspace_bytes, codegen::kBufferAlignment)) {}
+        scratch_offset_(llvm::alignTo(program.workspace_bytes, codegen::kBufferAlignment)) {
+    if (options.profile) counters_.emplace(program, b_);
+  }
 
   void EmitEntry(mlir::Block& block) {
-    EmitFunction(codegen::kEntryName, mlir::LLVM::Linkage::External, [&] { EmitBlock(block); });
+    EmitFunction(codegen::kEntryName, mlir::LLVM::Linkage::External, [&] {
+      if (counters_) counters_->EmitStart();
+      EmitBlock(block);
+    });
+    if (counters_) counters_->Define();
     if (program_.scratch_bytes > 0) {
       program_.workspace_bytes = scratch_offset_ + program_.scratch_bytes;
     }
@@ -91,7 +102,7 @@ class EntryEmitter {
   }
 
   void Emit(hlo::FusionOp op) {
-    const KernelFunction kernel = kernels_.For(op);
+    KernelFunction kernel = kernels_.For(op);
     codegen::Values arguments;
     for (const Value operand : op.getInputs()) arguments.push_back(PointerTo(operand));
     for (const Value result : op.getResults()) arguments.push_back(PointerTo(result));
@@ -99,6 +110,7 @@ class EntryEmitter {
     program_.scratch_bytes = std::max(program_.scratch_bytes, kernel.scratch_bytes);
     arguments.append({b_.Integer(0), b_.Integer(kernel.task_count)});
     b_.create<mlir::LLVM::CallOp>(kernel.function, arguments);
+    if (counters_) counters_->EmitEnd(op, kernel.function.getName(), EstimateCost(op, target_));
   }
 
   void Emit(hlo::CopyOp op) {
@@ -109,6 +121,7 @@ class EntryEmitter {
     // A donated input may be the very buffer of its output.
     b_.If(b_.create<mlir::LLVM::ICmpOp>(mlir::LLVM::ICmpPredicate::ne, from, to), [&] {
       b_.create<mlir::LLVM::MemcpyOp>(to, from, b_.Integer(bytes), /*isVolatile=*/false);
+      if (counters_) counters_->EmitEnd(op, EstimateCost(op));
     });
   }
 
@@ -184,10 +197,12 @@ class EntryEmitter {
   }
 
   codegen::Program& program_;
+  const Target& target_;
   KernelLibrary kernels_;
   codegen::KernelBuilder b_;
   mlir::Type pointer_type_;
   int64_t scratch_offset_;
+  std::optional<StepCounters> counters_;
   mlir::ValueRange parameters_;  // Of the function being emitted.
   int64_t parts_ = 0;
   llvm::DenseMap<mlir::Attribute, int64_t> weight_offsets_;
@@ -195,7 +210,8 @@ class EntryEmitter {
 
 }  // namespace
 
-codegen::Program EmitProgram(mlir::ModuleOp planned, const Target& target) {
+codegen::Program EmitProgram(mlir::ModuleOp planned, const Target& target,
+                             const EmitOptions& options) {
   planned.getContext()
       ->loadDialect<arith::ArithDialect, mlir::LLVM::LLVMDialect, mlir::math::MathDialect,
                     scf::SCFDialect, mlir::ub::UBDialect, mlir::vector::VectorDialect>();
@@ -204,7 +220,7 @@ codegen::Program EmitProgram(mlir::ModuleOp planned, const Target& target) {
   program.module = mlir::ModuleOp::create(planned.getLoc());
   program.workspace_bytes =
       main->getAttrOfType<mlir::IntegerAttr>(hlo::kWorkspaceBytesAttribute).getInt();
-  EntryEmitter(program, target).EmitEntry(main.front());
+  EntryEmitter(program, target, options).EmitEntry(main.front());
   return program;
 }
 

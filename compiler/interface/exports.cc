@@ -142,6 +142,7 @@ class Exporter {
 void AddExports(llvm::Module& module, const Interface& interface) {
   for (llvm::GlobalValue& symbol : module.global_values()) {
     if (symbol.isDeclaration() || symbol.hasLocalLinkage()) continue;
+    if (symbol.getName() == codegen::kCountersName) continue;
     symbol.setLinkage(llvm::GlobalValue::InternalLinkage);
   }
   module.setSourceFileName(interface.name);
