@@ -69,3 +69,75 @@ graphcc_cc_library(
         "@toolchain//:mlir",
     ],
 )
+
+graphcc_cc_library(
+    name = "image",
+    srcs = ["image.cc"],
+    hdrs = ["image.h"],
+    pch = "hlo",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":builder",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "convolution",
+    srcs = ["convolution.cc"],
+    hdrs = ["convolution.h"],
+    pch = "hlo",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":builder",
+        ":image",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "pooling",
+    srcs = ["pooling.cc"],
+    hdrs = ["pooling.h"],
+    pch = "hlo",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":builder",
+        ":image",
+        ":reductions",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "normalization",
+    srcs = ["normalization.cc"],
+    hdrs = ["normalization.h"],
+    pch = "hlo",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":builder",
+        ":reductions",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "resize",
+    srcs = ["resize.cc"],
+    hdrs = ["resize.h"],
+    pch = "hlo",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":builder",
+        ":indexing",
+        "//hlo/ir",
+        "//hlo/literal",
+        "//hlo/literal:convert",
+        "@toolchain//:mlir",
+    ],
+)

@@ -1,0 +1,146 @@
+#include "hlo/builder/resize.h"
+
+#include <algorithm>
+#include <cmath>
+#include <vector>
+
+#include "hlo/ir/ops.h"
+#include "hlo/ir/types.h"
+#include "hlo/literal/constants.h"
+#include "hlo/literal/convert.h"
+#include "hlo/literal/literal.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace graphcc::hlo {
+namespace {
+
+using mlir::Value;
+using Ints = llvm::ArrayRef<int64_t>;
+
+// More taps than this are summed by a reduce, and fewer by a chain of additions.
+constexpr int64_t kMaxUnrolledTaps = 8;
+
+Dims WithSize(Ints shape, int64_t dimension, int64_t size) {
+  Dims result(shape);
+  result[dimension] = size;
+  return result;
+}
+
+Dims WithInserted(Ints shape, int64_t dimension, int64_t size) {
+  return Join(shape.take_front(dimension), Dims{size}, shape.drop_front(dimension));
+}
+
+bool Follows(Ints sources, llvm::function_ref<int64_t(int64_t)> formula) {
+  return llvm::all_of(llvm::seq(std::ssize(sources)),
+                      [&](int64_t i) { return sources[i] == formula(i); });
+}
+
+Value Repeat(HloBuilder& b, Value x, int64_t dimension, int64_t count) {
+  const Value copies = b.Broadcast(x, WithInserted(ShapeOf(x), dimension + 1, count),
+                                   DimensionsExcept(RankOf(x) + 1, dimension + 1));
+  return b.Reshape(copies, WithSize(ShapeOf(x), dimension, ShapeOf(x)[dimension] * count));
+}
+
+Value Gather(HloBuilder& b, Value x, int64_t dimension, Ints sources) {
+  const auto numbers = GatherDimensionNumbersAttr::get(
+      b.getContext(), DimensionsExcept(RankOf(x), dimension), dimension, {}, {}, dimension, 1);
+  const mlir::Type index = b.getIntegerType(llvm::isInt<32>(ShapeOf(x)[dimension]) ? 32 : 64);
+  return b.create<GatherOp>(x, b.IntVector(index, sources), numbers,
+                            WithSize(ShapeOf(x), dimension, 1), false);
+}
+
+double KernelAt(const ResizeFilter& filter, double offset) {
+  const double t = std::abs(offset) / filter.stretch;
+  if (filter.kernel == ResizeFilter::Kernel::kLinear) return std::max(1 - t, 0.0);
+  const double a = filter.cubic_coefficient;
+  if (t <= 1) return ((a + 2) * t - (a + 3)) * t * t + 1;
+  return t < 2 ? a * (t - 1) * (t - 2) * (t - 2) : 0;
+}
+
+// Both lists are [tap, place].
+struct Taps {
+  int64_t count;
+  std::vector<int64_t> sources;
+  std::vector<double> weights;
+};
+
+Taps TapsAt(llvm::ArrayRef<double> places, int64_t size, const ResizeFilter& filter) {
+  const int64_t length = std::ssize(places);
+  const auto count = static_cast<int64_t>(std::ceil(2 * filter.radius()));
+  Taps taps{count, std::vector<int64_t>(count * length), std::vector<double>(count * length)};
+  for (int64_t i = 0; i < length; ++i) {
+    const auto first = static_cast<int64_t>(std::floor(places[i] - filter.radius())) + 1;
+    double total = 0;
+    for (int64_t tap = 0; tap < count; ++tap) {
+      const int64_t source = first + tap;
+      const bool excluded = filter.exclude_outside && (source < 0 || source >= size);
+      const double weight = excluded ? 0 : KernelAt(filter, static_cast<double>(source) - places[i]);
+      taps.sources[tap * length + i] = source;
+      taps.weights[tap * length + i] = weight;
+      total += weight;
+    }
+    if (total == 0) continue;
+    for (int64_t tap = 0; tap < count; ++tap) taps.weights[tap * length + i] /= total;
+  }
+  return taps;
+}
+
+// Element `i` of the result is weights[i] * x[sources[i]].
+Value Weigh(HloBuilder& b, Value x, int64_t dimension, Ints sources,
+            llvm::ArrayRef<double> weights) {
+  const Literal exact = Literal::Copy(
+      mlir::RankedTensorType::get({std::ssize(weights)}, b.getF64Type()),
+      {reinterpret_cast<const char*>(weights.data()), weights.size() * sizeof(double)});
+  const Value factors = CreateConstant(b, b.getLoc(), Convert(exact, ElementTypeOf(x)));
+  const Value picked = ResizeNearest(b, x, dimension, sources);
+  return b.Mul(picked, b.Broadcast(factors, ShapeOf(picked), dimension));
+}
+
+}  // namespace
+
+Value ResizeNearest(HloBuilder& b, Value x, int64_t dimension, Ints sources) {
+  if (sources.empty()) return b.SliceInDim(x, dimension, 0, 0);
+  const int64_t size = ShapeOf(x)[dimension];
+  const Dims inside = llvm::map_to_vector(
+      sources, [&](int64_t source) { return std::clamp<int64_t>(source, 0, size - 1); });
+
+  const int64_t step = inside.size() > 1 ? inside[1] - inside[0] : 1;
+  if (step > 0 && Follows(inside, [&](int64_t i) { return inside[0] + i * step; })) {
+    return b.SliceInDim(x, dimension, inside.front(), inside.back() + 1, step);
+  }
+  const int64_t copies = std::ssize(inside) / size;
+  if (copies * size == std::ssize(inside) &&
+      Follows(inside, [&](int64_t i) { return i / copies; })) {
+    return Repeat(b, x, dimension, copies);
+  }
+  return Gather(b, x, dimension, inside);
+}
+
+Value Interpolate(HloBuilder& b, Value x, int64_t dimension, llvm::ArrayRef<double> places,
+                  const ResizeFilter& filter) {
+  const int64_t length = std::ssize(places);
+  const Taps taps = TapsAt(places, ShapeOf(x)[dimension], filter);
+  if (taps.count > kMaxUnrolledTaps) {
+    const Dims shape = WithInserted(WithSize(ShapeOf(x), dimension, length), dimension, taps.count);
+    return b.Sum(b.Reshape(Weigh(b, x, dimension, taps.sources, taps.weights), shape), dimension);
+  }
+  Value sum;
+  for (int64_t tap = 0; tap < taps.count; ++tap) {
+    const Value term = Weigh(b, x, dimension, Ints(taps.sources).slice(tap * length, length),
+                             llvm::ArrayRef(taps.weights).slice(tap * length, length));
+    sum = sum ? b.Add(sum, term) : term;
+  }
+  return sum;
+}
+
+// Only an inner dimension has scattered loads, so it is resized while the tensor is smallest: after
+// the others have shrunk, and before they grow.
+Dims ResizeOrder(Ints from, Ints to) {
+  Dims shrinking;
+  Dims growing;
+  for (int64_t d = 0; d < std::ssize(from); ++d) (to[d] < from[d] ? shrinking : growing).push_back(d);
+  return Join(shrinking, llvm::reverse(growing));
+}
+
+}  // namespace graphcc::hlo
