@@ -10,12 +10,7 @@
 
 namespace graphcc::hlo {
 
-// A float narrower than f32 as f32, so that a formula of several steps rounds only once.
-mlir::Value Widen(HloBuilder& b, mlir::Value x);
-
-// These keep the reduced dimensions, with size 1.
-mlir::Value MeanOver(HloBuilder& b, mlir::Value x, llvm::ArrayRef<int64_t> dimensions);
-
+// The mean and the variance keep the reduced dimensions, with size 1.
 struct Moments {
   mlir::Value mean;
   mlir::Value variance;    // The mean of the squared deviations.

@@ -2,7 +2,7 @@
 
 #include <limits>
 
-#include "hlo/builder/normalization.h"
+#include "hlo/builder/reductions.h"
 #include "hlo/ir/dims.h"
 #include "hlo/ir/ops.h"
 #include "hlo/ir/types.h"
@@ -35,11 +35,6 @@ Value Pool(HloBuilder& b, Value x, Value init, const Window& window, Channels ch
               [&](ValueRange pair) { return Values{b.Binary<Op>(pair[0], pair[1])}; })[0];
 }
 
-// As an integer, this saturates to the least one.
-Value Lowest(HloBuilder& b, Value x) {
-  return b.Scalar(ElementTypeOf(x), -std::numeric_limits<double>::infinity());
-}
-
 // How many taps are not padding at each position along spatial dimension `d`, which has `size`.
 Value TapCounts(HloBuilder& b, mlir::Type element, const Window& window, int64_t d, int64_t size) {
   if (window.padding_low[d] <= 0 && window.padding_high[d] <= 0) {
@@ -62,7 +57,7 @@ Value SumPool(HloBuilder& b, Value x, const Window& window, Channels channels) {
 }
 
 Value AveragePool(HloBuilder& b, Value x, const Window& window, Channels channels) {
-  const Value sums = SumPool(b, Widen(b, x), window, channels);
+  const Value sums = SumPool(b, AtLeastF32(b, x), window, channels);
   const Dims input = SpatialShape(x, channels);
   const Dims output = SpatialShape(sums, channels);
   const mlir::Type element = ElementTypeOf(sums);
@@ -75,7 +70,7 @@ Value AveragePool(HloBuilder& b, Value x, const Window& window, Channels channel
 }
 
 Value MaxPool(HloBuilder& b, Value x, const Window& window, Channels channels) {
-  return Pool<MaxOp>(b, x, Lowest(b, x), window, channels);
+  return Pool<MaxOp>(b, x, LowestValue(b, ElementTypeOf(x)), window, channels);
 }
 
 Value ArgMaxPool(HloBuilder& b, Value x, const Window& window, Channels channels) {
@@ -91,7 +86,7 @@ Value ArgMaxPool(HloBuilder& b, Value x, const Window& window, Channels channels
         b.And(left_reaches, b.Or(b.Not(right_reaches), b.Lt(left_place, right_place)));
     return Values{b.Select(is_left, left, right), b.Select(is_left, left_place, right_place)};
   };
-  return Pool(b, {x, places}, {Lowest(b, x), nowhere}, window, channels, keep_first_maximum)[1];
+  return Pool(b, {x, places}, {LowestValue(b, ElementTypeOf(x)), nowhere}, window, channels, keep_first_maximum)[1];
 }
 
 }  // namespace graphcc::hlo

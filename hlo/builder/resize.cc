@@ -4,7 +4,7 @@
 #include <cmath>
 #include <vector>
 
-#include "hlo/ir/ops.h"
+#include "hlo/builder/indexing.h"
 #include "hlo/ir/types.h"
 #include "hlo/literal/constants.h"
 #include "hlo/literal/convert.h"
@@ -40,14 +40,6 @@ Value Repeat(HloBuilder& b, Value x, int64_t dimension, int64_t count) {
   const Value copies = b.Broadcast(x, WithInserted(ShapeOf(x), dimension + 1, count),
                                    DimensionsExcept(RankOf(x) + 1, dimension + 1));
   return b.Reshape(copies, WithSize(ShapeOf(x), dimension, ShapeOf(x)[dimension] * count));
-}
-
-Value Gather(HloBuilder& b, Value x, int64_t dimension, Ints sources) {
-  const auto numbers = GatherDimensionNumbersAttr::get(
-      b.getContext(), DimensionsExcept(RankOf(x), dimension), dimension, {}, {}, dimension, 1);
-  const mlir::Type index = b.getIntegerType(llvm::isInt<32>(ShapeOf(x)[dimension]) ? 32 : 64);
-  return b.create<GatherOp>(x, b.IntVector(index, sources), numbers,
-                            WithSize(ShapeOf(x), dimension, 1), false);
 }
 
 double KernelAt(const ResizeFilter& filter, double offset) {
@@ -114,7 +106,8 @@ Value ResizeNearest(HloBuilder& b, Value x, int64_t dimension, Ints sources) {
       Follows(inside, [&](int64_t i) { return i / copies; })) {
     return Repeat(b, x, dimension, copies);
   }
-  return Gather(b, x, dimension, inside);
+  const mlir::Type index = b.getIntegerType(llvm::isInt<32>(size) ? 32 : 64);
+  return Take(b, x, b.IntVector(index, inside), dimension);
 }
 
 Value Interpolate(HloBuilder& b, Value x, int64_t dimension, llvm::ArrayRef<double> places,

@@ -11,9 +11,18 @@ graphcc_cc_library(
     visibility = ["//compiler/frontends/onnx:__pkg__"],
     deps = [
         "//hlo/builder",
+        "//hlo/builder:broadcast",
+        "//hlo/builder:convolution",
+        "//hlo/builder:image",
+        "//hlo/builder:indexing",
+        "//hlo/builder:normalization",
+        "//hlo/builder:pooling",
+        "//hlo/builder:reductions",
+        "//hlo/builder:resize",
         "//hlo/ir",
         "//hlo/literal",
         "//hlo/literal:convert",
+        "//hlo/transforms/expand/expr",
         "@toolchain//:mlir",
     ],
 )
