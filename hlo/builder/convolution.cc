@@ -27,9 +27,10 @@ Dims Interleave(Ints first, Ints second) {
 Value KernelOfPhases(HloBuilder& b, Value kernel, int64_t groups, Ints taps, Ints phases) {
   const int64_t inputs = ShapeOf(kernel)[0] / groups;
   const int64_t outputs = ShapeOf(kernel)[1];
-  const Dims tap_dimensions = llvm::map_to_vector(Sequence(0, std::ssize(taps)),
-                                                  [](int64_t d) { return 3 + 2 * d; });
-  const Dims phase_dimensions = llvm::map_to_vector(tap_dimensions, [](int64_t d) { return d + 1; });
+  const Dims tap_dimensions =
+      llvm::map_to_vector(Sequence(0, std::ssize(taps)), [](int64_t d) { return 3 + 2 * d; });
+  const Dims phase_dimensions =
+      llvm::map_to_vector(tap_dimensions, [](int64_t d) { return d + 1; });
   kernel = b.Reshape(kernel, Join(Dims{groups, inputs, outputs}, Interleave(taps, phases)));
   kernel = b.Transpose(b.Reverse(kernel, tap_dimensions),
                        Join(Dims{0}, phase_dimensions, Dims{2, 1}, tap_dimensions));
@@ -83,11 +84,11 @@ Value ConvolveTransposed(HloBuilder& b, Value x, Value kernel, const Window& win
     inverse.padding_high[d] = first + llvm::divideCeilSigned(limits[d], phases[d]) - dilated;
   }
 
-  const Dims order = Join(Dims{0}, SpatialDimensions(x, channels),
-                          Dims{ChannelDimension(x, channels)});
-  Value y = Convolve(b, b.Transpose(x, order),
-                     KernelOfPhases(b, kernel, groups, inverse.sizes, phases), inverse, groups,
-                     Channels::kLast);
+  const Dims order =
+      Join(Dims{0}, SpatialDimensions(x, channels), Dims{ChannelDimension(x, channels)});
+  Value y =
+      Convolve(b, b.Transpose(x, order), KernelOfPhases(b, kernel, groups, inverse.sizes, phases),
+               inverse, groups, Channels::kLast);
   y = InterleavePhases(b, y, groups, phases);
   y = b.Slice(y, ImageShape(0, 0, starts, Channels::kLast),
               ImageShape(ShapeOf(y).front(), ShapeOf(y).back(), limits, Channels::kLast));

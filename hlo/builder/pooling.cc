@@ -86,7 +86,8 @@ Value ArgMaxPool(HloBuilder& b, Value x, const Window& window, Channels channels
         b.And(left_reaches, b.Or(b.Not(right_reaches), b.Lt(left_place, right_place)));
     return Values{b.Select(is_left, left, right), b.Select(is_left, left_place, right_place)};
   };
-  return Pool(b, {x, places}, {LowestValue(b, ElementTypeOf(x)), nowhere}, window, channels, keep_first_maximum)[1];
+  return Pool(b, {x, places}, {LowestValue(b, ElementTypeOf(x)), nowhere}, window, channels,
+              keep_first_maximum)[1];
 }
 
 }  // namespace graphcc::hlo

@@ -67,7 +67,8 @@ Taps TapsAt(llvm::ArrayRef<double> places, int64_t size, const ResizeFilter& fil
     for (int64_t tap = 0; tap < count; ++tap) {
       const int64_t source = first + tap;
       const bool excluded = filter.exclude_outside && (source < 0 || source >= size);
-      const double weight = excluded ? 0 : KernelAt(filter, static_cast<double>(source) - places[i]);
+      const double weight =
+          excluded ? 0 : KernelAt(filter, static_cast<double>(source) - places[i]);
       taps.sources[tap * length + i] = source;
       taps.weights[tap * length + i] = weight;
       total += weight;
@@ -132,7 +133,8 @@ Value Interpolate(HloBuilder& b, Value x, int64_t dimension, llvm::ArrayRef<doub
 Dims ResizeOrder(Ints from, Ints to) {
   Dims shrinking;
   Dims growing;
-  for (int64_t d = 0; d < std::ssize(from); ++d) (to[d] < from[d] ? shrinking : growing).push_back(d);
+  for (int64_t d = 0; d < std::ssize(from); ++d)
+    (to[d] < from[d] ? shrinking : growing).push_back(d);
   return Join(shrinking, llvm::reverse(growing));
 }
 

@@ -39,7 +39,8 @@ mlir::LogicalResult CheckGroups(const Site& site, llvm::StringRef name, int64_t 
 mlir::InFlightDiagnostic ChannelMismatch(const Site& site, Value weights) {
   return site.Error() << "has " << ShapeOf(site.inputs[0])[1]
                       << " input channels, which do not suit the weights "
-                      << hlo::FormatType(weights.getType()) << " with group = " << site.Int("group");
+                      << hlo::FormatType(weights.getType())
+                      << " with group = " << site.Int("group");
 }
 
 // Checks input 0 against the input `weights`.
@@ -54,7 +55,8 @@ FailureOr<Window> ReadConvolution(const Site& site, size_t weights) {
   FailureOr<Window> window = ReadSlidingWindow(site, w.drop_front(2), x);
   if (failed(window)) return mlir::failure();
   const Dims counts = hlo::PositionCounts(*window, x.drop_front(2));
-  if (failed(site.CheckShape(Join(Dims{x[0], w[0]}, counts, window->sizes)))) return mlir::failure();
+  if (failed(site.CheckShape(Join(Dims{x[0], w[0]}, counts, window->sizes))))
+    return mlir::failure();
   return window;
 }
 
@@ -72,7 +74,8 @@ Lowered LowerConv(const Site& site) {
   return AddBias(site, y, 2);
 }
 
-// The spatial shape of the result. Sets the window's padding where the node leaves it to be derived.
+// The spatial shape of the result. Sets the window's padding where the node leaves it to be
+// derived.
 FailureOr<Dims> TransposedSizes(const Site& site, Window& window, Ints input) {
   const int64_t rank = window.rank();
   const Dims extra = site.Ints("output_padding", Dims(rank, 0));
@@ -84,11 +87,13 @@ FailureOr<Dims> TransposedSizes(const Site& site, Window& window, Ints input) {
       failed(CheckList(site, "the input's spatial shape", input, rank, 1))) {
     return mlir::failure();
   }
-  const auto odd = *auto_pad == AutoPad::kSameUpper ? hlo::OddPadding::kHigh : hlo::OddPadding::kLow;
+  const auto odd =
+      *auto_pad == AutoPad::kSameUpper ? hlo::OddPadding::kHigh : hlo::OddPadding::kLow;
   for (int64_t d = 0; d < rank; ++d) {
     const int64_t full = (input[d] - 1) * window.strides[d] + hlo::WindowSpan(window, d) + extra[d];
     if (!site.Has("output_shape")) {
-      sizes[d] = *auto_pad == AutoPad::kNotSet ? full - window.padding_low[d] - window.padding_high[d]
+      sizes[d] = *auto_pad == AutoPad::kNotSet
+                     ? full - window.padding_low[d] - window.padding_high[d]
                  : *auto_pad == AutoPad::kValid ? full
                                                 : input[d] * window.strides[d];
     }
@@ -121,7 +126,8 @@ Lowered LowerConvTranspose(const Site& site) {
   return AddBias(site, y, 2);
 }
 
-// A quantization parameter, for the whole of `like` or along one of its axes, in its shape and type.
+// A quantization parameter, for the whole of `like` or along one of its axes, in its shape and
+// type.
 FailureOr<Value> Parameter(const Site& site, size_t input, Value like, int64_t axis = -1) {
   hlo::HloBuilder& b = site.b;
   if (!site.Input(input)) return b.ZerosLike(like);
@@ -164,7 +170,8 @@ Lowered LowerQLinearConv(const Site& site) {
   if (failed(x_scale) || failed(w_scale) || failed(y_scale) || failed(y_zero)) {
     return mlir::failure();
   }
-  const Value scale = hlo::PerChannel(b, b.Div(b.Mul(*x_scale, *w_scale), *y_scale), real, kChannels);
+  const Value scale =
+      hlo::PerChannel(b, b.Div(b.Mul(*x_scale, *w_scale), *y_scale), real, kChannels);
   const Value y = b.Add(b.RoundNearestEven(b.Mul(real, scale)), *y_zero);
   return b.Convert(y, ElementTypeOf(site.inputs[7]));  // Saturates.
 }
@@ -207,8 +214,8 @@ Lowered LowerDeformConv(const Site& site) {
   const Expr image = Reshape(wide(0), Join(Dims{x[0] * groups, x[1] / groups}, x.drop_front(2)));
   Expr samples = Sample(image, around);
   if (site.Input(4)) samples = samples * Reshape(wide(4), points);
-  samples = Transpose(Reshape(samples, {x[0], groups, taps, positions, x[1] / groups}),
-                      {0, 1, 4, 2, 3});
+  samples =
+      Transpose(Reshape(samples, {x[0], groups, taps, positions, x[1] / groups}), {0, 1, 4, 2, 3});
 
   const Ints w = ShapeOf(site.inputs[1]);
   const Dims ones(rank, 1);
@@ -286,11 +293,13 @@ Lowered LowerCausalConvWithState(const Site& site) {
   const Value samples = b.Concatenate({past, site.inputs[0]}, 2);
   Window window = Window::OfSizes(taps);
   window.window_dilations = {dilation};
-  Value y = hlo::Convolve(b, hlo::AtLeastF32(b, samples), hlo::AtLeastF32(b, site.inputs[1]), window,
-                          std::max<int64_t>(x[1], 1), kChannels);
-  if (site.Input(2)) y = b.Add(y, hlo::PerChannel(b, hlo::AtLeastF32(b, site.inputs[2]), y, kChannels));
+  Value y = hlo::Convolve(b, hlo::AtLeastF32(b, samples), hlo::AtLeastF32(b, site.inputs[1]),
+                          window, std::max<int64_t>(x[1], 1), kChannels);
+  if (site.Input(2))
+    y = b.Add(y, hlo::PerChannel(b, hlo::AtLeastF32(b, site.inputs[2]), y, kChannels));
   if (*activation != 0) y = b.Mul(y, b.Logistic(y));
-  return Values{b.Convert(y, type.getElementType()), b.SliceInDim(samples, 2, x[2], x[2] + state[2])};
+  return Values{b.Convert(y, type.getElementType()),
+                b.SliceInDim(samples, 2, x[2], x[2] + state[2])};
 }
 
 constexpr Lowering kLowerings[] = {

@@ -83,11 +83,13 @@ Lowered LowerBatchNormalization(const Site& site) {
   if (failed(site.CheckRank(0, 1))) return mlir::failure();
   Expr x = WideInput(site);
   if (x.shape().size() == 1) x = Reshape(x, {x.size(0), 1});
-  const Ints parameters = site.Flag("spatial", true) ? x.shape().slice(1, 1) : x.shape().drop_front();
+  const Ints parameters =
+      site.Flag("spatial", true) ? x.shape().slice(1, 1) : x.shape().drop_front();
   if (failed(CheckShapesFrom(site, 1, parameters))) return mlir::failure();
 
   const bool wants_statistics = llvm::is_contained(llvm::drop_begin(site.outputs), true);
-  if (site.Flag("training_mode", wants_statistics)) return TrainBatchNormalization(site, x, parameters);
+  if (site.Flag("training_mode", wants_statistics))
+    return TrainBatchNormalization(site, x, parameters);
   if (wants_statistics) return site.Error() << "has running statistics only with training_mode = 1";
 
   // With constant parameters, this leaves one multiply and one add.
@@ -116,8 +118,8 @@ Lowered LowerGroupNormalization(const Site& site) {
   if (failed(CheckShapesFrom(site, 1, scales_groups ? groups : x.size(1)))) return mlir::failure();
   const Dims grouped = Join(Dims{x.size(0), groups, x.size(1) / groups}, x.shape().drop_front(2));
   const Expr y = Standardize(site, Reshape(x, grouped), Sequence(2, std::ssize(grouped) - 2));
-  return LikeInput(site, 0,
-                   Reshape(ScaleAndShift(site, scales_groups ? y : Reshape(y, x.shape())), x.shape()));
+  return LikeInput(
+      site, 0, Reshape(ScaleAndShift(site, scales_groups ? y : Reshape(y, x.shape())), x.shape()));
 }
 
 // The axes from `axis` to the last.
@@ -160,7 +162,8 @@ Lowered LowerRmsNormalization(const Site& site) {
   const FailureOr<Dims> axes = TrailingAxes(site);
   if (failed(axes)) return mlir::failure();
   const Expr x = WideInput(site);
-  const Expr mean_square = Sum(x * x, *axes) / hlo::Product(hlo::SelectDimensions(x.shape(), *axes));
+  const Expr mean_square =
+      Sum(x * x, *axes) / hlo::Product(hlo::SelectDimensions(x.shape(), *axes));
   const FailureOr<Expr> y = ScaleAndShiftTrailing(site, x * InverseDeviation(site, mean_square));
   if (failed(y)) return mlir::failure();
   return LikeInput(site, 1, *y);
@@ -201,7 +204,8 @@ Lowered LowerLrn(const Site& site) {
   hlo::Window window = hlo::Window::OfSizes(Join(Dims{size}, Dims(x.shape().size() - 2, 1)));
   hlo::SplitPadding(window, 0, size - 1, hlo::OddPadding::kHigh);
   const Expr squares = Reshape(x * x, Join(Dims{x.size(0), 1}, x.shape().drop_front()));
-  const Expr sums = Reshape(x.With(hlo::SumPool(site.b, squares.value(), window, kChannels)), x.shape());
+  const Expr sums =
+      Reshape(x.With(hlo::SumPool(site.b, squares.value(), window, kChannels)), x.shape());
   const Value base = (site.Float("bias") + site.Float("alpha") / size * sums).value();
   return LikeInput(site, 0, x / x.With(site.b.Pow(base, site.b.Like(base, site.Float("beta")))));
 }

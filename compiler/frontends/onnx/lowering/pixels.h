@@ -1,8 +1,8 @@
 // Reads images at places that are computed at run time.
 //
-// An image is [batch, channel, spatial...], and its pixels stand at 0, 1, and so on. Coordinates and
-// weights are [batch, point, 1], in the image's float type. Samples are [batch, point, channel], so
-// that a pixel is one contiguous load.
+// An image is [batch, channel, spatial...], and its pixels stand at 0, 1, and so on. Coordinates
+// and weights are [batch, point, 1], in the image's float type. Samples are [batch, point,
+// channel], so that a pixel is one contiguous load.
 
 #pragma once
 

@@ -63,7 +63,8 @@ Lowered LowerAveragePool(const Site& site) {
   Window window = WithCeilMode(site, *given);
   if (site.Flag("count_include_pad")) {
     // The padding that is given counts as input. That of ceil_mode never does.
-    x = b.Pad(x, b.Scalar(ElementTypeOf(x), 0), hlo::ImageShape(0, 0, given->padding_low, kChannels),
+    x = b.Pad(x, b.Scalar(ElementTypeOf(x), 0),
+              hlo::ImageShape(0, 0, given->padding_low, kChannels),
               hlo::ImageShape(0, 0, given->padding_high, kChannels));
     for (int64_t d = 0; d < window.rank(); ++d) {
       window.padding_low[d] = 0;
@@ -140,8 +141,9 @@ Lowered LowerMaxUnpool(const Site& site) {
   if (failed(shape) || failed(site.CheckShape(*shape))) return mlir::failure();
   const int64_t count = hlo::Product(ShapeOf(x));
   const Value zeros = b.Splat(hlo::TensorTypeOf(x).clone(hlo::Product(*shape)), 0);
-  const Value y = hlo::ScatterNd(b, zeros, b.Reshape(site.inputs[1], {count, 1}), b.Reshape(x, count),
-                                 [](Value /*old*/, Value update) { return update; });
+  const Value y =
+      hlo::ScatterNd(b, zeros, b.Reshape(site.inputs[1], {count, 1}), b.Reshape(x, count),
+                     [](Value /*old*/, Value update) { return update; });
   return b.Reshape(y, *shape);
 }
 

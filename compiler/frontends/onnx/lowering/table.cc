@@ -22,6 +22,7 @@ constexpr llvm::ArrayRef<Lowering> (*kFamilies[])() = {
     RecurrentLowerings,
     ReductionLowerings,
     ResizeLowerings,
+    SamplingLowerings,
     SequenceLowerings,
     ShapeLowerings,
     SignalLowerings,

@@ -40,6 +40,7 @@ llvm::ArrayRef<Lowering> RandomLowerings();
 llvm::ArrayRef<Lowering> RecurrentLowerings();
 llvm::ArrayRef<Lowering> ReductionLowerings();
 llvm::ArrayRef<Lowering> ResizeLowerings();
+llvm::ArrayRef<Lowering> SamplingLowerings();
 llvm::ArrayRef<Lowering> SequenceLowerings();
 llvm::ArrayRef<Lowering> ShapeLowerings();
 llvm::ArrayRef<Lowering> SignalLowerings();

@@ -13,7 +13,8 @@ namespace graphcc::onnx {
 
 inline constexpr hlo::Channels kChannels = hlo::Channels::kFirst;
 
-// Checks that a list has `count` entries from `min` to 2^31 - 1, so that no product of two overflows.
+// Checks that a list has `count` entries from `min` to 2^31 - 1, so that no product of two
+// overflows.
 mlir::LogicalResult CheckList(const Site& site, llvm::StringRef name,
                               llvm::ArrayRef<int64_t> values, int64_t count, int64_t min);
 
