@@ -12,6 +12,7 @@ graphcc_cc_library(
     deps = [
         "//hlo/builder",
         "//hlo/builder:broadcast",
+        "//hlo/builder:contractions",
         "//hlo/builder:convolution",
         "//hlo/builder:image",
         "//hlo/builder:indexing",
@@ -22,7 +23,9 @@ graphcc_cc_library(
         "//hlo/ir",
         "//hlo/literal",
         "//hlo/literal:convert",
+        "//hlo/literal:rearrange",
         "//hlo/transforms/expand/expr",
+        "//hlo/transforms/expand/linalg",
         "@toolchain//:mlir",
     ],
 )

@@ -1,7 +1,213 @@
+// Arithmetic, comparisons, logic and elementary functions.
+
+#include <algorithm>
+#include <limits>
+#include <optional>
+#include <tuple>
+
+#include "compiler/frontends/onnx/lowering/formulas.h"
 #include "compiler/frontends/onnx/lowering/table.h"
+#include "hlo/ir/ops.h"
 
 namespace graphcc::onnx {
+namespace {
 
-llvm::ArrayRef<Lowering> ElementwiseLowerings() { return {}; }
+using hlo::ComparisonDirection;
+using mlir::FailureOr;
+using mlir::Value;
+
+template <typename Op>
+Lowered Unary(const Site& site) {
+  return Apply<Op>(InputExpr(site, 0)).value();
+}
+
+// Before opset 7, the second input may name the axis at which it is aligned.
+FailureOr<Values> AlignedInputs(const Site& site) {
+  Values inputs = site.inputs;
+  if (site.Flag("broadcast") && site.Has("axis")) {
+    const FailureOr<int64_t> axis = site.Axis(site.Int("axis"), hlo::RankOf(inputs[0]));
+    if (failed(axis)) return mlir::failure();
+    hlo::Dims shape(hlo::ShapeOf(inputs[1]));
+    shape.resize(std::max(hlo::RankOf(inputs[0]) - *axis, hlo::RankOf(inputs[1])), 1);
+    inputs[1] = site.b.Reshape(inputs[1], shape);
+  }
+  return BroadcastInputs(site, inputs);
+}
+
+template <Expr (*formula)(const Site&, Expr, Expr)>
+Lowered Binary(const Site& site) {
+  const FailureOr<Values> inputs = AlignedInputs(site);
+  if (failed(inputs)) return mlir::failure();
+  return formula(site, {site.b, (*inputs)[0]}, {site.b, (*inputs)[1]}).value();
+}
+
+// Of one input or more.
+template <typename Op>
+Lowered Fold(const Site& site) {
+  const FailureOr<Values> inputs = AlignedInputs(site);
+  if (failed(inputs)) return mlir::failure();
+  Value result = inputs->front();
+  for (const Value x : llvm::drop_begin(*inputs)) result = site.b.Binary<Op>(result, x);
+  return result;
+}
+
+template <ComparisonDirection direction>
+Expr Compare(const Site& site, Expr x, Expr y) {
+  return x.With(site.b.Compare(x.value(), y.value(), direction));
+}
+
+Lowered LowerMean(const Site& site) {
+  const FailureOr<Values> inputs = BroadcastInputs(site, site.inputs);
+  if (failed(inputs)) return mlir::failure();
+  Expr sum = Widened({site.b, inputs->front()});
+  for (const Value x : llvm::drop_begin(*inputs)) sum = sum + Widened(sum.With(x));
+  return LikeInput(site, sum / static_cast<double>(inputs->size()));
+}
+
+// The type in which a power of these two loses nothing that the base's type could show.
+mlir::Type PowerType(mlir::Builder& b, Expr base, Expr exponent) {
+  if (base.element() == exponent.element()) return base.element();
+  if (hlo::IsInteger(base.element()) && hlo::IsInteger(exponent.element())) return b.getI64Type();
+  const bool needs_f64 =
+      hlo::IsInteger(base.element()) || base.element().isF64() || exponent.element().isF64();
+  return needs_f64 ? mlir::Type(b.getF64Type()) : b.getF32Type();
+}
+
+Expr Power(const Site& site, Expr base, Expr exponent) {
+  // GELU's approximation has a cube, which PyTorch too computes as a product.
+  const std::optional<hlo::Literal> known = site.Find(site.inputs[1]);
+  if (known && FloatsOf(*known) == Floats{3}) {
+    const Expr x = Widened(base);
+    return Cast(x * x * x, base.element());
+  }
+  const mlir::Type type = PowerType(site.b, base, exponent);
+  const Value power = site.b.Pow(Cast(base, type).value(), Cast(exponent, type).value());
+  return Cast(base.With(power), base.element());
+}
+
+// With `fmod` the result has the sign of `x`, and otherwise that of `y`.
+Expr Modulo(const Site& site, Expr x, Expr y) {
+  const Expr remainder = x % y;
+  if (site.Flag("fmod") || hlo::IsUnsignedInteger(x.element())) return remainder;
+  const Expr zero = Where(y < 0, FullLike(y, -0.0), 0);
+  const Expr signs_differ = (remainder < 0) != (y < 0);
+  return Where(remainder == 0, zero, Where(signs_differ, remainder + y, remainder));
+}
+
+Lowered LowerBitShift(const Site& site) {
+  const FailureOr<size_t> is_right = site.Choice("direction", {"LEFT", "RIGHT"});
+  if (failed(is_right)) return mlir::failure();
+  if (*is_right == 0) return Fold<hlo::ShiftLeftOp>(site);
+  return hlo::IsSignedInteger(hlo::ElementTypeOf(site.inputs[0]))
+             ? Fold<hlo::ShiftRightArithmeticOp>(site)
+             : Fold<hlo::ShiftRightLogicalOp>(site);
+}
+
+Lowered LowerAbs(const Site& site) {
+  const Expr x = InputExpr(site, 0);
+  return (hlo::IsUnsignedInteger(x.element()) ? x : Abs(x)).value();
+}
+
+Lowered LowerSign(const Site& site) {
+  const Expr x = InputExpr(site, 0);
+  return (hlo::IsUnsignedInteger(x.element()) ? Min(x, 1) : Apply<hlo::SignOp>(x)).value();
+}
+
+Lowered LowerReciprocal(const Site& site) { return (1 / InputExpr(site, 0)).value(); }
+
+Lowered LowerErf(const Site& site) {
+  return LikeInput(site, Apply<chlo::ErfOp>(AsFloat(InputExpr(site, 0))));
+}
+
+Lowered LowerIsNan(const Site& site) { return site.b.IsNan(site.inputs[0]); }
+
+Lowered LowerIsInf(const Site& site) {
+  constexpr double kInfinity = std::numeric_limits<double>::infinity();
+  const Expr x = Widened(InputExpr(site, 0));
+  Expr found = Full(site.b, x.shape(), site.b.getI1Type(), 0);
+  if (site.Flag("detect_positive")) found = found | (x == kInfinity);
+  if (site.Flag("detect_negative")) found = found | (x == -kInfinity);
+  return found.value();
+}
+
+// The bounds were attributes before opset 11. The upper one wins if they cross.
+Lowered LowerClip(const Site& site) {
+  Expr x = InputExpr(site, 0);
+  for (const auto [input, name, limit] : {std::tuple(1, "min", &hlo::Max), {2, "max", &hlo::Min}}) {
+    if (site.Has(name)) x = limit(x, site.Float(name));
+    if (!site.Input(input)) continue;
+    const FailureOr<Value> bound = site.ScalarInput(input);
+    if (failed(bound)) return mlir::failure();
+    x = limit(x, x.With(*bound));
+  }
+  return x.value();
+}
+
+Lowered LowerWhere(const Site& site) {
+  const FailureOr<Values> inputs = BroadcastInputs(site, site.inputs);
+  if (failed(inputs)) return mlir::failure();
+  return site.b.Select((*inputs)[0], (*inputs)[1], (*inputs)[2]);
+}
+
+constexpr Lowering kRows[] = {
+    {"Abs", LowerAbs},
+    {"Acos", Unary<chlo::AcosOp>},
+    {"Acosh", Unary<chlo::AcoshOp>},
+    {"Add", Fold<hlo::AddOp>},
+    {"And", Fold<hlo::AndOp>},
+    {"Asin", Unary<chlo::AsinOp>},
+    {"Asinh", Unary<chlo::AsinhOp>},
+    {"Atan", Unary<chlo::AtanOp>},
+    {"Atanh", Unary<chlo::AtanhOp>},
+    {"BitShift", LowerBitShift},
+    {"BitwiseAnd", Fold<hlo::AndOp>},
+    {"BitwiseNot", Unary<hlo::NotOp>},
+    {"BitwiseOr", Fold<hlo::OrOp>},
+    {"BitwiseXor", Fold<hlo::XorOp>},
+    {"Ceil", Unary<hlo::CeilOp>},
+    {"Clip", LowerClip},
+    {"Cos", Unary<hlo::CosineOp>},
+    {"Cosh", Unary<chlo::CoshOp>},
+    {"Div", Fold<hlo::DivOp>},
+    {"Equal", Binary<Compare<ComparisonDirection::EQ>>},
+    {"Erf", LowerErf},
+    {"Exp", Unary<hlo::ExpOp>},
+    {"Expm1", Unary<hlo::Expm1Op>},
+    {"Floor", Unary<hlo::FloorOp>},
+    {"Greater", Binary<Compare<ComparisonDirection::GT>>},
+    {"GreaterOrEqual", Binary<Compare<ComparisonDirection::GE>>},
+    {"IsInf", LowerIsInf},
+    {"IsNaN", LowerIsNan},
+    {"Less", Binary<Compare<ComparisonDirection::LT>>},
+    {"LessOrEqual", Binary<Compare<ComparisonDirection::LE>>},
+    {"Log", Unary<hlo::LogOp>},
+    {"Log1p", Unary<hlo::Log1pOp>},
+    {"Max", Fold<hlo::MaxOp>},
+    {"Mean", LowerMean},
+    {"Min", Fold<hlo::MinOp>},
+    {"Mod", Binary<Modulo>},
+    {"Mul", Fold<hlo::MulOp>},
+    {"Neg", Unary<hlo::NegOp>},
+    {"Not", Unary<hlo::NotOp>},
+    {"Or", Fold<hlo::OrOp>},
+    {"Pow", Binary<Power>},
+    {"Reciprocal", LowerReciprocal},
+    {"Round", Unary<hlo::RoundNearestEvenOp>},
+    {"Sigmoid", Unary<hlo::LogisticOp>},
+    {"Sign", LowerSign},
+    {"Sin", Unary<hlo::SineOp>},
+    {"Sinh", Unary<chlo::SinhOp>},
+    {"Sqrt", Unary<hlo::SqrtOp>},
+    {"Sub", Fold<hlo::SubtractOp>},
+    {"Sum", Fold<hlo::AddOp>},
+    {"Tan", Unary<hlo::TanOp>},
+    {"Tanh", Unary<hlo::TanhOp>},
+    {"Where", LowerWhere},
+    {"Xor", Fold<hlo::XorOp>},
+};
+
+}  // namespace
+
+llvm::ArrayRef<Lowering> ElementwiseLowerings() { return kRows; }
 
 }  // namespace graphcc::onnx

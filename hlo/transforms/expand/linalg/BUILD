@@ -9,9 +9,15 @@ graphcc_cc_library(
             "*.cc",
             "*.h",
         ],
-        exclude = ["expand_linalg.h"],
+        exclude = [
+            "elimination.h",
+            "expand_linalg.h",
+        ],
     ),
-    hdrs = ["expand_linalg.h"],
+    hdrs = [
+        "elimination.h",
+        "expand_linalg.h",
+    ],
     pch = "hlo",
     visibility = [
         "//compiler:__subpackages__",
