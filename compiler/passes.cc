@@ -13,6 +13,7 @@
 #include "hlo/transforms/expand/regions/expand_cumulative.h"
 #include "hlo/transforms/expand/regions/expand_for_kernels.h"
 #include "hlo/transforms/expand/rng/expand_rng.h"
+#include "hlo/transforms/expand/sort/expand_sorts.h"
 #include "hlo/transforms/expand_windows.h"
 #include "hlo/transforms/fold_constants.h"
 #include "hlo/transforms/inline_calls.h"
@@ -20,6 +21,7 @@
 #include "hlo/transforms/simplify/simplify.h"
 #include "hlo/transforms/specialize/specialize_shapes.h"
 #include "hlo/transforms/split_complex/split_complex.h"
+#include "hlo/transforms/unfold_gathers.h"
 #include "hlo/transforms/widen_accumulators.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/ErrorHandling.h"
@@ -53,10 +55,12 @@ constexpr Pass kPasses[] = {
     {"hlo-assign-buffers", "Place every value in an output or the workspace",
      AnyTarget<codegen::AssignBuffers>},
     {"hlo-expand-chlo", "Rewrite CHLO's functions as core ops", AnyTarget<hlo::ExpandChlo>},
-    {"hlo-expand-fft", "Rewrite Fourier transforms as small products", AnyTarget<hlo::ExpandFft>},
+    {"hlo-expand-fft", "Rewrite Fourier transforms as short ones", AnyTarget<hlo::ExpandFft>},
     {"hlo-expand-linalg", "Rewrite decompositions and solves as loops",
      AnyTarget<hlo::ExpandLinalg>},
     {"hlo-expand-rng", "Rewrite random number generators as arithmetic", AnyTarget<hlo::ExpandRng>},
+    {"hlo-expand-sorts", "Rewrite sorts by keys as networks on integers",
+     AnyTarget<hlo::ExpandSorts>},
     {"hlo-check-core", "Refuse the ops that no expander has rewritten",
      AnyTarget<CheckOnlyCoreOpsRemain>},
     {"hlo-expand-cumulative", "Compute cumulative reductions in linear time",
@@ -72,6 +76,8 @@ constexpr Pass kPasses[] = {
     {"hlo-schedule", "Order kernels to save memory and copies", AnyTarget<codegen::Schedule>},
     {"hlo-split-complex", "Rewrite complex tensors as pairs of real ones",
      AnyTarget<hlo::SplitComplex>},
+    {"hlo-unfold-gathers", "Rewrite gathers at even steps as windows",
+     AnyTarget<hlo::UnfoldGathers>},
     {"hlo-widen-accumulators", "Make implied conversions explicit",
      AnyTarget<hlo::WidenAccumulators>},
     {"cse", "Merge equal ops and drop unused ones", AnyTarget<MergeEqualOps>},

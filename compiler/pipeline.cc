@@ -55,8 +55,10 @@ mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
                        "hlo-split-complex",
 
                        "hlo-fold-constants",
+                       "hlo-expand-sorts",
                        "hlo-expand-cumulative",
                        "hlo-expand-windows",
+                       "hlo-unfold-gathers",
                        // Weights must be plain constants when their packing is chosen.
                        "hlo-simplify",
                        "hlo-fold-constants",

@@ -124,6 +124,16 @@ class Estimator {
         .Case([&](hlo::GatherOp gather) {
           cost_.cycles += std::min(elements, Elements(gather.getStartIndices())) * kIndexedAccess;
         })
+        .Case([&](hlo::DftOp dft) {
+          const double flops =
+              Elements(dft.getResult(0)) * std::log2(dft.getLength()) * (dft.isToReal() ? 2.5 : 5);
+          ChargeVectors(dft, flops);
+        })
+        .Case([&](hlo::ExchangeOp network) {
+          const auto steps =
+              static_cast<double>(network.getMasks().size() * network.getNumResults());
+          ChargeVectors(network, Elements(network.getResult(0)) * steps);
+        })
         .Case([&](hlo::SortOp sort) {
           const int64_t length = hlo::ShapeOf(sort.getResult(0))[sort.getSortedDimension()];
           const double steps = Elements(sort.getResult(0)) * std::log2(length + 1);
@@ -131,6 +141,11 @@ class Estimator {
           cost_.cycles += steps * kSortStep;
         })
         .Default([&](Operation*) { ChargeElementwise(op, elements); });
+  }
+
+  void ChargeVectors(Operation* op, double flops) {
+    cost_.flops += flops;
+    cost_.cycles += VectorCycles(flops, op->getResult(0));
   }
 
   void ChargeDot(Operation* dot, llvm::ArrayRef<int64_t> contracted) {

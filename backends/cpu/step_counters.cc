@@ -32,7 +32,7 @@ std::string Describe(hlo::FusionOp fusion) {
   mlir::Operation* main = MainOp(fusion);
   if (kinds.empty()) kinds.push_back(main->getName().stripDialect());
   std::string text = llvm::join(kinds, "+") + " ";
-  if (hlo::IsHero(main)) {
+  if (hlo::IsHero(main) && hlo::CountDestinations(main) < main->getNumOperands()) {
     text += hlo::FormatType(main->getOperand(hlo::CountDestinations(main)).getType()) + " -> ";
   }
   text += hlo::FormatType(fusion.getResult(0).getType());

@@ -21,6 +21,7 @@ graphcc_cc_library(
     srcs = [
         "contraction_ops.cc",
         "control_ops.cc",
+        "fourier_ops.cc",
         "indexing_ops.cc",
         "interpreter.cc",
         "reduction_ops.cc",
@@ -39,6 +40,7 @@ graphcc_cc_library(
     deps = [
         ":elementwise",
         "//hlo/ir",
+        "//hlo/ir:plan",
         "//hlo/literal",
         "//hlo/literal:convert",
         "//hlo/literal:rearrange",

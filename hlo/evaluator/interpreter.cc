@@ -50,6 +50,9 @@ Semantics SemanticsOf(mlir::Operation* op) {
           return HasEmptyResults(typed) ? EmptyResults(typed) : Literals{Compute(typed, operands)};
         };
       })
+      .Case([](DftOp dft) {
+        return [dft](LiteralsRef operands, Interpreter&) { return Compute(dft, operands); };
+      })
       .Case<ReduceOp, ReduceWindowOp, SelectAndScatterOp, ScatterOp, SortOp, MapOp>([](auto typed) {
         return [typed](LiteralsRef operands, Interpreter& interpreter) {
           return HasEmptyResults(typed) ? EmptyResults(typed)

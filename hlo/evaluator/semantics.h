@@ -3,7 +3,7 @@
 #pragma once
 
 #include "hlo/evaluator/interpreter.h"
-#include "hlo/ir/ops.h"
+#include "hlo/ir/plan_ops.h"
 #include "hlo/literal/literal.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -33,6 +33,9 @@ Literals Compute(ScatterOp op, LiteralsRef operands, Interpreter& interpreter);
 // contraction_ops.cc
 Literal Compute(DotGeneralOp op, LiteralsRef operands);
 Literal Compute(ConvolutionOp op, LiteralsRef operands);
+
+// fourier_ops.cc
+Literals Compute(DftOp op, LiteralsRef operands);
 
 // reduction_ops.cc
 Literals Compute(ReduceOp op, LiteralsRef operands, Interpreter& interpreter);

@@ -4,7 +4,7 @@
 #include <cstdint>
 
 #include "hlo/evaluator/interpreter.h"
-#include "hlo/ir/ops.h"
+#include "hlo/ir/plan_ops.h"
 #include "hlo/ir/types.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -42,6 +42,7 @@ double Steps(mlir::Operation* op) {
         const int64_t length = ShapeOf(sort.getResult(0))[sort.getSortedDimension()];
         return Elements(sort.getResult(0)) * std::log2(length + 1);
       })
+      .Case([](DftOp dft) { return Elements(dft.getResult(0)) * 2 * std::log2(dft.getLength()); })
       .Case([](ScatterOp scatter) { return Elements(scatter.getUpdates().front()); })
       .Case<ReduceOp, MapOp>([](auto other) { return Elements(other.getInputs().front()); })
       .Default([](auto) { return 0; });

@@ -22,7 +22,7 @@ bool AreDimensionsOf(llvm::ArrayRef<int64_t> dimensions, mlir::Value tensor) {
 
 void PlanDialect::initialize() {
   addAttributes<OutputAttr, RowBlocksAttr, WorkspaceAttr>();
-  addOperations<CopyOp, FusionOp, PackedDotOp, UnfoldOp, YieldOp>();
+  addOperations<CopyOp, DftOp, ExchangeOp, FusionOp, PackedDotOp, UnfoldOp, YieldOp>();
 }
 
 mlir::LogicalResult UnfoldOp::verify() {
@@ -71,6 +71,38 @@ mlir::LogicalResult PackedDotOp::verify() {
          << FormatType(getLhs().getType()) << " by the panels " << FormatType(getRhs().getType());
 }
 
+mlir::LogicalResult ExchangeOp::verify() {
+  if (getWords().empty() || getOperandTypes() != getResultTypes() ||
+      !llvm::all_equal(getOperandTypes()) || RankOf(getOperand(0)) != 2) {
+    return emitOpError("needs operands and results that are matrices of one type");
+  }
+  for (const int64_t mask : getMasks()) {
+    if (mask <= 0 || !(llvm::isPowerOf2_64(mask) || llvm::isMask_64(mask)) ||
+        std::cmp_greater_equal(llvm::bit_floor<uint64_t>(mask), ShapeOf(getOperand(0))[1])) {
+      return emitOpError("cannot have the mask ") << mask;
+    }
+  }
+  return mlir::success();
+}
+
+mlir::LogicalResult DftOp::verify() {
+  const size_t count = getParts().size() * getNumResults();
+  if (getParts().size() > 2 || getNumResults() > 2 || count < 2 || RankOf(getRoots()) != 2 ||
+      ShapeOf(getRoots())[1] != 2 || RankOf(getOperand(0)) != 3) {
+    return emitOpError("needs one or two parts of rank 3, and a pair of parts for each root");
+  }
+  const bool is_real = count == 2;
+  const auto fit = [&](mlir::TypeRange parts) {
+    llvm::SmallVector<int64_t> shape(ShapeOf(getOperand(0)));
+    shape[1] = is_real && parts.size() == 2 ? getLength() / 2 + 1 : getLength();
+    return llvm::all_equal(parts) && parts[0] == getRoots().getType().clone(shape);
+  };
+  if (fit(getParts().getTypes()) && fit(getResultTypes()) && !(is_real && getLength() % 2 != 0)) {
+    return mlir::success();
+  }
+  return emitOpError("has shapes that do not suit the length ") << getLength();
+}
+
 mlir::LogicalResult FusionOp::verify() {
   if (getBody()->getArgumentTypes() != getOperandTypes() || !getBody()->mightHaveTerminator() ||
       getYielded().empty() ||
@@ -97,7 +129,8 @@ mlir::Operation* FusionOp::getHero() {
 }
 
 bool IsHero(mlir::Operation* op) {
-  return mlir::isa<ConcatenateOp, PackedDotOp, ReduceOp, SortOp>(op) || CountDestinations(op) > 0;
+  return mlir::isa<ConcatenateOp, DftOp, PackedDotOp, ReduceOp, SortOp>(op) ||
+         CountDestinations(op) > 0;
 }
 
 bool SharesWorkAmongPieces(ConcatenateOp op) {
@@ -107,7 +140,7 @@ bool SharesWorkAmongPieces(ConcatenateOp op) {
 
 unsigned CountDestinations(mlir::Operation* op) {
   if (auto fusion = mlir::dyn_cast<FusionOp>(op)) op = fusion.getRoot();
-  return mlir::isa<DynamicUpdateSliceOp, ScatterOp>(op) ? op->getNumResults() : 0;
+  return mlir::isa<DynamicUpdateSliceOp, ExchangeOp, ScatterOp>(op) ? op->getNumResults() : 0;
 }
 
 mlir::Value SkipViews(mlir::Value value) {

@@ -124,6 +124,43 @@ def Plan_YieldOp : Plan_Op<"yield", [Terminator, HasParent<"FusionOp">]> {
   let assemblyFormat = "$values attr-dict `:` type($values)";
 }
 
+def Plan_ExchangeOp : Plan_Op<"exchange"> {
+  let summary = "Stages of a sorting network, applied in place to each row";
+  let description = [{
+    An element is a tuple with one word from each operand, and tuples are in lexicographic order.
+    The stage with mask `m` puts the smaller of elements `i` and `i ^ m` first, wherever both exist.
+    Words are signed integers. A lone word may also be a float that is normal and positive.
+
+    - exchange_c1: operands and results are matrices of one type.
+    - exchange_c2: each mask is a power of two or one less, and pairs some elements of a row.
+  }];
+  let arguments = (ins Variadic<AnyStaticShapeTensor>:$words, DenseI64ArrayAttr:$masks);
+  let results = (outs Variadic<AnyStaticShapeTensor>);
+  let assemblyFormat = "$words `masks` $masks attr-dict `:` functional-type(operands, results)";
+  let hasVerifier = 1;
+}
+
+def Plan_DftOp : Plan_Op<"dft"> {
+  let summary = "A short Fourier transform along the middle one of three dimensions";
+  let description = [{
+    `roots[k]` holds the two parts of `exp(-2 pi i k / n)`, where `n` is the length. A complex tensor
+    is two real ones. From two `parts` to two results is the forward transform; from one to two
+    gives coefficients 0 to `n / 2` of a real signal; and from two to one is the inverse of that,
+    times `n`. Exchanging the parts before and after the forward transform gives its inverse.
+
+    - dft_c1: the shapes agree in this way, and a real signal has an even length.
+  }];
+  let arguments = (ins Variadic<AnyStaticShapeTensor>:$parts, AnyStaticShapeTensor:$roots);
+  let results = (outs Variadic<AnyStaticShapeTensor>);
+  let assemblyFormat = "$parts `roots` $roots attr-dict `:` functional-type(operands, results)";
+  let extraClassDeclaration = [{
+    int64_t getLength() { return getRoots().getType().getDimSize(0); }
+    bool isFromReal() { return getParts().size() == 1; }
+    bool isToReal() { return getNumResults() == 1; }
+  }];
+  let hasVerifier = 1;
+}
+
 def Plan_CopyOp : Plan_Op<"copy", [SameOperandsAndResultType]> {
   let summary = "The same tensor in another buffer";
   let arguments = (ins AnyStaticShapeTensor:$operand);

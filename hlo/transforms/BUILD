@@ -96,3 +96,17 @@ graphcc_cc_library(
         "@toolchain//:mlir",
     ],
 )
+
+graphcc_cc_library(
+    name = "unfold_gathers",
+    srcs = ["unfold_gathers.cc"],
+    hdrs = ["unfold_gathers.h"],
+    pch = "hlo",
+    visibility = ["//compiler:__pkg__"],
+    deps = [
+        "//hlo/builder",
+        "//hlo/ir:plan",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)

@@ -1,6 +1,6 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//backends/common:__subpackages__"])
+package(default_visibility = ["//backends:__subpackages__"])
 
 graphcc_cc_library(
     name = "math",

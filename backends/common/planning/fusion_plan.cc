@@ -119,10 +119,7 @@ void FindUnsupported(mlir::Block& block, hlo::UnsupportedOps& unsupported) {
 Frequency FrequencyOfRead(mlir::OpOperand& operand, mlir::Operation* reader) {
   if (mlir::isa<hlo::PackedDotOp>(reader)) return Frequency::kInMatrixLoop;
   if (operand.getOwner() != reader) return Frequency::kRepeatedly;  // Captured by a region.
-  if (auto scatter = mlir::dyn_cast<hlo::ScatterOp>(reader)) {
-    const bool is_index = &operand == &scatter.getScatterIndicesMutable();
-    return is_index ? Frequency::kRepeatedly : Frequency::kOnce;
-  }
+  if (mlir::isa<hlo::ScatterOp>(reader)) return Frequency::kOnce;
   const bool is_spread = mlir::isa<hlo::BroadcastInDimOp, hlo::GatherOp, hlo::UnfoldOp>(reader) ||
                          hlo::RankOf(operand.get()) == 0;
   return is_spread && CountElements(operand.get()) < CountElements(reader->getResult(0))
@@ -163,12 +160,13 @@ class Planner {
     for (const mlir::Value operand : op->getOperands()) RequireStored(operand, groups_.size());
   }
 
-  // Whether `op` is a dot or a reduction, or may well be computed by the kernel of one.
+  // Whether `op` is a dot, a reduction or a transform, or may well be computed by the kernel of
+  // one.
   bool CouldEndWithHero(mlir::Operation* op) const {
     const auto keeps_order = [](mlir::Operation* user) {
       return hlo::IsElementwise(user) || mlir::isa<hlo::ReshapeOp>(user);
     };
-    if (!keeps_order(op)) return mlir::isa<hlo::PackedDotOp, hlo::ReduceOp>(op);
+    if (!keeps_order(op)) return mlir::isa<hlo::DftOp, hlo::PackedDotOp, hlo::ReduceOp>(op);
     return llvm::any_of(op->getOperands(), [&](mlir::Value operand) {
       return epilogues_.contains(operand.getDefiningOp()) &&
              llvm::all_of(operand.getUsers(), keeps_order);
@@ -225,7 +223,7 @@ class Planner {
     // Joining a kernel inside a loop would repeat the work.
     if (op->getBlock() != group.root()->getBlock() && !KeepsRows(op)) return false;
     if (hlo::IsHero(op)) {
-      return mlir::isa<hlo::PackedDotOp, hlo::ReduceOp>(op) &&
+      return mlir::isa<hlo::DftOp, hlo::PackedDotOp, hlo::ReduceOp>(op) &&
              demand.coverage == Coverage::kInRootOrder &&
              !kernels_with_hero_.contains(demand.kernel);
     }

@@ -3,7 +3,11 @@ load("//build_tools:cc.bzl", "graphcc_cc_library")
 graphcc_cc_library(
     name = "emitters",
     srcs = [
+        "butterflies.cc",
+        "butterflies.h",
         "emitters.h",
+        "exchange_emitter.cc",
+        "fourier_emitter.cc",
         "kernel.cc",
         "kernel.h",
         "kernel_library.cc",
@@ -19,12 +23,14 @@ graphcc_cc_library(
     deps = [
         "//backends/common:program",
         "//backends/common/kernel",
+        "//backends/common/math",
         "//backends/cpu:matrix_tiling",
         "//backends/cpu:target",
         "//hlo/analysis:index",
         "//hlo/analysis:index_maps",
         "//hlo/ir:plan",
         "//hlo/literal",
+        "//hlo/transforms/expand/fft:tables",
         "@toolchain//:mlir",
     ],
 )

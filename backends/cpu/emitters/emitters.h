@@ -9,7 +9,9 @@ namespace graphcc::cpu {
 
 void EmitLoop(Kernel& kernel);  // For a fusion with no hero.
 void EmitHero(Kernel& kernel, hlo::ConcatenateOp op);
+void EmitHero(Kernel& kernel, hlo::DftOp op);
 void EmitHero(Kernel& kernel, hlo::DynamicUpdateSliceOp op);
+void EmitHero(Kernel& kernel, hlo::ExchangeOp op);
 void EmitHero(Kernel& kernel, hlo::PackedDotOp op);
 void EmitHero(Kernel& kernel, hlo::ReduceOp op);
 void EmitHero(Kernel& kernel, hlo::ScatterOp op);

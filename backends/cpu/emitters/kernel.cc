@@ -110,17 +110,29 @@ void Kernel::EmitResults(const Index& offset) {
 void Kernel::ForTasks(llvm::ArrayRef<int64_t> shape,
                       llvm::function_ref<void(const Coordinates&)> body) {
   const int64_t count = hlo::Product(shape);
-  const auto clamp = [&](mlir::Value task) -> mlir::Value {
-    task = builder_.create<arith::SubIOp>(task, builder_.Integer(task_count_));
-    task = builder_.create<arith::MaxSIOp>(task, builder_.Integer(0));
-    return builder_.create<arith::MinSIOp>(task, builder_.Integer(count));
-  };
-  const mlir::Value first = clamp(first_task_);
-  builder_.For(first, clamp(end_task_), {0, count - 1}, {}, [&](const Index& task, auto) {
+  const auto [first, end] = AddTasks(count);
+  builder_.For(first, end, {0, count - 1}, {}, [&](const Index& task, auto) {
     body(Delinearize(task, shape));
     return Values();
   });
-  task_count_ += count;
+}
+
+void Kernel::ForTaskRange(int64_t count,
+                          llvm::function_ref<void(const Index&, const Index&)> body) {
+  const auto [first, end] = AddTasks(count);
+  builder_.If(builder_.create<arith::CmpIOp>(arith::CmpIPredicate::slt, first, end), [&] {
+    body(builder_.Variable(first, {0, count - 1}), builder_.Variable(end, {1, count}));
+  });
+}
+
+std::pair<mlir::Value, mlir::Value> Kernel::AddTasks(int64_t count) {
+  const int64_t earlier = std::exchange(task_count_, task_count_ + count);
+  const auto clamp = [&](mlir::Value task) -> mlir::Value {
+    task = builder_.create<arith::SubIOp>(task, builder_.Integer(earlier));
+    task = builder_.create<arith::MaxSIOp>(task, builder_.Integer(0));
+    return builder_.create<arith::MinSIOp>(task, builder_.Integer(count));
+  };
+  return {clamp(first_task_), clamp(end_task_)};
 }
 
 void Kernel::ForSteps(const Index& block, int64_t block_steps, int64_t length, int64_t step,

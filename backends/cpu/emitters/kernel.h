@@ -67,6 +67,10 @@ class Kernel {
   void ForTasks(llvm::ArrayRef<int64_t> shape,
                 llvm::function_ref<void(const hlo::Coordinates&)> body);
 
+  // Adds `count` tasks, for a body that does all those from `first` to before `end` together.
+  void ForTaskRange(int64_t count,
+                    llvm::function_ref<void(const hlo::Index& first, const hlo::Index& end)> body);
+
   // Cuts `length` into steps of `step`, and those into blocks of `block_steps`, and walks one
   // block. The last step may be shorter, and gets code of its own.
   void ForSteps(const hlo::Index& block, int64_t block_steps, int64_t length, int64_t step,
@@ -84,6 +88,9 @@ class Kernel {
                      llvm::function_ref<void(const hlo::Coordinates&)> body);
 
  private:
+  // Gives the range of the new tasks that this call is to do.
+  std::pair<mlir::Value, mlir::Value> AddTasks(int64_t count);
+
   codegen::KernelBuilder& builder_;
   const Target& target_;
   hlo::FusionOp fusion_;

@@ -24,8 +24,9 @@ size_t HashOf(hlo::FusionOp fusion) {
 
 void EmitBody(Kernel& kernel) {
   llvm::TypeSwitch<mlir::Operation*>(kernel.fusion().getHero())
-      .Case<hlo::ConcatenateOp, hlo::DynamicUpdateSliceOp, hlo::PackedDotOp, hlo::ReduceOp,
-            hlo::ScatterOp, hlo::SortOp>([&](auto hero) { EmitHero(kernel, hero); })
+      .Case<hlo::ConcatenateOp, hlo::DftOp, hlo::DynamicUpdateSliceOp, hlo::ExchangeOp,
+            hlo::PackedDotOp, hlo::ReduceOp, hlo::ScatterOp, hlo::SortOp>(
+          [&](auto hero) { EmitHero(kernel, hero); })
       .Default([&](mlir::Operation*) { EmitLoop(kernel); });
 }
 

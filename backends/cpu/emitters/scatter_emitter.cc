@@ -1,46 +1,297 @@
-// Updates may land on the same element, so they are applied in order, in a single task. Only the
-// elements of one window are sure to differ, and those are vectorised. As in XLA, a window that
-// does not fit is skipped whole.
+// Updates may land on the same element, so each element gets its updates in order, from one task.
+// As in XLA, a window that does not fit is skipped whole.
+//
+// The dimensions of the updates fall into three runs. The leading ones are also dimensions of the
+// result, and make tasks. The trailing ones lie within a window, and are vectorised. Those between
+// are walked in blocks: first in vectors, to find where each window starts, and then one by one.
+//
+// Many large windows are also shared out by where they land. A worker then looks at all the starts,
+// lists those in its part of the result, and prefetches along that list.
+
+#include <algorithm>
+#include <vector>
 
 #include "backends/cpu/emitters/emitters.h"
 #include "hlo/analysis/index_maps.h"
+#include "hlo/ir/dims.h"
+#include "hlo/literal/literal.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 
 namespace graphcc::cpu {
 namespace {
 
+namespace arith = mlir::arith;
+using codegen::Buffer;
+using codegen::Values;
 using hlo::Coordinates;
 using hlo::Index;
+using mlir::Value;
 
-void ApplyUpdate(Kernel& kernel, hlo::ScatterOp op, const Coordinates& at) {
-  codegen::ElementEmitter& elements = kernel.elements();
-  mlir::Value fits;
-  const Coordinates place = hlo::SliceMap(op).Locate(at, [&](const auto& start_at, int64_t limit) {
-    return elements.EmitStart(op.getScatterIndices(), start_at, limit, &fits);
-  });
-  kernel.builder().If(fits, [&] {
-    const Index offset = Linearize(place, hlo::ShapeOf(op.getResult(0)));
-    codegen::Values arguments = kernel.LoadResults(offset);
-    arguments.append(elements.Emit(op.getUpdates(), at));
-    kernel.StoreResults(offset, elements.Apply(op.getUpdateComputation(), arguments));
-  });
-}
+constexpr int64_t kBlock = 1024;
+constexpr int64_t kMinWindowsForBlocks = 32;
+
+constexpr int64_t kLineBytes = 64;
+constexpr int64_t kBytesPerPart = 256 << 10;
+constexpr int64_t kMaxParts = 4;
+constexpr int64_t kPrefetchDistance = 16;  // In windows.
+constexpr int64_t kPrefetchLines = 4;      // The processor finds the rest of a window by itself.
+
+class ScatterEmitter {
+ public:
+  ScatterEmitter(Kernel& kernel, hlo::ScatterOp op)
+      : kernel_(kernel), b_(kernel.builder()), op_(op), whole_(hlo::ShapeOf(op.getResult(0))) {
+    SplitDimensions();
+    hlo::Unknowns unknowns;
+    VisitStarts(unknowns.Inside(shape()), [&](const Coordinates&, int64_t limit, int64_t d) {
+      last_start_ += limit * Stride(d);
+      windows_overlap_ |= limit > 0 && limit < whole_[d] - 1;
+    });
+    const bool is_narrow = hlo::BitWidth(hlo::ElementTypeOf(op.getScatterIndices())) <= 32;
+    start_type_ = b_.getIntegerType(is_narrow && llvm::isInt<31>(hlo::Product(whole_)) ? 32 : 64);
+  }
+
+  void Emit() {
+    if (const int64_t parts = CountParts(); parts > 1) return EmitInParts(parts);
+    kernel_.ForTasks(leading_, [&](const Coordinates& task) {
+      task_ = task;
+      hlo::Product(between_) < kMinWindowsForBlocks ? EmitOneByOne() : EmitInBlocks();
+    });
+  }
+
+ private:
+  llvm::ArrayRef<int64_t> shape() { return hlo::ShapeOf(op_.getUpdates().front()); }
+  int64_t Stride(int64_t d) const { return hlo::Product(whole_.drop_front(d + 1)); }
+  int64_t ElementBytes() { return hlo::ElementBytes(hlo::ElementTypeOf(op_.getResult(0))); }
+
+  using StartVisitor = llvm::function_ref<void(const Coordinates& at, int64_t limit, int64_t d)>;
+  void VisitStarts(const Coordinates& at, StartVisitor visit) {
+    const int64_t* d = op_.getScatterDimensionNumbers().getScatterDimsToOperandDims().begin();
+    hlo::SliceMap(op_).Locate(at, [&](const Coordinates& start_at, int64_t limit) {
+      visit(start_at, limit, *d++);
+      return Index();
+    });
+  }
+
+  // Where update `at` would land if its window started at zero.
+  Index OffsetInWindow(const Coordinates& at) {
+    return Linearize(hlo::SliceMap(op_).Locate(at, [](auto&&...) { return Index(); }), whole_);
+  }
+
+  void SplitDimensions() {
+    hlo::Unknowns unknowns;
+    const Coordinates at = unknowns.Inside(shape());
+    const Coordinates place = hlo::SliceMap(op_).Locate(at, [&](const auto&, int64_t limit) {
+      return limit == 0 ? Index() : unknowns.Below(limit + 1);
+    });
+    const auto window = op_.getScatterDimensionNumbers().getUpdateWindowDims();
+    int64_t end = std::ssize(at);
+    while (llvm::is_contained(window, end - 1)) --end;
+    int64_t begin = 0;
+    while (begin < end && (shape()[begin] == 1 || llvm::is_contained(place, at[begin]))) ++begin;
+    leading_ = shape().take_front(begin);
+    between_ = shape().slice(begin, end - begin);
+    window_ = shape().drop_front(end);
+  }
+
+  int64_t CountParts() {
+    const int64_t window_bytes = hlo::Product(window_) * ElementBytes();
+    if (windows_overlap_ || hlo::Product(leading_) > 1 || window_bytes < kLineBytes) return 1;
+    return std::min(kMaxParts, hlo::Product(between_) * window_bytes / kBytesPerPart);
+  }
+
+  Coordinates At(const Index& window, const Coordinates& within = {}) const {
+    Coordinates at = task_;
+    llvm::append_range(at, Delinearize(window, between_));
+    llvm::append_range(at, within);
+    at.resize(leading_.size() + between_.size() + window_.size());
+    return at;
+  }
+
+  // The offset in the result that the indices add to a window, or -1 if it would not fit.
+  Value ComputeStart(const Index& window) {
+    const auto number = [&](int64_t value) {
+      return b_.Spread(b_.Integer(value, start_type_), window.lanes());
+    };
+    const Value indices = op_.getScatterIndices();
+    Value sum = number(0);
+    Value fits;
+    VisitStarts(At(window), [&](const Coordinates& at, int64_t limit, int64_t d) {
+      Value start = kernel_.elements().Emit(indices, at);
+      start =
+          kernel_.elements().elementwise().Convert(start, hlo::ElementTypeOf(indices), start_type_);
+      start = b_.Spread(start, window.lanes());
+      fits =
+          b_.And(fits, b_.create<arith::CmpIOp>(arith::CmpIPredicate::ule, start, number(limit)));
+      sum = b_.create<arith::AddIOp>(sum, b_.create<arith::MulIOp>(start, number(Stride(d))));
+    });
+    return fits ? b_.create<arith::SelectOp>(fits, sum, number(-1)) : sum;
+  }
+
+  Index AsIndex(Value value, int64_t last) {
+    if (value.getType() != b_.getI64Type())
+      value = b_.create<arith::ExtUIOp>(b_.getI64Type(), value);
+    return b_.Variable(value, {0, last});
+  }
+
+  void IfFits(Value start, llvm::function_ref<void(const Index&)> body) {
+    b_.If(b_.create<arith::CmpIOp>(arith::CmpIPredicate::sge, start, b_.Integer(0, start_type_)),
+          [&] { body(AsIndex(start, last_start_)); });
+  }
+
+  void Update(const Index& offset, mlir::ValueRange updates) {
+    Values arguments = kernel_.LoadResults(offset);
+    llvm::append_range(arguments, updates);
+    kernel_.StoreResults(offset, kernel_.elements().Apply(op_.getUpdateComputation(), arguments));
+  }
+
+  void UpdateWindow(const Index& window, const Index& start) {
+    const Rows rows = ChooseRows(window_, [&](const Coordinates& within, hlo::Unknowns& unknowns) {
+      Coordinates at = unknowns.Inside(shape().drop_back(window_.size()));
+      llvm::append_range(at, within);
+      std::vector<hlo::Access> accesses = hlo::CollectAccesses(op_.getUpdates(), at, unknowns);
+      accesses.push_back({nullptr, OffsetInWindow(at)});
+      return accesses;
+    });
+    b_.ForEach(rows.outer_shape(), {}, [&](const Coordinates& outer, auto) {
+      kernel_.ForRow(rows.length(), kernel_.lanes(), [&](const Index& first, int64_t size) {
+        const Coordinates at = At(window, rows.At(outer, first + Index::Lanes(size)));
+        Update(start + OffsetInWindow(at), kernel_.elements().Emit(op_.getUpdates(), at));
+      });
+      return Values();
+    });
+  }
+
+  void EmitOneByOne() {
+    b_.For(hlo::Product(between_), {}, [&](const Index& window, auto) {
+      IfFits(ComputeStart(window), [&](const Index& start) { UpdateWindow(window, start); });
+      return Values();
+    });
+  }
+
+  // Room for one element for each window of a block.
+  Buffer Allocate(mlir::Type element) {
+    const int64_t size = std::min(kBlock, hlo::Product(between_));
+    return {kernel_.AllocateScratch(size * hlo::ElementBytes(element)), element, size};
+  }
+
+  void ForEachBlock(
+      llvm::function_ref<void(const Index& first, int64_t size, Buffer starts)> body) {
+    const Buffer starts = Allocate(start_type_);
+    kernel_.ForRow(hlo::Product(between_), kBlock, [&](const Index& first, int64_t size) {
+      kernel_.ForRow(size, kernel_.lanes(), [&](const Index& i, int64_t lanes) {
+        b_.Store(starts, i + Index::Lanes(lanes), ComputeStart(first + i + Index::Lanes(lanes)));
+      });
+      body(first, size, starts);
+    });
+  }
+
+  void EmitInBlocks() {
+    if (hlo::Product(window_) == 1) return EmitScalars();
+    ForEachBlock([&](const Index& first, int64_t size, Buffer starts) {
+      b_.For(size, {}, [&](const Index& i, auto) {
+        IfFits(b_.Load(starts, i), [&](const Index& start) { UpdateWindow(first + i, start); });
+        return Values();
+      });
+    });
+  }
+
+  // The updates too are computed in vectors beforehand.
+  void EmitScalars() {
+    codegen::ElementwiseEmitter& elementwise = kernel_.elements().elementwise();
+    const auto types = llvm::map_to_vector(op_.getUpdates(), hlo::ElementTypeOf);
+    const auto buffers = llvm::map_to_vector(
+        types, [&](mlir::Type type) { return Allocate(codegen::StorageType(type)); });
+    ForEachBlock([&](const Index& first, int64_t size, Buffer starts) {
+      kernel_.ForRow(size, kernel_.lanes(), [&](const Index& step, int64_t lanes) {
+        const Index i = step + Index::Lanes(lanes);
+        const Values updates = kernel_.elements().Emit(op_.getUpdates(), At(first + i));
+        for (auto [buffer, update, type] : llvm::zip_equal(buffers, updates, types)) {
+          b_.Store(buffer, i, elementwise.ToStorage(update, type));
+        }
+      });
+      b_.For(size, {}, [&](const Index& i, auto) {
+        IfFits(b_.Load(starts, i), [&](const Index& start) {
+          Values updates;
+          for (auto [buffer, type] : llvm::zip_equal(buffers, types)) {
+            updates.push_back(elementwise.FromStorage(b_.Load(buffer, i), type));
+          }
+          Update(start + OffsetInWindow(At(first + i)), updates);
+        });
+        return Values();
+      });
+    });
+  }
+
+  // Neighbouring parts that come to one worker are taken in one walk.
+  void EmitInParts(int64_t parts) {
+    task_.resize(leading_.size());
+    const Buffer list = Allocate(b_.getI32Type());
+    const int64_t part_size = last_start_ / parts + 1;
+    kernel_.ForTaskRange(parts, [&](const Index& first_part, const Index& end_part) {
+      const Value low = b_.Evaluate(first_part * part_size, start_type_);
+      const Value extent = b_.Evaluate((end_part - first_part) * part_size, start_type_);
+      ForEachBlock([&](const Index& first, int64_t size, Buffer starts) {
+        const Value count = ListOwned(starts, size, low, extent, list);
+        const Value last = b_.create<arith::SubIOp>(count, b_.Integer(1));
+        const auto visit = [&](const Index& entry, auto action) {
+          const Index i = AsIndex(b_.Load(list, entry), size - 1);
+          (this->*action)(first + i, AsIndex(b_.Load(starts, i), last_start_));
+        };
+        b_.For(b_.Integer(0), count, {0, size - 1}, {}, [&](const Index& entry, auto) {
+          const Value ahead =
+              b_.create<arith::MinSIOp>(b_.Evaluate(entry + kPrefetchDistance), last);
+          visit(AsIndex(ahead, size - 1), &ScatterEmitter::PrefetchWindow);
+          visit(entry, &ScatterEmitter::UpdateWindow);
+          return Values();
+        });
+      });
+    });
+  }
+
+  // Lists the starts that lie in `extent` from `low`, without a branch, and counts them.
+  Value ListOwned(Buffer starts, int64_t size, Value low, Value extent, Buffer list) {
+    return b_.For(size, b_.Integer(0), [&](const Index& i, mlir::ValueRange count) {
+      b_.Store(list, AsIndex(count[0], size - 1), b_.Evaluate(i, list.element));
+      const Value is_owned = b_.create<arith::CmpIOp>(
+          arith::CmpIPredicate::ult, b_.create<arith::SubIOp>(b_.Load(starts, i), low), extent);
+      return Values{
+          b_.create<arith::AddIOp>(count[0], b_.create<arith::ExtUIOp>(b_.getI64Type(), is_owned))};
+    })[0];
+  }
+
+  void PrefetchWindow(const Index& window, const Index& start) {
+    // Where these ops read is not known before they run.
+    const bool has_known_reads = llvm::none_of(*kernel_.fusion().getBody(),
+                                               llvm::IsaPred<hlo::DynamicSliceOp, hlo::GatherOp>);
+    const int64_t line = kLineBytes / ElementBytes();
+    for (int64_t i = 0; i < std::min(hlo::Product(window_), kPrefetchLines * line); i += line) {
+      const Coordinates at = At(window, hlo::Delinearize(i, window_));
+      b_.Prefetch(kernel_.Result(0), start + OffsetInWindow(at));
+      if (!has_known_reads) continue;
+      hlo::Unknowns none;
+      for (const auto& [argument, index] : hlo::CollectAccesses(op_.getUpdates(), at, none)) {
+        if (argument) b_.Prefetch(kernel_.elements().Input(argument), index);
+      }
+    }
+  }
+
+  Kernel& kernel_;
+  codegen::KernelBuilder& b_;
+  hlo::ScatterOp op_;
+  const llvm::ArrayRef<int64_t> whole_;
+  llvm::ArrayRef<int64_t> leading_;
+  llvm::ArrayRef<int64_t> between_;
+  llvm::ArrayRef<int64_t> window_;
+  int64_t last_start_ = 0;
+  bool windows_overlap_ = false;  // Even if their starts differ.
+  mlir::Type start_type_;
+  Coordinates task_;
+};
 
 }  // namespace
 
-void EmitHero(Kernel& kernel, hlo::ScatterOp op) {
-  const llvm::ArrayRef<int64_t> shape = hlo::ShapeOf(op.getUpdates().front());
-  const bool ends_in_window = llvm::is_contained(
-      op.getScatterDimensionNumbers().getUpdateWindowDims(), std::ssize(shape) - 1);
-  const Rows rows = {shape, ends_in_window ? 1U : 0U};
-  kernel.ForTasks({}, [&](const Coordinates&) {
-    kernel.builder().ForEach(rows.outer_shape(), {}, [&](const Coordinates& outer, auto) {
-      kernel.ForRow(rows.length(), kernel.lanes(), [&](const Index& start, int64_t size) {
-        ApplyUpdate(kernel, op, rows.At(outer, start + Index::Lanes(size)));
-      });
-      return codegen::Values();
-    });
-  });
-}
+void EmitHero(Kernel& kernel, hlo::ScatterOp op) { ScatterEmitter(kernel, op).Emit(); }
 
 }  // namespace graphcc::cpu

@@ -3,14 +3,23 @@ load("//build_tools:cc.bzl", "graphcc_cc_library")
 package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
+    name = "tables",
+    srcs = ["tables.cc"],
+    hdrs = ["tables.h"],
+    visibility = ["//backends:__subpackages__"],
+    deps = [
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
     name = "fft",
-    srcs = glob(
-        [
-            "*.cc",
-            "*.h",
-        ],
-        exclude = ["expand_fft.h"],
-    ),
+    srcs = [
+        "expand_fft.cc",
+        "transforms.cc",
+        "transforms.h",
+    ],
     hdrs = ["expand_fft.h"],
     pch = "hlo",
     visibility = [
@@ -18,6 +27,7 @@ graphcc_cc_library(
         "//hlo/transforms/expand:__pkg__",
     ],
     deps = [
+        ":tables",
         "//hlo/builder",
         "//hlo/ir",
         "//hlo/ir:plan",

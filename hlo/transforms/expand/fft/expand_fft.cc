@@ -1,15 +1,15 @@
-// Rewrites Fourier transforms into small matrix products and element-wise ops, so that they need
-// no library. The work is O(n log n) for any length, and the graph has O(log n) ops.
+// Rewrites Fourier transforms of any rank and length into short ones along one dimension, and
+// element-wise ops. The work is O(n log n) for any length, and the graph has O(log n) ops.
 //
 //   %y = stablehlo.fft %x, type = FFT, length = [15, 22] : tensor<4x15x22xcomplex<f32>>
-// becomes, with the parts of each number stacked in front,
-//   [2, 4, 15, 22] -> [2, 22, 4, 15] -> transform along 22 -> [2, 15, 22, 4] -> along 15 -> back
+// becomes
+//   hlo.dft of the parts of %x, viewed as [60, 22, 1], and then of the result as [4, 15, 22]
 //
 // Lengths whose tables of roots would not fit in memory are refused.
 
 #include "hlo/transforms/expand/fft/expand_fft.h"
 
-#include "hlo/ir/ops.h"
+#include "hlo/ir/plan_ops.h"
 #include "hlo/transforms/expand/expr/expand_each.h"
 #include "hlo/transforms/expand/expr/expr.h"
 #include "hlo/transforms/expand/fft/transforms.h"
@@ -20,58 +20,31 @@ namespace {
 
 constexpr int64_t kMaxLength = int64_t{1} << 26;
 
-Expr StackParts(Expr x) {
-  x = Reshape(x, Join(Dims{1}, x.shape()));
-  return Concatenate({Real(x), Imag(x)}, 0);
-}
+using Transform = llvm::function_ref<Expr(Expr)>;
 
-Expr UnstackParts(Expr x) {
-  const auto part = [&](int i) { return Reshape(Slice(x, 0, i, i + 1), x.shape().drop_front()); };
-  const Expr real = part(0);
-  return MakeComplex(real, part(1));
-}
-
-// Views the stacked `x` as columns along `dimension`, which counts from the end as -1, -2, ...
-// `transform` may change the sizes of the first two dimensions of that view.
-Expr AlongDimension(Expr x, int64_t dimension, llvm::function_ref<Expr(Expr)> transform) {
-  const int64_t rank = std::ssize(x.shape());
-  const Dims front = {0, rank + dimension};
-  const Dims order = Join(front, DimensionsExcept(rank, front));
-  x = Transpose(x, order);
-  const llvm::ArrayRef<int64_t> columns = x.shape().drop_front(2);
-  x = transform(Reshape(x, {x.size(0), x.size(1), Product(columns)}));
-  return Transpose(Reshape(x, Join(x.shape().take_front(2), columns)), InversePermutation(order));
-}
-
-Expr TransformDimensions(Expr x, int64_t first, int64_t limit, int sign) {
-  for (int64_t dimension = first; dimension < limit; ++dimension) {
-    x = AlongDimension(x, dimension, [&](Expr columns) { return fft::Transform(columns, sign); });
-  }
-  return x;
-}
-
-Expr ForwardReal(Expr x, llvm::ArrayRef<int64_t> lengths) {
-  x = AlongDimension(Reshape(x, Join(Dims{1}, x.shape())), -1, [](Expr columns) {
-    return fft::RealToSpectrum(Reshape(columns, columns.shape().drop_front()));
-  });
-  return UnstackParts(TransformDimensions(x, -std::ssize(lengths), -1, fft::kForward));
-}
-
-Expr InverseReal(Expr x, llvm::ArrayRef<int64_t> lengths) {
-  x = TransformDimensions(StackParts(x), -std::ssize(lengths), -1, fft::kInverse);
-  x = AlongDimension(x, -1, [&](Expr columns) {
-    const Expr signal = fft::SpectrumToReal(columns, lengths.back());
-    return Reshape(signal, Join(Dims{1}, signal.shape()));
-  });
-  return Reshape(x, x.shape().drop_front());
+// `transform` may change the size of `dimension`.
+Expr AlongDimension(Expr x, int64_t dimension, Transform transform) {
+  Dims shape(x.shape());
+  x = transform(Reshape(x, {Product(x.shape().take_front(dimension)), shape[dimension],
+                            Product(x.shape().drop_front(dimension + 1))}));
+  shape[dimension] = x.size(1);
+  return Reshape(x, shape);
 }
 
 Expr Fourier(Expr x, FftType type, llvm::ArrayRef<int64_t> lengths) {
-  if (type == FftType::RFFT) return ForwardReal(x, lengths);
-  if (type == FftType::IRFFT) return InverseReal(x, lengths) / Product(lengths);
-  const int sign = type == FftType::FFT ? fft::kForward : fft::kInverse;
-  x = UnstackParts(TransformDimensions(StackParts(x), -std::ssize(lengths), 0, sign));
-  return type == FftType::FFT ? x : x / Product(lengths);
+  const int64_t last = std::ssize(x.shape()) - 1;
+  const auto along_others = [&](Expr y, Transform transform) {
+    for (int64_t i = 1; i < std::ssize(lengths); ++i) y = AlongDimension(y, last - i, transform);
+    return y;
+  };
+  if (type == FftType::FFT || type == FftType::RFFT) {
+    x = AlongDimension(x, last, type == FftType::FFT ? fft::Forward : fft::RealToSpectrum);
+    return along_others(x, fft::Forward);
+  }
+  x = AlongDimension(along_others(x, fft::Inverse), last, [&](Expr y) {
+    return type == FftType::IFFT ? fft::Inverse(y) : fft::SpectrumToReal(y, lengths.back());
+  });
+  return x / Product(lengths);
 }
 
 Expansion Expand(HloBuilder& b, mlir::Operation* operation) {
@@ -88,6 +61,7 @@ Expansion Expand(HloBuilder& b, mlir::Operation* operation) {
 }  // namespace
 
 mlir::LogicalResult ExpandFft(mlir::ModuleOp module) {
+  module.getContext()->loadDialect<PlanDialect>();
   return ExpandEach(module, llvm::IsaPred<FftOp>, Expand);
 }
 

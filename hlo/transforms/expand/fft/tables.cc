@@ -11,24 +11,12 @@
 namespace graphcc::hlo::fft {
 namespace {
 
-// A stage costs arithmetic in proportion to its radix, and one pass over memory.
-constexpr int64_t kMaxCompositeRadix = 16;
-
-Dims PrimeFactors(int64_t n) {
-  Dims primes;
-  for (int64_t p = 2; p * p <= n; ++p) {
-    for (; n % p == 0; n /= p) primes.push_back(p);
-  }
-  if (n > 1) primes.push_back(n);
-  return primes;
-}
-
 // Deals the primes out, largest first, each to the stage that is smallest so far.
-std::optional<Dims> Deal(const Dims& primes, size_t stages) {
+std::optional<Dims> Deal(const Dims& primes, size_t stages, int64_t limit) {
   Dims radices(stages, 1);
   for (const int64_t prime : llvm::reverse(primes)) {
     int64_t& radix = *llvm::min_element(radices);
-    if (radix > 1 && radix * prime > kMaxCompositeRadix) return std::nullopt;
+    if (radix > 1 && radix * prime > limit) return std::nullopt;
     radix *= prime;
   }
   return radices;
@@ -46,17 +34,26 @@ std::complex<double> RootOfUnity(int64_t k, int64_t n) {
   return root;
 }
 
-Dims ChooseRadices(int64_t length) {
+Dims PrimeFactors(int64_t n) {
+  Dims primes;
+  for (int64_t p = 2; p * p <= n; ++p) {
+    for (; n % p == 0; n /= p) primes.push_back(p);
+  }
+  if (n > 1) primes.push_back(n);
+  return primes;
+}
+
+Dims ChooseRadices(int64_t length, int64_t limit) {
   Dims primes = PrimeFactors(length);
   for (size_t stages = 1; stages < primes.size(); ++stages) {
-    if (const std::optional<Dims> radices = Deal(primes, stages)) return *radices;
+    if (const std::optional<Dims> radices = Deal(primes, stages, limit)) return *radices;
   }
   return primes;
 }
 
-Table Chirp(int64_t n, int sign) {
+Table Chirp(int64_t n) {
   Table chirp(n);
-  for (int64_t k = 0; k < n; ++k) chirp[k] = RootOfUnity(sign * (k * k % (2 * n)), 2 * n);
+  for (int64_t k = 0; k < n; ++k) chirp[k] = RootOfUnity(-(k * k % (2 * n)), 2 * n);
   return chirp;
 }
 

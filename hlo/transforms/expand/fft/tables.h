@@ -15,11 +15,14 @@ using Table = std::vector<std::complex<double>>;
 // exp(2 pi i k / n), exact at multiples of a quarter turn.
 std::complex<double> RootOfUnity(int64_t k, int64_t n);
 
-// As few and as even factors of `length` as can be, each either small or a prime.
-Dims ChooseRadices(int64_t length);
+// In ascending order.
+Dims PrimeFactors(int64_t n);
 
-// exp(sign pi i k^2 / n) for k below n.
-Table Chirp(int64_t n, int sign);
+// As few and as even factors of `length` as can be, each either a prime or at most `limit`.
+Dims ChooseRadices(int64_t length, int64_t limit);
+
+// exp(-pi i k^2 / n) for k below n.
+Table Chirp(int64_t n);
 
 // The forward transform of `values`, whose number is a power of two.
 Table Spectrum(Table values);

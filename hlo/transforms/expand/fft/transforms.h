@@ -1,7 +1,4 @@
-// Unnormalised Fourier transforms of the columns of a matrix.
-//
-// Complex signals are real tensors [2, length, columns], with the real parts first. Real signals
-// are [length, columns].
+// Unnormalised Fourier transforms along the middle one of three dimensions.
 
 #pragma once
 
@@ -11,11 +8,8 @@
 
 namespace graphcc::hlo::fft {
 
-// The sign of the exponent.
-inline constexpr int kForward = -1;
-inline constexpr int kInverse = 1;
-
-Expr Transform(Expr x, int sign);
+Expr Forward(Expr x);
+Expr Inverse(Expr x);
 
 // The first length / 2 + 1 coefficients of a real signal.
 Expr RealToSpectrum(Expr x);

@@ -12,14 +12,19 @@ graphcc_cc_library(
         exclude = [
             "expand_cumulative.h",
             "expand_for_kernels.h",
+            "scalar_regions.h",
         ],
     ),
     hdrs = [
         "expand_cumulative.h",
         "expand_for_kernels.h",
+        "scalar_regions.h",
     ],
     pch = "hlo",
-    visibility = ["//compiler:__pkg__"],
+    visibility = [
+        "//compiler:__pkg__",
+        "//hlo/transforms/expand/sort:__pkg__",
+    ],
     deps = [
         "//hlo/analysis:reducers",
         "//hlo/builder",

@@ -25,5 +25,7 @@ lit_tests(
         "fft_test",
         "linalg_test",
         "rng_test",
+        "scatter_test",
+        "sort_test",
     ]
 ]

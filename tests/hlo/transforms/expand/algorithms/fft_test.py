@@ -42,22 +42,30 @@ class FftTest(unittest.TestCase):
     def test_several_stages(self) -> None:
         self.check_every_kind([3], [2 * 2 * 3 * 5 * 7], np.float32)
 
+    def test_batch_that_ends_in_a_partial_vector(self) -> None:
+        self.check_every_kind([19], [400], np.float32)
+        self.check_every_kind([9], [2 * 11 * 13], np.float64)
+
+    def test_lone_signal_in_two_steps(self) -> None:
+        self.check_every_kind([], [1024], np.float32)
+
     def test_large_prime_factor(self) -> None:
         self.check_every_kind([], [2 * 131], np.float64)
 
     def test_several_dimensions(self) -> None:
         self.check_every_kind([2], [3, 4, 5], np.float32)
         self.check_every_kind([], [5, 6], np.float64)
+        self.check_every_kind([2], [12, 18], np.float32)
 
     def test_empty_batch(self) -> None:
         self.check_every_kind([2, 0], [6], np.float32)
 
-    def test_graph_grows_with_the_logarithm_of_the_length(self) -> None:
+    def test_long_transform_is_two_short_ones(self) -> None:
         program = Program()
         add_fft(program, "FFT", [], [16**4], np.float32)
         command = ["graphcc-opt", "--hlo-expand-fft", "--mlir-elide-resource-strings-if-larger=1"]
         text = subprocess.check_output(command, input=program.text(), text=True)
-        self.assertEqual(text.count("stablehlo.dot_general"), 4)
+        self.assertEqual(text.count("hlo.dft"), 2)
 
 
 if __name__ == "__main__":

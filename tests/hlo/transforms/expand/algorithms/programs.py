@@ -44,15 +44,22 @@ class Program:
         self._ops: list[tuple[str, int, Check]] = []
 
     def op(
-        self, name: str, attributes: str, operands: list[Array], results: list[Array], check: Check
+        self,
+        name: str,
+        attributes: str,
+        operands: list[Array],
+        results: list[Array],
+        check: Check,
+        region: str = "",
     ) -> None:
         """Adds an op whose results have the shapes and types of `results`."""
         arguments = ", ".join(f"%arg{len(self._inputs) + i}" for i in range(len(operands)))
         self._inputs += operands
         value = f"%{len(self._ops)}"
         self._outputs |= {f"{value}#{i}": type_of(result) for i, result in enumerate(results)}
+        regions = f"({{{region}}}) " if region else ""
         line = (
-            f'{value}:{len(results)} = "stablehlo.{name}"({arguments}) {{{attributes}}}'
+            f'{value}:{len(results)} = "stablehlo.{name}"({arguments}) {regions}{{{attributes}}}'
             f" : ({', '.join(map(type_of, operands))}) -> ({', '.join(map(type_of, results))})"
         )
         self._ops.append((line, len(results), check))
@@ -79,6 +86,11 @@ class Program:
                 except AssertionError as error:
                     error.add_note(f"{backend}: {line}")
                     raise
+
+
+def assert_same_bits(expected: Sequence[Array], *actual: Array) -> None:
+    for x, y in zip(actual, expected, strict=True):
+        np.testing.assert_array_equal(x.view(f"u{x.itemsize}"), y.view(f"u{y.itemsize}"))
 
 
 def assert_close(actual: Array, expected: Array, axes: tuple[int, ...] | None = None) -> None:
