@@ -108,6 +108,11 @@ Value ArgExtreme(HloBuilder& b, Value x, int64_t dimension, Extreme extreme, Tie
 }
 
 Ranking TopK(HloBuilder& b, Value x, int64_t dimension, int64_t k, Extreme extreme) {
+  if (k == 1 && extreme == Extreme::kMax) {  // Needs no sort.
+    const Dims shape = KeptShape(ShapeOf(x), dimension);
+    return {b.Reshape(ReduceMax(b, x, dimension), shape),
+            b.Reshape(ArgExtreme(b, x, dimension, extreme), shape)};
+  }
   const Values inputs = {x, IndicesAlong(b, x, dimension)};
   auto sort = b.create<SortOp>(ValueRange(inputs).getTypes(), inputs, dimension, true);
   const mlir::Type value = HloBuilder::ScalarOf(ElementTypeOf(x));

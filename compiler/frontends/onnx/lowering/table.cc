@@ -13,6 +13,8 @@ constexpr llvm::ArrayRef<Lowering> (*kFamilies[])() = {
     ControlLowerings,
     ConvolutionLowerings,
     ElementwiseLowerings,
+    FeatureLowerings,
+    GgufLowerings,
     IndexingLowerings,
     LossLowerings,
     NormalizationLowerings,

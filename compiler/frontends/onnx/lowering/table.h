@@ -31,6 +31,8 @@ llvm::ArrayRef<Lowering> ContractionLowerings();
 llvm::ArrayRef<Lowering> ControlLowerings();
 llvm::ArrayRef<Lowering> ConvolutionLowerings();
 llvm::ArrayRef<Lowering> ElementwiseLowerings();
+llvm::ArrayRef<Lowering> FeatureLowerings();
+llvm::ArrayRef<Lowering> GgufLowerings();
 llvm::ArrayRef<Lowering> IndexingLowerings();
 llvm::ArrayRef<Lowering> LossLowerings();
 llvm::ArrayRef<Lowering> NormalizationLowerings();
