@@ -27,6 +27,7 @@ graphcc_cc_library(
         ":supported_ops",
         "//backends/common/planning:assign_buffers",
         "//backends/common/planning:fuse",
+        "//backends/common/planning:group_rows",
         "//backends/common/planning:schedule",
         "//backends/cpu:fusion_limits",
         "//backends/cpu:pack_dots",

@@ -43,7 +43,7 @@ class Compiler {
       : model_(std::move(model)),
         context_(*model_.module->getContext()),
         machine_(machine),
-        target_(cpu::DescribeTarget(machine)),
+        target_(cpu::DescribeTarget(machine).WithSmallerCaches(options.cache_divisor)),
         options_(options),
         interface_{
             .name = options.name,

@@ -36,6 +36,8 @@ struct CompileOptions {
   bool instances = true;       // Whether to include NAME_create and its family.
   bool verify = false;         // Checks the IR after each step, to catch faults in graphcc.
   bool profile = false;        // Counts the time of each step, for MeasureProfile.
+  int64_t cache_divisor =
+      1;  // Plans for smaller caches, so that small tests meet every kind of tiling.
 };
 
 struct Compilation {

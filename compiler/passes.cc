@@ -2,6 +2,7 @@
 
 #include "backends/common/planning/assign_buffers.h"
 #include "backends/common/planning/fuse.h"
+#include "backends/common/planning/group_rows.h"
 #include "backends/common/planning/schedule.h"
 #include "backends/cpu/fusion_limits.h"
 #include "backends/cpu/pack_dots.h"
@@ -49,8 +50,13 @@ mlir::LogicalResult FuseForCpu(mlir::ModuleOp module) {
   return codegen::Fuse(module, cpu::kFusionLimits);
 }
 
+mlir::LogicalResult GroupRowsForCpu(mlir::ModuleOp module, const cpu::Target& target) {
+  return codegen::GroupRows(module, cpu::RowGroupLimitsOf(target));
+}
+
 constexpr Pass kPasses[] = {
     {"cpu-fuse", "Group ops into kernels", AnyTarget<FuseForCpu>},
+    {"cpu-group-rows", "Take blocks of rows through several kernels", GroupRowsForCpu},
     {"cpu-pack-dots", "Lay the operands of dots out for the target's registers", cpu::PackDots},
     {"hlo-assign-buffers", "Place every value in an output or the workspace",
      AnyTarget<codegen::AssignBuffers>},

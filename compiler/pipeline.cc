@@ -67,6 +67,7 @@ mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
                        "hlo-simplify",
                        "cse",
                        "cpu-fuse",
+                       "cpu-group-rows",
                        "hlo-schedule",
                        "hlo-assign-buffers",
                    });

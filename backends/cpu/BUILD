@@ -46,7 +46,12 @@ graphcc_cc_library(
 graphcc_cc_library(
     name = "fusion_limits",
     hdrs = ["fusion_limits.h"],
-    deps = ["//backends/common/planning:fuse"],
+    deps = [
+        ":matrix_tiling",
+        ":target",
+        "//backends/common/planning:fuse",
+        "//backends/common/planning:group_rows",
+    ],
 )
 
 graphcc_cc_library(

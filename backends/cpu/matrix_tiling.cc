@@ -1,6 +1,7 @@
 #include "backends/cpu/matrix_tiling.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "llvm/Support/MathExtras.h"
 
@@ -9,8 +10,8 @@ namespace {
 
 // Each row of a tile needs a pointer in a general register.
 constexpr int64_t kMaxTileRows = 8;
-// With this many rows, each vector of the right operand is used often enough to come from L2.
-constexpr int64_t kPreferredTileRows = 6;
+// A less preferred tile must promise to be this much faster.
+constexpr double kWorthwhileGain = 1.02;
 
 int64_t CeilDiv(int64_t a, int64_t b) { return llvm::divideCeilSigned(a, b); }
 
@@ -19,45 +20,130 @@ int64_t EvenPiece(int64_t total, int64_t limit) {
   return CeilDiv(total, CeilDiv(total, std::max<int64_t>(limit, 1)));
 }
 
-// One register holds a broadcast element, and another the product unless multiply-add is fused.
-int64_t UsableRegisters(const Target& target) {
-  return target.vector_registers - (target.arithmetic.fma ? 1 : 2);
+int64_t LanesOf(const MatrixProblem& problem, const Target& target) {
+  return target.vector_bytes / problem.element_bytes;
+}
+
+// A tile of r rows and v vectors takes r * v registers for sums and v for the right operand. One
+// more holds a broadcast element, and another the product unless multiply-add is fused. That gives
+// 6x16 floats with AVX2 and NEON, and 6x64 with AVX-512. A single row uses each vector at once.
+int64_t MostTileRows(int64_t vectors, const Target& target) {
+  const int64_t usable = target.vector_registers - (target.arithmetic.fma ? 1 : 2);
+  return std::clamp<int64_t>(usable / vectors - 1, 1, kMaxTileRows);
+}
+
+// A step waits for its multiply-adds, its loads, or the latency of the step before. A core starts
+// two of either in a cycle.
+double CyclesPerStep(const MatrixProblem& problem, int64_t tile_rows, int64_t tile_vectors,
+                     const Target& target) {
+  const auto tile = [&](int64_t rows, int64_t vectors) -> int64_t {
+    if (rows == 0 || vectors == 0) return 0;
+    return std::max({rows * vectors, rows + vectors, target.operations_in_flight});
+  };
+  const int64_t vectors = CeilDiv(problem.columns, LanesOf(problem, target));
+  const auto strip = [&](int64_t rows) {
+    return vectors / tile_vectors * tile(rows, tile_vectors) + tile(rows, vectors % tile_vectors);
+  };
+  const int64_t slots =
+      problem.rows / tile_rows * strip(tile_rows) + strip(problem.rows % tile_rows);
+  return static_cast<double>(slots) / 2;
+}
+
+// Among the heights that divide `block_rows`, if that is not zero.
+int64_t ChooseTileRows(const MatrixProblem& problem, int64_t vectors, int64_t block_rows,
+                       const Target& target) {
+  int64_t best = 0;
+  for (int64_t rows = std::min(MostTileRows(vectors, target), problem.rows); rows > 0; --rows) {
+    if (block_rows % rows != 0) continue;
+    if (best == 0 || CyclesPerStep(problem, rows, vectors, target) * kWorthwhileGain <
+                         CyclesPerStep(problem, best, vectors, target)) {
+      best = rows;
+    }
+  }
+  return best;
+}
+
+double CyclesPerStep(const MatrixProblem& problem, int64_t vectors, const Target& target) {
+  return CyclesPerStep(problem, ChooseTileRows(problem, vectors, 0, target), vectors, target);
+}
+
+int64_t ChooseTileVectors(const MatrixProblem& problem, const Target& target) {
+  int64_t widest = target.operations_in_flight;
+  while (MostTileRows(widest, target) < std::min(problem.rows, kPreferredTileRows)) --widest;
+  const int64_t preferred = EvenPiece(CeilDiv(problem.columns, LanesOf(problem, target)), widest);
+  return CyclesPerStep(problem, preferred + 1, target) * kWorthwhileGain <
+                 CyclesPerStep(problem, preferred, target)
+             ? preferred + 1
+             : preferred;
+}
+
+MatrixTiling ChooseTile(const MatrixProblem& problem, int64_t panel_width, int64_t block_rows,
+                        const Target& target) {
+  MatrixTiling tiling = {};
+  tiling.lanes = std::min(LanesOf(problem, target), panel_width);
+  tiling.tile_columns = panel_width;
+  if (problem.rows < kPreferredTileRows) {
+    const int64_t wanted = ChooseTileVectors(problem, target) * tiling.lanes;
+    tiling.tile_columns *= std::max<int64_t>(wanted / panel_width, 1);
+  }
+  tiling.tile_rows =
+      ChooseTileRows(problem, CeilDiv(tiling.tile_columns, tiling.lanes), block_rows, target);
+  return tiling;
+}
+
+// Like EvenPiece, in whole `units`.
+int64_t EvenMultiple(int64_t total, int64_t unit, int64_t limit) {
+  return EvenPiece(CeilDiv(total, unit), limit / unit) * unit;
 }
 
 }  // namespace
 
-// A tile of r rows and v vectors takes r * v registers for sums and v for the right operand. That
-// gives 6x16 floats with AVX2 and NEON, and 6x64 with AVX-512.
-int64_t ChoosePanelWidth(const MatrixProblem& problem, const Target& target) {
-  const int64_t lanes = target.vector_bytes / problem.element_bytes;
-  const int64_t rows = std::min(problem.rows, kPreferredTileRows);
-  const int64_t vectors =
-      std::min(UsableRegisters(target) / (rows + 1), target.operations_in_flight);
-  return EvenPiece(CeilDiv(problem.columns, lanes), vectors) * lanes;
+double EstimateMultiplyCycles(const MatrixProblem& problem, const Target& target) {
+  return CyclesPerStep(problem, ChooseTileVectors(problem, target), target) *
+         static_cast<double>(problem.depth);
 }
 
-// A block of the right operand stays in L2 while all the tiles pass it, and the sums of one task
-// stay in L1.
-MatrixTiling ChooseTiling(const MatrixProblem& problem, int64_t panel_width, const Target& target) {
-  MatrixTiling tiling = {};
-  tiling.lanes = std::min(target.vector_bytes / problem.element_bytes, panel_width);
-  const int64_t vectors = CeilDiv(panel_width, tiling.lanes);
-  tiling.tile_rows =
-      EvenPiece(problem.rows, std::min(UsableRegisters(target) / vectors - 1, kMaxTileRows));
+// With few rows, the speed is that of memory, which serves several streams faster than one. So the
+// panels are narrow, and a tile spans several.
+int64_t ChoosePanelWidth(const MatrixProblem& problem, const Target& target) {
+  int64_t vectors = ChooseTileVectors(problem, target);
+  if (problem.rows < kPreferredTileRows) {
+    vectors = std::gcd(vectors, CeilDiv(kCacheLineBytes, target.vector_bytes));
+  }
+  return vectors * LanesOf(problem, target);
+}
 
-  const int64_t step_bytes = panel_width * problem.element_bytes;
-  const int64_t rhs_budget = target.l2_bytes / 2;
-  const int64_t sums_budget = target.l1_bytes / 2;
-  const int64_t tile_bytes = tiling.tile_rows * step_bytes;
-  tiling.block_depth = EvenPiece(problem.depth, rhs_budget / (2 * step_bytes));
-  tiling.block_panels =
-      EvenPiece(CeilDiv(problem.columns, panel_width),
-                std::min(rhs_budget / (tiling.block_depth * step_bytes), sums_budget / tile_bytes));
+// A block of the right operand stays in L2 while all the tiles pass it. So do the sums, if the
+// depth must be cut.
+MatrixTiling ChooseTiling(const MatrixProblem& problem, int64_t panel_width, const Target& target) {
+  MatrixTiling tiling = ChooseTile(problem, panel_width, 0, target);
+  tiling.block_rows = tiling.tile_rows;
+  tiling.block_columns = tiling.tile_columns;
+  tiling.block_depth = problem.depth;
+  if (problem.rows <= tiling.tile_rows) return tiling;
+
+  const int64_t rhs_elements = target.l2_bytes / 2 / problem.element_bytes;
+  const int64_t fewest_columns = std::min(2 * tiling.tile_columns, problem.columns);
+  tiling.block_depth = EvenPiece(problem.depth, rhs_elements / fewest_columns);
+  tiling.block_columns =
+      EvenMultiple(problem.columns, tiling.tile_columns, rhs_elements / tiling.block_depth);
   // If the block is all there is, it waits in L2 from one task to the next.
-  tiling.block_tiles = tiling.block_depth == problem.depth
-                           ? 1
-                           : EvenPiece(CeilDiv(problem.rows, tiling.tile_rows),
-                                       sums_budget / (tiling.block_panels * tile_bytes));
+  if (tiling.block_depth < problem.depth) {
+    const int64_t sums = target.l2_bytes / 8 / problem.element_bytes;
+    tiling.block_rows = EvenMultiple(problem.rows, tiling.tile_rows, sums / tiling.block_columns);
+  }
+  return tiling;
+}
+
+// Here the rows are few and at hand, so some panels at a time stay in L1 while they pass.
+MatrixTiling ChooseTiling(const MatrixProblem& problem, int64_t panel_width, int64_t block_rows,
+                          const Target& target) {
+  const bool is_whole = block_rows == problem.rows;
+  MatrixTiling tiling = ChooseTile(problem, panel_width, is_whole ? 0 : block_rows, target);
+  tiling.block_rows = CeilDiv(block_rows, tiling.tile_rows) * tiling.tile_rows;
+  tiling.block_depth = problem.depth;
+  tiling.block_columns = EvenMultiple(problem.columns, tiling.tile_columns,
+                                      target.l1_bytes / 2 / problem.element_bytes / problem.depth);
   return tiling;
 }
 

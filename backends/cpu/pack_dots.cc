@@ -29,7 +29,7 @@ using hlo::Join;
 using hlo::Sequence;
 using mlir::Value;
 
-// Rough costs in cycles, beside two vector multiply-adds per cycle.
+// Rough costs in cycles.
 constexpr double kCopyCyclesPerElement = 0.25;
 constexpr double kTransposeCyclesPerElement = 1.0;
 
@@ -79,8 +79,7 @@ double EstimateCycles(const Operand& lhs, const Operand& rhs, bool transposes_re
   const auto depth = static_cast<double>(problem.depth);
   const auto columns =
       static_cast<double>(llvm::alignTo(problem.columns, ChoosePanelWidth(problem, target)));
-  double cycles = rows * depth * columns * static_cast<double>(problem.element_bytes) /
-                  static_cast<double>(2 * target.vector_bytes);
+  double cycles = EstimateMultiplyCycles(problem, target);
   if (!rhs.IsConstant()) {
     cycles += depth * columns *
               (rhs.RunsAlong(rhs.free) ? kCopyCyclesPerElement : kTransposeCyclesPerElement);

@@ -38,6 +38,13 @@ constexpr Target kNeon = {.vector_bytes = 16,
 
 }  // namespace
 
+Target Target::WithSmallerCaches(int64_t divisor) const {
+  Target smaller = *this;
+  smaller.l1_bytes /= divisor;
+  smaller.l2_bytes /= divisor;
+  return smaller;
+}
+
 Target DescribeTarget(const llvm::TargetMachine& machine) {
   if (machine.getTargetTriple().isAArch64()) return kNeon;
   const auto has = [&](llvm::StringRef feature) {

@@ -12,7 +12,11 @@ class TargetMachine;
 
 namespace graphcc::cpu {
 
+inline constexpr int64_t kCacheLineBytes = 64;
+
 struct Target {
+  Target WithSmallerCaches(int64_t divisor) const;
+
   int64_t vector_bytes;
   int64_t vector_registers;
   // How many vector operations must be independent to keep the arithmetic units busy.

@@ -148,7 +148,10 @@ llvm::Error CompileAndCompare(const Graph& graph, llvm::TargetMachine& machine) 
   const auto expected = hlo::Evaluate(graph.Main(), graph.inputs);
   if (failed(expected)) return Failure("the interpreter failed");
 
-  auto compilation = Compile(ModelOf(graph), machine, {.instances = false, .verify = true});
+  auto compilation = Compile(ModelOf(graph), machine,
+                             {.instances = false,
+                              .verify = true,
+                              .cache_divisor = graph.inputs.size() % 2 == 0 ? 1 : 128});
   if (failed(compilation)) return Failure("the compiler failed");
   if (llvm::errorToBool(codegen::CheckRunsOnHost(machine))) return llvm::Error::success();
   auto object = codegen::LoadedObject::Load(std::move(compilation->file));

@@ -95,6 +95,13 @@ Values KernelBuilder::SpreadAlike(mlir::ValueRange values) {
   return llvm::map_to_vector(values, [&](Value value) { return Spread(value, lanes); });
 }
 
+Value KernelBuilder::TakeLanes(Value vector, int64_t first, int64_t count) {
+  if (count == CountLanes(vector)) return vector;
+  if (count == 1) return create<mlir::vector::ExtractOp>(vector, first);
+  return create<mlir::vector::ShuffleOp>(vector, vector,
+                                         llvm::to_vector(llvm::seq(first, first + count)));
+}
+
 Value KernelBuilder::IsBelow(const Index& index, int64_t size) {
   if (index.range().Within(size)) return nullptr;
   const mlir::Type type = llvm::isInt<31>(size) ? TypeThatHolds(index) : getI64Type();

@@ -46,6 +46,9 @@ class KernelBuilder : public mlir::ImplicitLocOpBuilder {
   // Spreads each of `values` to the length of the vectors among them.
   Values SpreadAlike(mlir::ValueRange values);
 
+  // `count` lanes of a vector, from `first` on.
+  mlir::Value TakeLanes(mlir::Value vector, int64_t first, int64_t count);
+
   // Conditions are null where they are known to hold.
   mlir::Value IsBelow(const Index& index, int64_t size);  // And not negative.
   mlir::Value And(mlir::Value a, mlir::Value b);

@@ -17,11 +17,42 @@ graphcc_cc_library(
     ],
     pch = "hlo",
     deps = [
+        ":views",
         "//backends/common/elementwise",
         "//hlo/analysis:index_maps",
         "//hlo/analysis:unsupported_ops",
         "//hlo/ir:plan",
         "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "group_rows",
+    srcs = [
+        "group_rows.cc",
+        "row_analysis.cc",
+        "row_analysis.h",
+    ],
+    hdrs = ["group_rows.h"],
+    pch = "hlo",
+    deps = [
+        ":views",
+        "//hlo/analysis:index_maps",
+        "//hlo/ir:plan",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "views",
+    srcs = ["views.cc"],
+    hdrs = ["views.h"],
+    pch = "hlo",
+    visibility = ["//visibility:private"],
+    deps = [
+        "//hlo/ir",
         "@toolchain//:mlir",
     ],
 )

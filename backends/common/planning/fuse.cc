@@ -9,6 +9,7 @@
 
 #include "backends/common/planning/fuse.h"
 
+#include "backends/common/planning/views.h"
 #include "hlo/ir/plan_ops.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir/IR/IRMapping.h"
@@ -22,16 +23,6 @@ llvm::SmallVector<mlir::OpOperand*> StoredOperands(mlir::Operation* op) {
   if (auto dot = mlir::dyn_cast<hlo::PackedDotOp>(op)) return {&dot.getRhsMutable()};
   return llvm::to_vector(
       llvm::make_pointer_range(op->getOpOperands().take_front(hlo::CountDestinations(op))));
-}
-
-// A side result is defined later than the op that it replaces, and so maybe later than its views.
-void MoveViewsBehind(mlir::Value value) {
-  mlir::Operation* producer = value.getDefiningOp();
-  for (mlir::Operation* user : value.getUsers()) {
-    if (!mlir::isa<hlo::ReshapeOp>(user) || user->getBlock() != producer->getBlock()) continue;
-    user->moveAfter(producer);
-    MoveViewsBehind(user->getResult(0));
-  }
 }
 
 class Outliner {
@@ -66,8 +57,7 @@ class Outliner {
     auto fusion = builder.create<hlo::FusionOp>(root_->getLoc(), types, inputs_);
     fusion.getComputation().push_back(body.release());
     for (auto [result, fused] : llvm::zip(results, fusion.getResults())) {
-      result.replaceAllUsesWith(fused);
-      MoveViewsBehind(fused);
+      ReplaceWithLaterValue(result, fused);
     }
   }
 
@@ -99,16 +89,6 @@ class Outliner {
   llvm::DenseMap<mlir::OpOperand*, mlir::Value> stored_;
   mlir::IRMapping inside_;
 };
-
-void EraseUnusedOps(mlir::Block& block) {
-  for (mlir::Operation& op : llvm::make_early_inc_range(llvm::reverse(block))) {
-    if (mlir::isa<hlo::CaseOp, hlo::WhileOp>(op)) {
-      for (mlir::Region& region : op.getRegions()) EraseUnusedOps(region.front());
-    } else if (mlir::isOpTriviallyDead(&op)) {
-      op.erase();
-    }
-  }
-}
 
 }  // namespace
 

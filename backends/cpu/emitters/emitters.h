@@ -3,11 +3,13 @@
 #pragma once
 
 #include "backends/cpu/emitters/kernel.h"
+#include "backends/cpu/emitters/kernel_library.h"
 #include "hlo/ir/plan_ops.h"
 
 namespace graphcc::cpu {
 
 void EmitLoop(Kernel& kernel);  // For a fusion with no hero.
+void EmitRowGroup(Kernel& kernel, KernelLibrary& library);
 void EmitHero(Kernel& kernel, hlo::ConcatenateOp op);
 void EmitHero(Kernel& kernel, hlo::DftOp op);
 void EmitHero(Kernel& kernel, hlo::DynamicUpdateSliceOp op);

@@ -149,6 +149,9 @@ void Kernel::ForSteps(const Index& block, int64_t block_steps, int64_t length, i
 
 void Kernel::ForEachVector(const Rows& rows, int64_t lanes, int64_t work,
                            llvm::function_ref<void(const Coordinates&)> body) {
+  if (const hlo::RowBlocksAttr blocks = fusion_.getRowBlocksAttr()) {
+    return ForEachVectorOfBlocks(blocks, rows, lanes, body);
+  }
   // A task is a piece of a long row, or else as many short rows as its size allows.
   const int64_t task_positions = std::max<int64_t>(kTaskElements / work, 1);
   const int64_t piece_vectors = llvm::divideCeilSigned(task_positions, lanes);
@@ -169,6 +172,43 @@ void Kernel::ForEachVector(const Rows& rows, int64_t lanes, int64_t work,
       });
       return Values();
     });
+  });
+}
+
+void Kernel::ForEachVectorOfBlocks(hlo::RowBlocksAttr blocks, Rows rows, int64_t lanes,
+                                   llvm::function_ref<void(const Coordinates&)> body) {
+  size_t leading = 0;
+  while (hlo::Product(rows.shape.take_front(leading)) < blocks.getAllRows()) ++leading;
+  const int64_t row_size = hlo::Product(rows.shape.drop_front(leading));
+  // If a group's row would not fill a vector, all those of a block are walked as one.
+  const bool is_one_run = rows.outer_shape().size() < leading && row_size < lanes;
+  rows.merged = std::min(rows.merged, rows.shape.size() - leading);
+
+  const int64_t per_slab = llvm::divideCeilSigned(blocks.getRows(), blocks.getBlock());
+  ForTasks({blocks.getSlabs(), per_slab}, [&](const Coordinates& task) {
+    const Index slab_start = task[0] * blocks.getRows();
+    if (is_one_run) {
+      ForSteps(task[1], 1, blocks.getRows(), blocks.getBlock(),
+               [&](const Index& row, int64_t count) {
+                 ForRow(count * row_size, lanes, [&](const Index& start, int64_t size) {
+                   body(Delinearize((slab_start + row) * row_size + start + Index::Lanes(size),
+                                    rows.shape));
+                 });
+               });
+      return;
+    }
+    builder_.ForBlock(
+        task[1], blocks.getBlock(), blocks.getRows(), {}, [&](const Index& row, auto) {
+          Coordinates outer = Delinearize(slab_start + row, rows.shape.take_front(leading));
+          return builder_.ForEach(
+              rows.outer_shape().drop_front(leading), {}, [&](const Coordinates& inner, auto) {
+                llvm::append_range(outer, inner);
+                ForRow(rows.length(), lanes, [&](const Index& start, int64_t size) {
+                  body(rows.At(outer, start + Index::Lanes(size)));
+                });
+                return Values();
+              });
+        });
   });
 }
 

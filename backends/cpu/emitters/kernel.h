@@ -83,13 +83,15 @@ class Kernel {
   }
 
   // Covers `rows` with vectors of at most `lanes`, in tasks. `work` is the number of elements that
-  // are read for each position.
+  // are read for each position. In a row group, the tasks are the group's blocks.
   void ForEachVector(const Rows& rows, int64_t lanes, int64_t work,
                      llvm::function_ref<void(const hlo::Coordinates&)> body);
 
  private:
   // Gives the range of the new tasks that this call is to do.
   std::pair<mlir::Value, mlir::Value> AddTasks(int64_t count);
+  void ForEachVectorOfBlocks(hlo::RowBlocksAttr blocks, Rows rows, int64_t lanes,
+                             llvm::function_ref<void(const hlo::Coordinates&)> body);
 
   codegen::KernelBuilder& builder_;
   const Target& target_;

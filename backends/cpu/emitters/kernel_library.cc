@@ -36,7 +36,8 @@ KernelFunction KernelLibrary::For(hlo::FusionOp fusion) {
   const size_t hash = HashOf(fusion);
   for (auto [other, kernel] :
        llvm::make_second_range(llvm::make_range(by_hash_.equal_range(hash)))) {
-    if (Equivalence::isRegionEquivalentTo(&other.getComputation(), &fusion.getComputation(),
+    if (other.getRowBlocksAttr() == fusion.getRowBlocksAttr() &&
+        Equivalence::isRegionEquivalentTo(&other.getComputation(), &fusion.getComputation(),
                                           Equivalence::IgnoreLocations)) {
       return kernel;
     }
@@ -53,8 +54,7 @@ KernelFunction KernelLibrary::Emit(hlo::FusionOp fusion) {
                                            b.getType<mlir::LLVM::LLVMPointerType>());
   parameters.append(2, b.getI64Type());
   auto function = b.create<mlir::LLVM::LLVMFuncOp>(
-      llvm::formatv("kernel{0}_{1}", by_hash_.size(), fusion.getHero()->getName().stripDialect())
-          .str(),
+      llvm::formatv("kernel{0}_{1}", emitted_++, fusion.getHero()->getName().stripDialect()).str(),
       mlir::LLVM::LLVMFunctionType::get(b.getType<mlir::LLVM::LLVMVoidType>(), parameters),
       mlir::LLVM::Linkage::Internal);
 
@@ -68,7 +68,7 @@ KernelFunction KernelLibrary::Emit(hlo::FusionOp fusion) {
 
   b.setInsertionPointToStart(function.addEntryBlock(b));
   Kernel kernel(b, target_, fusion, function.getArguments());
-  EmitBody(kernel);
+  fusion.isRowGroup() ? EmitRowGroup(kernel, *this) : EmitBody(kernel);
   b.create<mlir::LLVM::ReturnOp>(mlir::ValueRange());
   return {function, kernel.task_count(), kernel.scratch_bytes()};
 }

@@ -12,7 +12,8 @@
 
 namespace graphcc::cpu {
 
-// void(operand pointers..., result pointers..., void* scratch, int64_t first_task, int64_t end_task)
+// void(operand pointers..., result pointers..., void* scratch, int64_t first_task, int64_t
+// end_task)
 //
 // Tasks may run in any order, or at once. They depend only on shapes, and so do the results.
 struct KernelFunction {
@@ -32,6 +33,7 @@ class KernelLibrary {
 
   mlir::ModuleOp module_;
   const Target& target_;
+  int64_t emitted_ = 0;
   std::unordered_multimap<size_t, std::pair<hlo::FusionOp, KernelFunction>> by_hash_;
 };
 

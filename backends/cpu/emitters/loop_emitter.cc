@@ -65,7 +65,8 @@ void EmitPieces(Kernel& kernel, mlir::ValueRange pieces, llvm::ArrayRef<Coordina
     }
   };
   const Rows rows = ChooseRows(hlo::ShapeOf(pieces[0]), accesses_at);
-  if (const std::optional<size_t> across = FindTransposedDimension(rows, accesses_at)) {
+  const std::optional<size_t> across = FindTransposedDimension(rows, accesses_at);
+  if (across && !kernel.fusion().getRowBlocks()) {
     ForEachVectorInBands(kernel, rows, *across, compute);
   } else {
     kernel.ForEachVector(rows, kernel.lanes(), /*work=*/1, compute);

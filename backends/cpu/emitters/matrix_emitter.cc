@@ -6,14 +6,17 @@
 //       for k in 0..1024
 //         load 2 vectors of the panel
 //         for each of the 6 rows: broadcast lhs[row, k], and multiply-add twice
-//       spill sums to a block on the stack
-//     for each vector of the block: apply bias, activation and so on, and store
+//       apply bias, activation and so on to the sums, and store them
 //
 // The left operand is read where it lies, through its index map. So a convolution differs only in
-// having several loops in place of `k`, and rows that are not evenly spaced. When the depth is too
-// great for L2, a task has more rows, and passes over its block once for each stretch of the depth.
+// having several loops in place of `k`, and rows that are not evenly spaced.
+//
+// The sums wait in scratch memory in two cases: if the ops that follow are too long to repeat for
+// each register; and if the depth is too great for L2, when a task has more rows and passes over
+// them once for each stretch of the depth.
 
 #include <algorithm>
+#include <optional>
 
 #include "backends/cpu/emitters/emitters.h"
 #include "backends/cpu/matrix_tiling.h"
@@ -22,7 +25,6 @@
 #include "hlo/literal/literal.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 namespace graphcc::cpu {
 namespace {
@@ -35,12 +37,44 @@ using mlir::Value;
 
 // Steps of the innermost loop between two branches.
 constexpr int64_t kUnroll = 4;
+constexpr int64_t kMaxShortEpilogueOps = 8;
 
-// The part of the result that one task computes.
+// Whether all that follows the product is a few instructions for each vector.
+bool HasShortEpilogue(hlo::FusionOp fusion) {
+  int64_t count = 0;
+  for (mlir::Operation& op : fusion.getBody()->without_terminator()) {
+    if (hlo::IsRearrangement(&op) ||
+        mlir::isa<hlo::ConstantOp, hlo::DynamicSliceOp, hlo::PackedDotOp>(op))
+      continue;
+    if (!mlir::isa<hlo::AddOp, hlo::ClampOp, hlo::CompareOp, hlo::DivOp, hlo::MaxOp, hlo::MinOp,
+                   hlo::MulOp, hlo::NegOp, hlo::SelectOp, hlo::SubtractOp>(op)) {
+      return false;
+    }
+    ++count;
+  }
+  return count <= kMaxShortEpilogueOps;
+}
+
+// The part of the result that is computed together.
 struct Block {
-  Coordinates batch;
+  Index batch;
   Index row;  // Both count blocks.
   Index column;
+};
+
+// The part of a block whose sums are in registers.
+struct Tile {
+  const Block& block;
+  Index row;
+  int64_t rows;
+  Index column;
+  int64_t columns;
+};
+
+// A box of the depth.
+struct Stretch {
+  Coordinates origin;
+  hlo::Dims shape;
 };
 
 class MatrixEmitter {
@@ -49,172 +83,211 @@ class MatrixEmitter {
       : kernel_(kernel),
         b_(kernel.builder()),
         op_(op),
+        element_(codegen::StorageType(hlo::ElementTypeOf(op))),
         batch_shape_(LhsSizes(op.getBatchDimensions())),
         row_shape_(LhsSizes(op.getFreeDimensions())),
-        depth_shape_(LhsSizes(op.getContractingDimensions())),
+        contracted_shape_(LhsSizes(op.getContractingDimensions())),
+        depth_shape_(MergeDepth()),
         panel_width_(hlo::ShapeOf(op.getRhs()).back()),
         problem_{.rows = hlo::Product(row_shape_),
                  .columns = hlo::ShapeOf(op).back(),
                  .depth = hlo::Product(depth_shape_),
                  .element_bytes = hlo::ElementBytes(hlo::ElementTypeOf(op))},
-        tiling_(ChooseTiling(problem_, panel_width_, kernel.target())),
-        block_rows_(tiling_.block_tiles * tiling_.tile_rows),
-        block_columns_(tiling_.block_panels * panel_width_),
-        sums_(AllocateSums()) {}
+        tiling_(Tiling()) {
+    if (tiling_.block_depth < problem_.depth || !HasShortEpilogue(kernel.fusion())) {
+      const int64_t size = tiling_.block_rows * tiling_.block_columns;
+      sums_ = {kernel.AllocateScratch(size * problem_.element_bytes), element_, size};
+    }
+  }
 
   void Emit() {
-    llvm::SmallVector<int64_t> tasks = batch_shape_;
-    tasks.push_back(llvm::divideCeilSigned(problem_.columns, block_columns_));
-    tasks.push_back(llvm::divideCeilSigned(problem_.rows, block_rows_));
-    kernel_.ForTasks(tasks, [&](const Coordinates& task) {
-      const Block block = {.batch = Coordinates(task.begin(), task.end() - 2),
-                           .row = task.back(),
-                           .column = task.end()[-2]};
-      Multiply(block);
-      Finish(block);
+    const int64_t batches = hlo::Product(batch_shape_);
+    const int64_t rows = llvm::divideCeilSigned(problem_.rows, tiling_.block_rows);
+    const int64_t columns = llvm::divideCeilSigned(problem_.columns, tiling_.block_columns);
+    if (!kernel_.fusion().getRowBlocks()) {
+      return kernel_.ForTasks({batches, columns, rows}, [&](const Coordinates& task) {
+        EmitBlock({.batch = task[0], .row = task[2], .column = task[1]});
+      });
+    }
+    kernel_.ForTasks({batches, rows}, [&](const Coordinates& task) {
+      b_.For(columns, {}, [&](const Index& column, auto) {
+        EmitBlock({.batch = task[0], .row = task[1], .column = column});
+        return Values();
+      });
     });
   }
 
  private:
-  llvm::SmallVector<int64_t> LhsSizes(llvm::ArrayRef<int64_t> dimensions) {
+  hlo::Dims LhsSizes(llvm::ArrayRef<int64_t> dimensions) {
     return hlo::SelectDimensions(hlo::ShapeOf(op_.getLhs()), dimensions);
   }
 
-  codegen::Buffer AllocateSums() {
-    const mlir::Type element = codegen::StorageType(hlo::ElementTypeOf(op_));
-    const int64_t size = block_rows_ * block_columns_;
-    const Value pointer = b_.create<mlir::LLVM::AllocaOp>(
-        b_.getType<mlir::LLVM::LLVMPointerType>(), element, b_.Integer(size),
-        static_cast<unsigned>(kernel_.target().vector_bytes));
-    return {pointer, element, size};
+  // The last contracted dimensions are one loop if they are one run in memory.
+  hlo::Dims MergeDepth() {
+    const Rows merged = ChooseRows(contracted_shape_, [&](const Coordinates& at,
+                                                          hlo::Unknowns& unknowns) {
+      const Coordinates batch = unknowns.Inside(batch_shape_);
+      return hlo::CollectAccesses(
+          op_.getLhs(), hlo::LhsCoordinates(op_, batch, unknowns.Inside(row_shape_), at), unknowns);
+    });
+    return hlo::Join(merged.outer_shape(), hlo::Dims{merged.length()});
   }
 
-  Index SumOffset(const Block& block, const Index& row, const Index& column) const {
-    return (row - block.row * block_rows_) * block_columns_ + column -
-           block.column * block_columns_;
+  MatrixTiling Tiling() const {
+    const hlo::RowBlocksAttr blocks = kernel_.fusion().getRowBlocksAttr();
+    if (!blocks) return ChooseTiling(problem_, panel_width_, kernel_.target());
+    return ChooseTiling(problem_, panel_width_,
+                        problem_.rows / blocks.getRows() * blocks.getBlock(), kernel_.target());
   }
 
   Value Zeros() {
-    return b_.Spread(b_.create<arith::ConstantOp>(b_.getZeroAttr(sums_.element)), tiling_.lanes);
+    return b_.Spread(b_.create<arith::ConstantOp>(b_.getZeroAttr(element_)), tiling_.lanes);
+  }
+
+  Index SumOffset(const Block& block, const Index& row, const Index& column) const {
+    return (row - block.row * tiling_.block_rows) * tiling_.block_columns + column -
+           block.column * tiling_.block_columns;
+  }
+
+  void EmitBlock(const Block& block) {
+    if (tiling_.block_depth == problem_.depth) {
+      MultiplyStretch(block, {Coordinates(depth_shape_.size()), depth_shape_});
+    } else {
+      MultiplyInStretches(block);
+    }
+    if (sums_) FinishFromScratch(block);
   }
 
   // The depth is cut along its outermost dimension that is too large to take whole.
-  void Multiply(const Block& block) {
-    size_t cut = 0;
-    int64_t inner = problem_.depth;
-    while (cut < depth_shape_.size() && inner > tiling_.block_depth) inner /= depth_shape_[cut++];
-    if (cut == 0) return MultiplyStretch(block, Coordinates(depth_shape_.size()), depth_shape_);
-
-    b_.For(sums_.size / tiling_.lanes, {}, [&](const Index& i, auto) {
-      b_.Store(sums_, i * tiling_.lanes + Index::Lanes(tiling_.lanes), Zeros());
+  void MultiplyInStretches(const Block& block) {
+    b_.For(sums_->size / tiling_.lanes, {}, [&](const Index& i, auto) {
+      b_.Store(*sums_, i * tiling_.lanes + Index::Lanes(tiling_.lanes), Zeros());
       return Values();
     });
-    const int64_t length = depth_shape_[--cut];
-    b_.ForEach(llvm::ArrayRef(depth_shape_).take_front(cut), {}, [&](Coordinates origin, auto) {
-      origin.resize(depth_shape_.size());
-      llvm::SmallVector<int64_t> shape = depth_shape_;
-      std::fill_n(shape.begin(), cut, 1);
-      kernel_.ForRow(length, tiling_.block_depth / inner, [&](const Index& start, int64_t size) {
-        origin[cut] = start;
-        shape[cut] = size;
-        MultiplyStretch(block, origin, shape);
-      });
+    size_t cut = 0;
+    int64_t inner = problem_.depth / depth_shape_[0];
+    while (inner > tiling_.block_depth) inner /= depth_shape_[++cut];
+    const int64_t pieces = llvm::divideCeilSigned(depth_shape_[cut], tiling_.block_depth / inner);
+    b_.ForEach(llvm::ArrayRef(depth_shape_).take_front(cut), {}, [&](const Coordinates& at, auto) {
+      Stretch stretch = {at, depth_shape_};
+      stretch.origin.resize(depth_shape_.size());
+      std::fill_n(stretch.shape.begin(), cut, 1);
+      kernel_.ForRow(depth_shape_[cut], llvm::divideCeilSigned(depth_shape_[cut], pieces),
+                     [&](const Index& start, int64_t size) {
+                       stretch.origin[cut] = start;
+                       stretch.shape[cut] = size;
+                       MultiplyStretch(block, stretch);
+                     });
       return Values();
     });
   }
 
-  // Adds the terms in the box of the depth that starts at `origin` to all the block's sums.
-  void MultiplyStretch(const Block& block, const Coordinates& origin,
-                       llvm::ArrayRef<int64_t> shape) {
-    const int64_t panels = llvm::divideCeilSigned(problem_.columns, panel_width_);
-    kernel_.ForSteps(block.row, tiling_.block_tiles, problem_.rows, tiling_.tile_rows,
-                     [&](const Index& row, int64_t rows) {
-                       b_.ForBlock(block.column, tiling_.block_panels, panels, {},
-                                   [&](const Index& panel, auto) {
-                                     MultiplyTile({block, row, rows, panel}, origin, shape);
-                                     return Values();
-                                   });
+  void MultiplyStretch(const Block& block, const Stretch& stretch) {
+    kernel_.ForSteps(block.row, tiling_.block_rows / tiling_.tile_rows, problem_.rows,
+                     tiling_.tile_rows, [&](const Index& row, int64_t rows) {
+                       kernel_.ForSteps(block.column, tiling_.block_columns / tiling_.tile_columns,
+                                        problem_.columns, tiling_.tile_columns,
+                                        [&](const Index& column, int64_t columns) {
+                                          EmitTile({block, row, rows, column, columns}, stretch);
+                                        });
                      });
   }
 
-  struct Tile {
-    const Block& block;
-    Index row;
-    int64_t rows;
-    Index panel;
-  };
-
-  void MultiplyTile(const Tile& tile, const Coordinates& origin, llvm::ArrayRef<int64_t> shape) {
-    std::vector<Index> offsets;
+  // Calls `visit` with the row and the first column, in the tile, of each of its registers.
+  void ForEachRegister(const Tile& tile, llvm::function_ref<void(int64_t, int64_t)> visit) const {
     for (int64_t row = 0; row < tile.rows; ++row) {
-      for (int64_t column = 0; column < panel_width_; column += tiling_.lanes) {
-        offsets.push_back(
-            SumOffset(tile.block, tile.row + row, tile.panel * panel_width_ + column) +
-            Index::Lanes(tiling_.lanes));
-      }
+      for (int64_t column = 0; column < tile.columns; column += tiling_.lanes) visit(row, column);
     }
-    const bool is_only_stretch = shape == llvm::ArrayRef(depth_shape_);
-    Values sums = llvm::map_to_vector(offsets, [&](const Index& offset) {
-      return is_only_stretch ? Zeros() : b_.Load(sums_, offset);
-    });
+  }
 
-    sums = b_.ForEach(shape.drop_back(), sums, [&](Coordinates at, mlir::ValueRange outer) {
+  void EmitTile(const Tile& tile, const Stretch& stretch) {
+    const auto waiting_place = [&](int64_t row, int64_t column) {
+      return SumOffset(tile.block, tile.row + row, tile.column + column) +
+             Index::Lanes(tiling_.lanes);
+    };
+    Values sums;
+    ForEachRegister(tile, [&](int64_t row, int64_t column) {
+      sums.push_back(stretch.shape == depth_shape_ ? Zeros()
+                                                   : b_.Load(*sums_, waiting_place(row, column)));
+    });
+    sums = AddStretch(tile, stretch, sums);
+    const Value* sum = sums.begin();
+    ForEachRegister(tile, [&](int64_t row, int64_t column) {
+      if (sums_) return b_.Store(*sums_, waiting_place(row, column), *sum++);
+      const int64_t lanes = std::min(tiling_.lanes, tile.columns - column);
+      Finish(tile.block, tile.row + row, tile.column + column + Index::Lanes(lanes),
+             b_.TakeLanes(*sum++, 0, lanes));
+    });
+  }
+
+  Values AddStretch(const Tile& tile, const Stretch& stretch, const Values& sums) {
+    const llvm::ArrayRef<int64_t> shape = stretch.shape;
+    const bool is_common = tile.rows == tiling_.tile_rows &&
+                           tile.columns == std::min(tiling_.tile_columns, problem_.columns);
+    const int64_t unroll = is_common ? kUnroll : 1;
+    return b_.ForEach(shape.drop_back(), sums, [&](Coordinates at, mlir::ValueRange outer) {
       at.emplace_back();
       const auto steps = [&](const Index& first, int64_t count, Values partial) {
         for (int64_t i = 0; i < count; ++i) {
           at.back() = first + i;
-          Coordinates depth = origin;
-          for (auto [place, step] : llvm::zip_equal(depth, at)) place = place + step;
-          if (i == 0) Prefetch(tile, origin, shape, Linearize(at, shape));
-          AddProducts(tile, depth, partial);
+          const Index step = Linearize(at, shape);
+          if (i == 0 && is_common) Prefetch(tile, stretch, step);
+          AddProducts(tile, Linearize(stretch.origin, depth_shape_) + Linearize(at, depth_shape_),
+                      partial);
         }
         return partial;
       };
-      const int64_t rounds = shape.back() / kUnroll;
-      return steps(rounds * kUnroll, shape.back() % kUnroll,
+      const int64_t rounds = shape.back() / unroll;
+      return steps(rounds * unroll, shape.back() % unroll,
                    b_.For(rounds, outer, [&](const Index& round, mlir::ValueRange partial) {
-                     return steps(round * kUnroll, kUnroll, partial);
+                     return steps(round * unroll, unroll, partial);
                    }));
     });
-    for (auto [offset, sum] : llvm::zip_equal(offsets, sums)) b_.Store(sums_, offset, sum);
   }
 
-  Index RhsOffset(const Tile& tile, const Coordinates& depth) {
-    const llvm::ArrayRef<int64_t> shape = hlo::ShapeOf(op_.getRhs());
-    Coordinates at = tile.block.batch;
-    at.push_back(tile.panel);
-    llvm::append_range(at, depth);
-    return Linearize(at, shape.drop_back()) * panel_width_;
+  // `column` counts from the start of the tile.
+  Index RhsOffset(const Tile& tile, const Index& depth, int64_t column = 0) const {
+    const int64_t padded_columns = llvm::alignTo(problem_.columns, panel_width_);
+    const Index panel_start =
+        tile.block.batch * padded_columns + tile.column + column - column % panel_width_;
+    return panel_start * problem_.depth + depth * panel_width_ + column % panel_width_;
   }
 
   // The first tile to pass a block of the right operand would wait for memory. So all the tiles
   // that pass the block before it fetch a share, a little at each `step`.
-  void Prefetch(const Tile& tile, const Coordinates& origin, llvm::ArrayRef<int64_t> shape,
-                const Index& step) {
-    const int64_t steps = hlo::Product(shape);
+  void Prefetch(const Tile& tile, const Stretch& stretch, const Index& step) {
+    const int64_t steps = hlo::Product(stretch.shape);
     const bool is_whole = steps == problem_.depth;
     const int64_t tiles =
-        is_whole ? llvm::divideCeilSigned(problem_.rows, tiling_.tile_rows) : tiling_.block_tiles;
-    if (tiles < kUnroll || hlo::ByteSize(op_.getRhs().getType()) < kernel_.target().l1_bytes)
+        llvm::divideCeilSigned(is_whole ? problem_.rows : tiling_.block_rows, tiling_.tile_rows);
+    if (problem_.rows < kPreferredTileRows || tiles == 1 || kernel_.fusion().getRowBlocks() ||
+        hlo::ByteSize(op_.getRhs().getType()) < kernel_.target().l1_bytes) {
       return;
-    const Index next = RhsOffset(tile, origin) + steps * (is_whole ? block_columns_ : panel_width_);
+    }
+    const int64_t share = llvm::divideCeilSigned(panel_width_, tiles);
     const Index turn =
-        (is_whole ? tile.row : tile.row - tile.block.row * block_rows_) / tiling_.tile_rows;
-    b_.Prefetch(kernel_.elements().Input(op_.getRhs()),
-                next + (turn * steps + step) * llvm::divideCeilSigned(panel_width_, tiles));
+        (is_whole ? tile.row : tile.row - tile.block.row * tiling_.block_rows) / tiling_.tile_rows;
+    const Index next = RhsOffset(tile, Linearize(stretch.origin, depth_shape_)) +
+                       steps * (is_whole ? tiling_.block_columns : panel_width_) +
+                       (turn * steps + step) * share;
+    for (int64_t i = 0; i < share * kUnroll; i += kCacheLineBytes / problem_.element_bytes) {
+      b_.Prefetch(kernel_.elements().Input(op_.getRhs()), next + i);
+    }
   }
 
   // One step of the depth: an outer product of a column of the left operand and a row of the panel.
-  void AddProducts(const Tile& tile, const Coordinates& depth, Values& sums) {
+  void AddProducts(const Tile& tile, const Index& depth, Values& sums) {
     Values rhs;
-    for (int64_t column = 0; column < panel_width_; column += tiling_.lanes) {
+    for (int64_t column = 0; column < tile.columns; column += tiling_.lanes) {
       rhs.push_back(b_.Load(kernel_.elements().Input(op_.getRhs()),
-                            RhsOffset(tile, depth) + column + Index::Lanes(tiling_.lanes)));
+                            RhsOffset(tile, depth, column) + Index::Lanes(tiling_.lanes)));
     }
+    const Coordinates batch = Delinearize(tile.block.batch, batch_shape_);
+    const Coordinates contracted = Delinearize(depth, contracted_shape_);
     Value* sum = sums.begin();
     for (int64_t row = 0; row < tile.rows; ++row) {
-      const Coordinates lhs_at = hlo::LhsCoordinates(
-          op_, tile.block.batch, Delinearize(tile.row + row, row_shape_), depth);
+      const Coordinates lhs_at =
+          hlo::LhsCoordinates(op_, batch, Delinearize(tile.row + row, row_shape_), contracted);
       const Value lhs = b_.Spread(kernel_.elements().Emit(op_.getLhs(), lhs_at), tiling_.lanes);
       for (const Value vector : rhs) {
         *sum = MultiplyAdd(lhs, vector, *sum);
@@ -224,41 +297,41 @@ class MatrixEmitter {
   }
 
   Value MultiplyAdd(Value x, Value y, Value sum) {
-    if (sums_.element.isInteger()) {
-      return b_.create<arith::AddIOp>(b_.create<arith::MulIOp>(x, y), sum);
-    }
+    if (element_.isInteger()) return b_.create<arith::AddIOp>(b_.create<arith::MulIOp>(x, y), sum);
     constexpr auto kContract = arith::FastMathFlags::contract;
     return b_.create<arith::AddFOp>(b_.create<arith::MulFOp>(x, y, kContract), sum, kContract);
   }
 
-  void Finish(const Block& block) {
+  void FinishFromScratch(const Block& block) {
     const int64_t lanes = tiling_.lanes;
-    b_.ForBlock(block.row, block_rows_, problem_.rows, {}, [&](const Index& row, auto) {
-      const Index row_start =
-          (Linearize(block.batch, batch_shape_) * problem_.rows + row) * problem_.columns;
-      kernel_.ForSteps(block.column, block_columns_ / lanes, problem_.columns, lanes,
+    b_.ForBlock(block.row, tiling_.block_rows, problem_.rows, {}, [&](const Index& row, auto) {
+      kernel_.ForSteps(block.column, tiling_.block_columns / lanes, problem_.columns, lanes,
                        [&](const Index& start, int64_t size) {
                          const Index column = start + Index::Lanes(size);
-                         kernel_.elements().Bind(op_,
-                                                 b_.Load(sums_, SumOffset(block, row, column)));
-                         kernel_.EmitResults(row_start + column);
+                         Finish(block, row, column, b_.Load(*sums_, SumOffset(block, row, column)));
                        });
       return Values();
     });
   }
 
+  void Finish(const Block& block, const Index& row, const Index& column, Value sums) {
+    kernel_.elements().Bind(op_, sums);
+    kernel_.EmitResults((block.batch * problem_.rows + row) * problem_.columns + column);
+  }
+
   Kernel& kernel_;
   codegen::KernelBuilder& b_;
   hlo::PackedDotOp op_;
-  const llvm::SmallVector<int64_t> batch_shape_;
-  const llvm::SmallVector<int64_t> row_shape_;
-  const llvm::SmallVector<int64_t> depth_shape_;
+  const mlir::Type element_;
+  const hlo::Dims batch_shape_;
+  const hlo::Dims row_shape_;
+  const hlo::Dims contracted_shape_;
+  const hlo::Dims depth_shape_;  // The loops that walk `contracted_shape_`.
   const int64_t panel_width_;
   const MatrixProblem problem_;
   const MatrixTiling tiling_;
-  const int64_t block_rows_;
-  const int64_t block_columns_;
-  const codegen::Buffer sums_;
+
+  std::optional<codegen::Buffer> sums_;
 };
 
 }  // namespace

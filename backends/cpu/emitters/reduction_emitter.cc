@@ -185,13 +185,8 @@ class ReductionEmitter {
     }
     while (width > lanes) {
       width /= 2;
-      const auto half = [&](int64_t first) -> Value {
-        if (width == 1) return b_.create<mlir::vector::ExtractOp>(partial, first);
-        return b_.create<mlir::vector::ShuffleOp>(partial, partial,
-                                                  llvm::to_vector(llvm::seq(first, first + width)));
-      };
-      const Value low = half(0);
-      partial = Combine(low, half(width))[0];
+      const Value low = b_.TakeLanes(partial, 0, width);
+      partial = Combine(low, b_.TakeLanes(partial, width, width))[0];
     }
     return partial;
   }

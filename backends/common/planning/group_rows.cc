@@ -1,0 +1,270 @@
+// Softmax is three kernels, and each would carry the whole tensor through the caches. But a row of
+// one needs only the same row of the one before, so a few rows can pass through all three while
+// they are in the nearest cache. Values that only the group reads are never stored whole.
+//
+//   %max = hlo.fusion(%x)
+//   %sum, %exp = hlo.fusion(%x, %max)
+//   %y = hlo.fusion(%exp, %sum)
+// becomes
+//   %y = hlo.fusion(%x) <{row_blocks = #hlo.row_blocks<1, 512, 4>}> { ... the same three ... }
+//
+// No pattern is matched. Layer norm, attention with its two products, and a depthwise convolution
+// with the pointwise one after it are all found by which rows their kernels read.
+
+#include "backends/common/planning/group_rows.h"
+
+#include <algorithm>
+#include <deque>
+#include <numeric>
+#include <vector>
+
+#include "backends/common/planning/row_analysis.h"
+#include "backends/common/planning/views.h"
+#include "hlo/ir/plan_ops.h"
+#include "hlo/literal/literal.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
+#include "mlir/IR/IRMapping.h"
+
+namespace graphcc::codegen {
+namespace {
+
+using hlo::FusionOp;
+
+constexpr size_t kMaxMembers = 64;
+// With fewer rows than this, threads could not share the work evenly.
+constexpr int64_t kMinRows = 7;
+// Shorter rows are walked faster by kernels that are free to put their vectors across them.
+constexpr int64_t kMaxRowsInCache = 256;
+// How many register tiles of a block share each load of a large right operand.
+constexpr int64_t kTilesPerLargeOperand = 4;
+
+struct Member {
+  FusionOp fusion;
+  std::vector<RowView> views;
+};
+
+// A group stands where its last kernel did.
+struct Group {
+  std::vector<Member> members;  // From last to first.
+  hlo::Dims row_counts;         // That suit all members, in increasing order.
+  int64_t slabs = 0;            // The batch of its products, if it has any.
+  int64_t position;
+};
+
+hlo::PackedDotOp DotOf(FusionOp fusion) {
+  return mlir::dyn_cast<hlo::PackedDotOp>(fusion.getHero());
+}
+
+int64_t BatchOf(hlo::PackedDotOp dot) {
+  return hlo::Product(hlo::ShapeOf(dot).take_front(dot.getBatchDimensions().size()));
+}
+
+int64_t MatrixRowsOf(hlo::PackedDotOp dot) {
+  return hlo::Product(hlo::ShapeOf(dot).drop_back()) / BatchOf(dot);
+}
+
+int64_t MatrixBytesOf(hlo::PackedDotOp dot) {
+  return hlo::ByteSize(dot.getRhs().getType()) / BatchOf(dot);
+}
+
+const RowView* FindView(const Member& member, int64_t rows) {
+  const auto view = llvm::find_if(member.views, [&](const RowView& v) { return v.rows == rows; });
+  return view == member.views.end() ? nullptr : &*view;
+}
+
+// What a member reads and writes for each row, apart from what all rows read.
+int64_t RowBytes(Member member, int64_t rows) {
+  int64_t bytes = 0;
+  for (const mlir::Type type : member.fusion.getResultTypes()) bytes += hlo::ByteSize(type);
+  for (const unsigned i : FindView(member, rows)->reads_own_row.set_bits()) {
+    bytes += hlo::ByteSize(member.fusion.getOperand(i).getType());
+  }
+  return llvm::divideCeilSigned(bytes, rows);
+}
+
+class Grouper {
+ public:
+  Grouper(mlir::Block& block, const RowGroupLimits& limits) : block_(block), limits_(limits) {}
+
+  const std::deque<Group>& Run() {
+    int64_t position = 0;
+    for (mlir::Operation& op : llvm::reverse(block_)) {
+      positions_[&op] = --position;
+      auto fusion = mlir::dyn_cast<FusionOp>(op);
+      if (!fusion || !IsWorthBlocking(fusion)) continue;
+      const Member member = {fusion, FindRowViews(fusion)};
+      Group* group = FirstReadingGroup(fusion);
+      if (group == nullptr || !TryJoin(*group, member)) {
+        group =
+            &groups_.emplace_back(Group{.members = {member},
+                                        .row_counts = llvm::map_to_vector(
+                                            member.views, [](const RowView& v) { return v.rows; }),
+                                        .slabs = DotOf(fusion) ? BatchOf(DotOf(fusion)) : 0,
+                                        .position = position});
+      }
+      group_of_[fusion] = group;
+      positions_[fusion] = group->position;
+    }
+    return groups_;
+  }
+
+ private:
+  // A product reads its whole right operand for each block. That must be cheap, or else a small
+  // price for not storing a result as large as attention's scores.
+  bool IsWorthBlocking(FusionOp fusion) const {
+    hlo::PackedDotOp dot = DotOf(fusion);
+    if (!dot) return true;
+    const int64_t columns = hlo::ShapeOf(dot).back();
+    const int64_t depth = hlo::Product(
+        hlo::SelectDimensions(hlo::ShapeOf(dot.getLhs()), dot.getContractingDimensions()));
+    return MatrixBytesOf(dot) <= limits_.outer_cache_bytes / 2 ||
+           MatrixRowsOf(dot) >= 4 * std::min(columns, depth);
+  }
+
+  // A kernel can be put off until its first reader, and no further.
+  Group* FirstReadingGroup(FusionOp fusion) const {
+    mlir::Operation* first = nullptr;
+    for (const mlir::Value result : fusion.getResults()) {
+      for (mlir::OpOperand* use : UsesThroughViews(result)) {
+        mlir::Operation* reader = block_.findAncestorOpInBlock(*use->getOwner());
+        if (first == nullptr || positions_.at(reader) < positions_.at(first)) first = reader;
+      }
+    }
+    return group_of_.lookup(first);
+  }
+
+  bool TryJoin(Group& group, Member producer) const {
+    hlo::PackedDotOp dot = DotOf(producer.fusion);
+    if (group.members.size() == kMaxMembers ||
+        (dot && group.slabs != 0 && group.slabs != BatchOf(dot))) {
+      return false;
+    }
+    const hlo::Dims row_counts = llvm::filter_to_vector(
+        group.row_counts, [&](int64_t rows) { return Suits(rows, group, producer); });
+    if (row_counts.empty()) return false;
+    group.row_counts = row_counts;
+    group.members.push_back(producer);
+    if (dot) group.slabs = BatchOf(dot);
+    return true;
+  }
+
+  bool Suits(int64_t rows, const Group& group, Member producer) const {
+    if (rows < kMinRows || FindView(producer, rows) == nullptr) return false;
+    int64_t widest = RowBytes(producer, rows);
+    for (Member reader : group.members) {
+      const RowView& view = *FindView(reader, rows);
+      for (auto [i, operand] : llvm::enumerate(reader.fusion.getInputs())) {
+        if (hlo::SkipViews(operand).getDefiningOp() == producer.fusion && !view.reads_own_row[i]) {
+          return false;
+        }
+      }
+      widest = std::max(widest, RowBytes(reader, rows));
+    }
+    return widest * kMaxRowsInCache >= limits_.inner_cache_bytes &&
+           widest <= limits_.outer_cache_bytes / 2 && widest * rows > limits_.inner_cache_bytes;
+  }
+
+  mlir::Block& block_;
+  const RowGroupLimits limits_;
+  std::deque<Group> groups_;
+  llvm::DenseMap<mlir::Operation*, Group*> group_of_;
+  llvm::DenseMap<mlir::Operation*, int64_t> positions_;
+};
+
+hlo::RowBlocksAttr ChooseBlocks(const Group& group, const RowGroupLimits& limits) {
+  const int64_t rows = group.row_counts.back();
+  const int64_t slabs = std::max<int64_t>(group.slabs, 1);
+  int64_t row_bytes = 1;
+  int64_t matrix_bytes = 0;
+  int64_t multiple = 1;  // That fills the register tiles of all the products.
+  for (const Member& member : group.members) {
+    row_bytes = std::max(row_bytes, RowBytes(member, rows));
+    if (hlo::PackedDotOp dot = DotOf(member.fusion)) {
+      matrix_bytes += MatrixBytesOf(dot);
+      const int64_t matrix_rows_per_row = MatrixRowsOf(dot) * slabs / rows;
+      multiple =
+          std::lcm(multiple, limits.tile_rows / std::gcd(limits.tile_rows, matrix_rows_per_row));
+    }
+  }
+  const int64_t fewest = matrix_bytes > limits.outer_cache_bytes / 2 ? kTilesPerLargeOperand : 1;
+  const int64_t most = rows / kMinRows / multiple;
+  const int64_t fitting = limits.inner_cache_bytes / 2 / row_bytes / multiple;
+  const int64_t block = std::max(std::min(fitting, most), fewest) * multiple;
+  FusionOp last = group.members.front().fusion;
+  return hlo::RowBlocksAttr::get(last.getContext(), slabs, rows / slabs,
+                                 std::min(block, rows / slabs));
+}
+
+// Moves the members into the body of a new fusion.
+void Outline(const Group& group, hlo::RowBlocksAttr blocks) {
+  llvm::SetVector<mlir::Operation*> members;
+  llvm::SmallVector<mlir::Value> results;
+  for (Member member : group.members) {
+    members.insert(member.fusion);
+    for (const mlir::Value result : member.fusion.getResults()) {
+      const auto is_outside = [&](mlir::OpOperand* use) {
+        return !members.contains(use->getOwner());
+      };
+      if (members.size() == 1 || llvm::any_of(UsesThroughViews(result), is_outside)) {
+        results.push_back(result);
+      }
+    }
+  }
+
+  auto body = std::make_unique<mlir::Block>();
+  mlir::OpBuilder builder(blocks.getContext());
+  builder.setInsertionPointToStart(body.get());
+  llvm::SmallVector<mlir::Value> inputs;
+  mlir::IRMapping inside;
+  for (mlir::Operation* member : llvm::reverse(members)) {
+    for (const mlir::Value operand : member->getOperands()) {
+      if (inside.contains(operand)) continue;
+      if (const mlir::Value viewed = inside.lookupOrNull(hlo::SkipViews(operand))) {
+        inside.map(operand,
+                   builder.create<hlo::ReshapeOp>(operand.getLoc(), operand.getType(), viewed));
+      } else {
+        inputs.push_back(operand);
+        inside.map(operand, body->addArgument(operand.getType(), operand.getLoc()));
+      }
+    }
+    mlir::cast<FusionOp>(builder.clone(*member, inside)).setRowBlocksAttr(blocks);
+  }
+  const mlir::Location loc = members.front()->getLoc();
+  builder.create<hlo::YieldOp>(
+      loc, llvm::map_to_vector(results, [&](mlir::Value result) { return inside.lookup(result); }));
+
+  builder.setInsertionPointAfter(members.front());
+  auto fusion = builder.create<FusionOp>(loc, mlir::ValueRange(results).getTypes(), inputs);
+  fusion.setRowBlocksAttr(blocks);
+  fusion.getComputation().push_back(body.release());
+  for (auto [result, grouped] : llvm::zip_equal(results, fusion.getResults())) {
+    ReplaceWithLaterValue(result, grouped);
+  }
+}
+
+void GroupBlock(mlir::Block& block, const RowGroupLimits& limits) {
+  for (mlir::Operation& op : block) {
+    if (!mlir::isa<hlo::CaseOp, hlo::WhileOp>(op)) continue;
+    for (mlir::Region& region : op.getRegions()) GroupBlock(region.front(), limits);
+  }
+  Grouper grouper(block, limits);
+  // Sizes are chosen first, since outlining one group changes the operands of others.
+  std::vector<std::pair<const Group*, hlo::RowBlocksAttr>> chosen;
+  for (const Group& group : grouper.Run()) {
+    if (group.members.size() > 1) chosen.emplace_back(&group, ChooseBlocks(group, limits));
+  }
+  for (const auto& [group, blocks] : chosen) Outline(*group, blocks);
+}
+
+}  // namespace
+
+mlir::LogicalResult GroupRows(mlir::ModuleOp module, const RowGroupLimits& limits) {
+  for (auto function : module.getOps<mlir::func::FuncOp>()) {
+    GroupBlock(function.front(), limits);
+    EraseUnusedOps(function.front());
+  }
+  return mlir::success();
+}
+
+}  // namespace graphcc::codegen

@@ -1,0 +1,89 @@
+// Each member of a row group is a kernel whose task `t` is block `t` of the rows, so the group's
+// task `t` calls them all with it.
+//
+// A value that only the group reads has room for one block, in scratch memory. Its kernels do not
+// know: they get the address at which the whole tensor would start if this block lay there.
+
+#include <vector>
+
+#include "backends/common/planning/arena.h"
+#include "backends/cpu/emitters/emitters.h"
+#include "hlo/literal/literal.h"
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/STLExtras.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+
+namespace graphcc::cpu {
+namespace {
+
+using hlo::Index;
+using mlir::Value;
+
+int64_t RowBytes(Value value, hlo::RowBlocksAttr blocks) {
+  return hlo::ByteSize(value.getType()) / blocks.getAllRows();
+}
+
+// A block of each of the values that the group does not yield.
+llvm::MapVector<Value, codegen::Allocation> FindTemporaries(hlo::FusionOp group) {
+  const hlo::RowBlocksAttr blocks = group.getRowBlocksAttr();
+  llvm::MapVector<Value, codegen::Allocation> temporaries;
+  for (auto [turn, member] : llvm::enumerate(group.getOps<hlo::FusionOp>())) {
+    const auto now = static_cast<int64_t>(turn);
+    for (const Value operand : member.getInputs()) {
+      auto* temporary = temporaries.find(hlo::SkipViews(operand));
+      if (temporary != temporaries.end()) temporary->second.lifetime.last = now;
+    }
+    for (const Value result : member.getResults()) {
+      if (llvm::is_contained(group.getYielded(), result)) continue;
+      temporaries[result] = {RowBytes(result, blocks) * blocks.getBlock(), {now, now}};
+    }
+  }
+  return temporaries;
+}
+
+}  // namespace
+
+void EmitRowGroup(Kernel& kernel, KernelLibrary& library) {
+  codegen::KernelBuilder& b = kernel.builder();
+  hlo::FusionOp group = kernel.fusion();
+  const hlo::RowBlocksAttr blocks = group.getRowBlocksAttr();
+
+  llvm::DenseMap<Value, Value> pointers;
+  for (const Value argument : group.getBody()->getArguments()) {
+    pointers[argument] = kernel.elements().Input(argument).pointer;
+  }
+  for (auto [i, value] : llvm::enumerate(group.getYielded()))
+    pointers[value] = kernel.Result(i).pointer;
+
+  const auto temporaries = FindTemporaries(group);
+  const codegen::Arena arena =
+      codegen::PackArena(llvm::to_vector(llvm::make_second_range(temporaries)));
+  const Value blocks_scratch = kernel.AllocateScratch(arena.bytes);
+  int64_t member_bytes = 0;
+  for (hlo::FusionOp member : group.getOps<hlo::FusionOp>()) {
+    member_bytes = std::max(member_bytes, library.For(member).scratch_bytes);
+  }
+  const Value member_scratch = kernel.AllocateScratch(member_bytes);
+
+  const int64_t per_slab = llvm::divideCeilSigned(blocks.getRows(), blocks.getBlock());
+  kernel.ForTasks({blocks.getSlabs(), per_slab}, [&](const hlo::Coordinates& at) {
+    const Index task = at[0] * per_slab + at[1];
+    const Index first_row = at[0] * blocks.getRows() + at[1] * blocks.getBlock();
+    for (auto [value, offset] :
+         llvm::zip_equal(llvm::make_first_range(temporaries), arena.offsets)) {
+      pointers[value] =
+          b.create<mlir::LLVM::GEPOp>(blocks_scratch.getType(), b.getI8Type(), blocks_scratch,
+                                      b.Evaluate(offset - first_row * RowBytes(value, blocks)));
+    }
+    for (hlo::FusionOp member : group.getOps<hlo::FusionOp>()) {
+      codegen::Values arguments;
+      for (const Value operand : member.getInputs())
+        arguments.push_back(pointers.at(hlo::SkipViews(operand)));
+      for (const Value result : member.getResults()) arguments.push_back(pointers.at(result));
+      arguments.append({member_scratch, b.Evaluate(task), b.Evaluate(task + 1)});
+      b.create<mlir::LLVM::CallOp>(library.For(member).function, arguments);
+    }
+  });
+}
+
+}  // namespace graphcc::cpu

@@ -1,0 +1,49 @@
+# RUN: python %s model > %t.mlir
+# RUN: python %s inputs %t.in.npz
+# RUN: graphcc compile %t.mlir --emit hlo --name m -o - | FileCheck %s
+# RUN: graphcc run %t.mlir --inputs %t.in.npz --outputs %t.out.npz
+# RUN: python %s check %t.in.npz %t.out.npz
+
+# The scores alone would take 1,021,356 bytes.
+# CHECK: hlo.workspace_bytes = {{[12]?([0-9]{1,5})}} :
+"""Attention is right for sizes that fill no tile or block evenly, and stores no scores."""
+
+import sys
+
+import numpy as np
+
+SHAPES = {"q": (3, 281, 21), "k": (3, 303, 21), "v": (3, 303, 19)}
+Q, K, V, S, R, Y = (
+    f"tensor<3x{sizes}xf32>"
+    for sizes in ("281x21", "303x21", "303x19", "281x303", "281", "281x19")
+)
+BATCH = "batching_dims = [0] x [0]"
+ROWS = f"across dimensions = [2] : ({S}, tensor<f32>) -> {R}"
+MODEL = f"""
+func.func @main(%q: {Q}, %k: {K}, %v: {V}) -> ({Y}, {R}) {{
+  %zero = stablehlo.constant dense<0.0> : tensor<f32>
+  %lowest = stablehlo.constant dense<0xFF800000> : tensor<f32>
+  %s = stablehlo.dot_general %q, %k, {BATCH}, contracting_dims = [2] x [2] : ({Q}, {K}) -> {S}
+  %max = stablehlo.reduce(%s init: %lowest) applies stablehlo.maximum {ROWS}
+  %maxima = stablehlo.broadcast_in_dim %max, dims = [0, 1] : ({R}) -> {S}
+  %shifted = stablehlo.subtract %s, %maxima : {S}
+  %e = stablehlo.exponential %shifted : {S}
+  %sum = stablehlo.reduce(%e init: %zero) applies stablehlo.add {ROWS}
+  %sums = stablehlo.broadcast_in_dim %sum, dims = [0, 1] : ({R}) -> {S}
+  %p = stablehlo.divide %e, %sums : {S}
+  %y = stablehlo.dot_general %p, %v, {BATCH}, contracting_dims = [2] x [1] : ({S}, {V}) -> {Y}
+  return %y, %max : {Y}, {R}
+}}"""
+
+if sys.argv[1] == "model":
+    print(MODEL)
+elif sys.argv[1] == "inputs":
+    rng = np.random.default_rng(0)
+    np.savez(sys.argv[2], *(rng.standard_normal(shape, np.float32) for shape in SHAPES.values()))
+else:
+    q, k, v = (array.astype(np.float64) for array in np.load(sys.argv[2]).values())
+    y, maxima = np.load(sys.argv[3]).values()
+    scores = q @ k.transpose(0, 2, 1)
+    weights = np.exp(scores - scores.max(-1, keepdims=True))
+    np.testing.assert_allclose(maxima, scores.max(-1), atol=2e-5)
+    np.testing.assert_allclose(y, weights / weights.sum(-1, keepdims=True) @ v, atol=2e-5)
