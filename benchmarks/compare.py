@@ -1,139 +1,152 @@
-"""Exports workloads from JAX, checks graphcc's results, and times it beside its peers."""
+"""Checks graphcc's results, and times it beside XLA:CPU, ONNX Runtime and IREE."""
 
 from __future__ import annotations
 
 import argparse
+import importlib.metadata
+import json
+import multiprocessing
 import os
 import re
-import subprocess
 import sys
-import tempfile
 from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
-import jax
-import numpy as np
+from benchmarks import commands, limits, measure, report
+from benchmarks.commands import BenchmarkError
+from benchmarks.measure import Request
+from benchmarks.results import GRAPHCC, PEERS, Results, Row
+from benchmarks.workloads.catalog import GROUP_OF, GROUPS
 
-from benchmarks import graphcc, timing, xla
-from benchmarks.graphcc import BenchmarkError
-from benchmarks.timing import Program
-from benchmarks.workloads import WORKLOADS, Array, Workload
+_PEER_NAMED = dict(zip(["xla", "onnxruntime", "iree"], PEERS, strict=True))
+_PACKAGES = {"JAX": "jaxlib", "ONNX Runtime": "onnxruntime", "IREE": "iree-base-compiler"}
+_UNCACHEABLE_BYTES = 1 << 30
 
-_ROOT = Path(__file__).resolve().parents[1]
-_PEERS: dict[str, Callable[[Workload], Program]] = {
-    "XLA": xla.compile_default,
-    "XLA, tuned": xla.compile_tuned,
-}
-_REFERENCE = "XLA"  # The peer whose results the others must match.
-_TOLERANCE = 1e-4  # Relative to an output's largest element: sums may be reassociated.
-_COLUMNS = ["Workload", "System", "ms", "GFLOP/s", "graphcc's speed", "Compile s", "Settings"]
+
+def _list_of[T](values: dict[str, T]) -> Callable[[str], list[T]]:
+    def parse(text: str) -> list[T]:
+        words = dict.fromkeys(filter(None, text.split(",")))
+        if unknown := words.keys() - values.keys():
+            raise argparse.ArgumentTypeError(f"{min(unknown)} is not one of {', '.join(values)}")
+        return [values[word] for word in words]
+
+    return parse
 
 
 def _parse_flags() -> argparse.Namespace:
+    cores = sorted(os.sched_getaffinity(0))
+    counts = {str(count): count for count in range(1, len(cores) + 1)}
+    names = ", ".join([*GROUPS, *GROUP_OF])
     parser = argparse.ArgumentParser(prog="benchmarks/run.py", description=__doc__)
     add = parser.add_argument
-    add("workloads", nargs="*", help=f"any of {', '.join(WORKLOADS)}; by default all")
-    add("--graphcc", type=Path, help="the program to use; by default this checkout's is built")
-    add("--keep", type=Path, metavar="DIR", help="leave models, inputs and expected outputs here")
-    add("--rounds", type=int, default=9, help="turns that each system takes (default 9)")
-    add("--core", type=int, default=max(os.sched_getaffinity(0)), help="by default the last")
+    add("workloads", nargs="*", help=f"any of {names}; by default networks and programs")
+    commands.add_graphcc_flag(parser)
+    add("--threads", type=_list_of(counts), default=[1, 2][: len(cores)], help="default 1,2")
+    add("--peers", type=_list_of(_PEER_NAMED), default=PEERS, help="default xla,onnxruntime,iree")
     add("--peers-only", action="store_true", help="leave graphcc out")
+    add("--rounds", type=int, default=9, help="turns that each system takes (default 9)")
+    add("--core", type=int, default=cores[-1], help="for one thread; by default the last")
+    add("--keep", type=Path, metavar="DIR", help="leave models, inputs and expected outputs here")
+    add("--json", type=Path, metavar="FILE", help="save the results, beside any already there")
+    add("--prepare", action="store_true", help="only export, compile and tune for the peers")
+    add("--publish", type=Path, metavar="FILE", help="only write saved results into the docs")
     flags = parser.parse_args()
-    if unknown := set(flags.workloads) - set(WORKLOADS):
-        parser.error(f"no workload is named {min(unknown)}: there are {', '.join(WORKLOADS)}")
+    if unknown := set(flags.workloads) - {*GROUPS, *GROUP_OF}:
+        parser.error(f"no workload is named {min(unknown)}: there are {names}")
     if flags.rounds < 1:
         parser.error("--rounds must be at least 1")
-    if flags.core not in os.sched_getaffinity(0):
-        parser.error(f"--core must be one of {sorted(os.sched_getaffinity(0))}")
-    if flags.graphcc and not (flags.graphcc.is_file() and os.access(flags.graphcc, os.X_OK)):
-        parser.error(f"{flags.graphcc} is not a program")
+    if flags.core not in cores:
+        parser.error(f"--core must be one of {cores}")
+    if flags.prepare:
+        flags.threads = []
+    flags.cores = [flags.core, *(core for core in reversed(cores) if core != flags.core)]
     return flags
 
 
-def _build_graphcc() -> Path:
-    if subprocess.run([_ROOT / "bazelw", "build", "//tools:graphcc"], cwd=_ROOT).returncode != 0:
-        sys.exit("error: graphcc does not build")
-    return _ROOT / "bazel-bin" / "tools" / "graphcc"
+def _in_new_process[T](function: Callable[[Request], T], request: Request) -> T:
+    """XLA sizes its thread pool once in a process, and generated code may crash one."""
+    context = multiprocessing.get_context("forkserver")
+    context.set_forkserver_preload([measure.__name__])
+    with ProcessPoolExecutor(1, context) as pool:
+        try:
+            return pool.submit(function, request).result()
+        except BrokenProcessPool:
+            raise BenchmarkError("the process died; --peers and --peers-only narrow it") from None
 
 
-def _pin(core: int) -> None:
-    # Libraries have started threads while they were imported.
-    for thread in os.listdir("/proc/self/task"):
-        os.sched_setaffinity(int(thread), {core})
+def _load(path: Path) -> Results:
+    try:
+        results: Results = json.loads(path.read_text())
+    except (OSError, ValueError) as error:
+        sys.exit(f"error: cannot read results from {path}: {error}")
+    if not isinstance(results, dict) or results.keys() != Results.__required_keys__:
+        sys.exit(f"error: {path} was not written by --json")
+    return results
 
 
-def _export(workload: Workload, expected: list[Array], folder: Path) -> Path:
-    folder.mkdir(parents=True, exist_ok=True)
-    np.savez(folder / "inputs.npz", *workload.inputs)
-    np.savez(folder / "expected.npz", *expected)
-    model = folder / "model.mlir"
-    model.write_text(workload.lower().as_text())
-    return model
+def _new_results(flags: argparse.Namespace) -> Results:
+    processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
+    results = Results(
+        processor=processor[1] if processor else os.uname().machine,
+        versions={name: importlib.metadata.version(package) for name, package in _PACKAGES.items()},
+        peak_flops={},
+        bandwidth={},
+        rows=[],
+    )
+    if flags.json and flags.json.exists():
+        saved = _load(flags.json)
+        if (saved["processor"], saved["versions"]) != (results["processor"], results["versions"]):
+            sys.exit(f"error: {flags.json} holds results of another processor, or of other peers")
+        results = saved
+    for threads in flags.threads:
+        cores = flags.cores[:threads]
+        results["peak_flops"][str(threads)] = limits.peak_flops(cores)
+        results["bandwidth"][str(threads)] = limits.bandwidth(cores, _UNCACHEABLE_BYTES)
+    return results
 
 
-def _check(system: str, program: Program, expected: list[Array]) -> None:
-    for index, (actual, wanted) in enumerate(zip(program.run(), expected, strict=True)):
-        error = np.abs(np.asarray(actual) - wanted).max() / np.abs(wanted).max()
-        if not error <= _TOLERANCE:
-            raise BenchmarkError(
-                f"{system}'s output {index} differs from {_REFERENCE}'s "
-                f"by {error:.2g} of its largest element"
-            )
+def _record(results: Results, row: Row, path: Path | None) -> None:
+    rows = {(each["workload"], each["threads"]): each for each in [*results["rows"], row]}
+    results["rows"] = sorted(rows.values(), key=lambda each: list(GROUP_OF).index(each["workload"]))
+    if path:
+        path.write_text(json.dumps(results, indent=1) + "\n")
 
 
-def _measure(name: str, compiler: Path | None, folder: Path, rounds: int) -> Iterator[list[str]]:
-    workload = WORKLOADS[name](np.random.default_rng(0))
-    programs = {peer: compile_with(workload) for peer, compile_with in _PEERS.items()}
-    expected = [np.array(output) for output in programs[_REFERENCE].run()]
-    model = _export(workload, expected, folder / name)
-    if compiler:
-        ours = graphcc.compile_model(compiler, model, workload.inputs, expected)
-        programs = {"graphcc": ours, **programs}
-    for system, program in programs.items():
-        _check(system, program, expected)
+def _rows(flags: argparse.Namespace, name: str, graphcc: Path | None) -> Iterator[Row]:
+    def request(threads: int) -> Request:
+        return Request(name, flags.cores[:threads], flags.peers, graphcc, flags.rounds, flags.keep)
 
-    flops = workload.lower().cost_analysis()["flops"]
-    times = timing.median_seconds(list(programs.values()), rounds)
-    for (system, program), seconds in zip(programs.items(), times, strict=True):
-        yield [
-            name,
-            system,
-            f"{seconds * 1e3:.2f}",
-            f"{flops / seconds / 1e9:.1f}",
-            f"{seconds / times[0]:.2f}x" if compiler and system != "graphcc" else "",
-            f"{program.compile_seconds:.2f}",
-            program.settings,
-        ]
-
-
-def _print_row(cells: list[str]) -> None:
-    print(f"| {' | '.join(cells)} |", flush=True)
-
-
-def _print_heading(rounds: int) -> None:
-    cpu = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
-    print(f"One core of {cpu[1] if cpu else 'this CPU'}, JAX {jax.__version__}, {rounds} rounds.\n")
-    _print_row(_COLUMNS)
-    _print_row(["---", "---", "---:", "---:", "---:", "---:", "---"])
+    # The peers are tuned on one thread, which a measurement on one thread does by itself.
+    if flags.threads[:1] != [1]:
+        _in_new_process(measure.prepare, request(1))
+    for threads in flags.threads:
+        yield _in_new_process(measure.measure, request(threads))
 
 
 def main() -> int:
     flags = _parse_flags()
-    compiler = None if flags.peers_only else (flags.graphcc or _build_graphcc()).absolute()
-    _pin(flags.core)
-    xla.use_one_thread()
-    _print_heading(flags.rounds)
-    status = 0
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = (flags.keep or Path(scratch)).absolute()
-        for name in dict.fromkeys(flags.workloads or WORKLOADS):
-            try:
-                for row in _measure(name, compiler, folder, flags.rounds):
-                    _print_row(row)
-            except BenchmarkError as error:
-                print(f"error: {name}: {error}", file=sys.stderr)
-                status = 1
-    return status
+    if flags.publish:
+        report.publish(_load(flags.publish))
+        return 0
+    peers_only = flags.peers_only or flags.prepare
+    graphcc = None if peers_only else flags.graphcc or commands.build_graphcc()
+    results = _new_results(flags)
+    wanted = flags.workloads or ["networks", "programs"]
+    failed = False
+    for name in dict.fromkeys(name for word in wanted for name in GROUPS.get(word, [word])):
+        try:
+            for row in _rows(flags, name, graphcc):
+                _record(results, row, flags.json)
+                print(report.progress(row), file=sys.stderr)
+                failed |= any(e["system"] == GRAPHCC and "failure" in e for e in row["entries"])
+        except BenchmarkError as error:
+            print(f"error: {name}: {error}", file=sys.stderr)
+            failed = True
+    if not flags.prepare:
+        print(report.markdown(results))
+    return 1 if failed else 0
 
 
 if __name__ == "__main__":

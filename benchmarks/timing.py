@@ -5,37 +5,36 @@ from __future__ import annotations
 import statistics
 import time
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
-from typing import Any
 
-_ROUND_SECONDS = 0.2
+Call = Callable[[], object]
 
-
-@dataclass(frozen=True)
-class Program:
-    """A workload that has been compiled and bound to its inputs."""
-
-    run: Callable[[], Sequence[Any]]  # Returns the finished outputs, without copying them.
-    compile_seconds: float
-    settings: str = ""
+_TURN_SECONDS = 0.05
+_BUDGET_SECONDS_PER_ROUND = 0.25
+_FEWEST_TURNS = 3
 
 
-def median_seconds(programs: Sequence[Program], rounds: int) -> list[float]:
-    """The programs take turns, so that a slow spell of the machine falls on all of them."""
-    by_round = [[_time_round(program) for program in programs] for _ in range(rounds)]
-    return [statistics.median(seconds) for seconds in zip(*by_round, strict=True)]
+def median_seconds(calls: Sequence[Call], rounds: int) -> list[float]:
+    """The calls take turns, so that a slow spell of the machine falls on all of them.
+
+    One that has used up its budget sits out the later rounds.
+    """
+    turns: list[list[float]] = [[] for _ in calls]
+    for _ in range(rounds):
+        for call, seconds in zip(calls, turns, strict=True):
+            if len(seconds) < _FEWEST_TURNS or sum(seconds) < _BUDGET_SECONDS_PER_ROUND * rounds:
+                seconds.append(statistics.median(_turn(call, time.perf_counter)))
+    return [statistics.median(seconds) for seconds in turns]
 
 
-def fastest(programs: Sequence[Program], rounds: int) -> Program:
-    seconds = median_seconds(programs, rounds)
-    return programs[seconds.index(min(seconds))]
+def least_cpu_seconds(call: Call) -> float:
+    """Other processes disturb this little, but it means something only on one core."""
+    return min(seconds for _ in range(_FEWEST_TURNS) for seconds in _turn(call, time.process_time))
 
 
-def _time_round(program: Program) -> float:
-    program.run()  # Refills the caches after the previous program.
+def _turn(call: Call, clock: Callable[[], float]) -> list[float]:
     seconds: list[float] = []
-    deadline = time.perf_counter() + _ROUND_SECONDS
-    while (start := time.perf_counter()) < deadline or not seconds:
-        program.run()
-        seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds)
+    deadline = clock() + _TURN_SECONDS
+    while (start := clock()) < deadline or not seconds:
+        call()
+        seconds.append(clock() - start)
+    return seconds[1:] or seconds  # The first call refills the caches.

@@ -1,0 +1,97 @@
+"""IREE's LLVM CPU backend as a peer. It gets the JAX form."""
+
+from __future__ import annotations
+
+import importlib.metadata
+import sys
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import iree.runtime
+
+from benchmarks import cache, commands
+from benchmarks.commands import BenchmarkError
+from benchmarks.form import Array, Form
+from benchmarks.systems.system import Candidate, Program, Task
+
+_TOOLS = Path(sys.executable).parent
+_COMMON_FLAGS = [
+    "--iree-hal-target-device=local",
+    "--iree-hal-local-target-device-backends=llvm-cpu",
+    "--iree-llvmcpu-target-cpu=host",
+    "--iree-opt-level=O3",
+    "--iree-input-demote-f64-to-f32=false",
+]
+_DATA_TILING = ["--iree-opt-data-tiling", "--iree-llvmcpu-enable-ukernels=all"]
+_EARLY = ["--iree-opt-experimental-early-data-tiling", "--iree-llvmcpu-enable-ukernels=all"]
+
+# Each setting's flags, and the primitive without which they change nothing.
+_SETTINGS = {
+    "O3": ([], None),
+    "O3, data tiling": (_DATA_TILING, "dot_general"),
+    "O3, early data tiling": (_EARLY, "dot_general"),
+    "O3, early data tiling, im2col": (
+        [*_EARLY, "--iree-global-opt-use-im2col-for-convs"],
+        "conv_general_dilated",
+    ),
+}
+
+
+def candidates(task: Task) -> list[Candidate]:
+    form = task.forms[0]
+    return [
+        Candidate(form, name, partial(_build, task, form, _COMMON_FLAGS + flags), flags)
+        for name, (flags, primitive) in _SETTINGS.items()
+        if primitive is None or primitive in task.primitives
+    ]
+
+
+def _without_lapack(task: Task, form: Form, folder: Path) -> Path:
+    if not task.primitives & {"lu", "cholesky"}:
+        return form.model
+    # For any platform but the CPU, JAX writes these as plain ops.
+    traced = task.workload.with_constant_weights().trace(*task.workload.inputs)
+    source = folder / "source.mlir"
+    source.write_text(traced.lower(lowering_platforms=("iree",)).as_text())
+    return source
+
+
+def _compile(task: Task, form: Form, flags: list[str], folder: Path) -> dict[str, Any]:
+    """A failure is recorded too, since it may have taken minutes."""
+    try:
+        source, module = _without_lapack(task, form, folder), folder / "model.vmfb"
+        usage = commands.run_measured(_TOOLS / "iree-compile", source, *flags, "-o", module)
+        return {"usage": usage}
+    except BenchmarkError as error:
+        return {"failure": str(error)}
+
+
+def _device(cores: list[int]) -> Any:
+    if len(cores) == 1:
+        return iree.runtime.get_device("local-sync")
+    iree.runtime.flags.parse_flags(f"--task_topology_cpu_ids={','.join(map(str, cores))}")
+    return iree.runtime.get_device("local-task")
+
+
+def _build(task: Task, form: Form, flags: list[str]) -> Program:
+    version = importlib.metadata.version("iree-base-compiler")
+    folder = form.folder / f"iree-{cache.digest(version, flags)}"
+    record = cache.remembered(folder, partial(_compile, task, form, flags))
+    if "failure" in record:
+        raise BenchmarkError(record["failure"])
+
+    device, instance = _device(task.cores), iree.runtime.VmInstance()
+    module = iree.runtime.VmModule.mmap(instance, str(folder / "model.vmfb"))
+    context = iree.runtime.VmContext(
+        instance, [iree.runtime.create_hal_module(instance, device), module]
+    )
+    entry = module.lookup_function("main")
+    function = iree.runtime.FunctionInvoker(context, device, entry)
+    arguments = [iree.runtime.asdevicearray(device, array) for array in form.inputs.values()]
+
+    def outputs() -> list[Array]:
+        results = function(*arguments)
+        return [r.to_host() for r in (results if isinstance(results, tuple) else [results])]
+
+    return Program(partial(function, *arguments), outputs, record["usage"])
