@@ -17,7 +17,10 @@
 #include "hlo/transforms/expand/sort/expand_sorts.h"
 #include "hlo/transforms/expand_windows.h"
 #include "hlo/transforms/fold_constants.h"
+#include "hlo/transforms/fold_scales.h"
 #include "hlo/transforms/inline_calls.h"
+#include "hlo/transforms/layout/assign_layouts.h"
+#include "hlo/transforms/reduce_strength.h"
 #include "hlo/transforms/scan_in_place.h"
 #include "hlo/transforms/simplify/simplify.h"
 #include "hlo/transforms/specialize/specialize_shapes.h"
@@ -60,6 +63,8 @@ constexpr Pass kPasses[] = {
     {"cpu-pack-dots", "Lay the operands of dots out for the target's registers", cpu::PackDots},
     {"hlo-assign-buffers", "Place every value in an output or the workspace",
      AnyTarget<codegen::AssignBuffers>},
+    {"hlo-assign-layouts", "Choose the order of each tensor's dimensions",
+     AnyTarget<hlo::AssignLayouts>},
     {"hlo-expand-chlo", "Rewrite CHLO's functions as core ops", AnyTarget<hlo::ExpandChlo>},
     {"hlo-expand-fft", "Rewrite Fourier transforms as short ones", AnyTarget<hlo::ExpandFft>},
     {"hlo-expand-linalg", "Rewrite decompositions and solves as loops",
@@ -89,6 +94,10 @@ constexpr Pass kPasses[] = {
     {"cse", "Merge equal ops and drop unused ones", AnyTarget<MergeEqualOps>},
     {"hlo-fold-constants", "Evaluate ops whose operands are constant",
      AnyTarget<hlo::FoldConstants>},
+    {"hlo-fold-scales", "Move constant factors into weights, and merge biases",
+     AnyTarget<hlo::FoldScales>},
+    {"hlo-reduce-strength", "Rewrite powers and quotients as products and roots",
+     AnyTarget<hlo::ReduceStrength>},
     {"hlo-inline", "Inline calls and composites", AnyTarget<hlo::InlineCalls>},
     {"hlo-simplify", "Apply algebraic identities and tidy control flow", AnyTarget<hlo::Simplify>},
 };

@@ -110,3 +110,33 @@ graphcc_cc_library(
         "@toolchain//:mlir",
     ],
 )
+
+graphcc_cc_library(
+    name = "fold_scales",
+    srcs = ["fold_scales.cc"],
+    hdrs = ["fold_scales.h"],
+    pch = "hlo",
+    visibility = ["//compiler:__pkg__"],
+    deps = [
+        "//hlo/builder",
+        "//hlo/ir",
+        "//hlo/literal",
+        "//hlo/literal:convert",
+        "//hlo/literal:rearrange",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "reduce_strength",
+    srcs = ["reduce_strength.cc"],
+    hdrs = ["reduce_strength.h"],
+    pch = "hlo",
+    visibility = ["//compiler:__pkg__"],
+    deps = [
+        "//hlo/builder",
+        "//hlo/ir",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)

@@ -15,6 +15,7 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = ["//compiler:__pkg__"],
     deps = [
+        "//hlo/analysis:reducers",
         "//hlo/builder",
         "//hlo/ir",
         "@toolchain//:mlir",

@@ -82,5 +82,6 @@ void AddEmptyTensorRules(Rules& rules);
 void AddForwardingRules(Rules& rules);
 void AddReshapeRules(Rules& rules);
 void AddSliceRules(Rules& rules);
+void AddWindowRules(Rules& rules);
 
 }  // namespace graphcc::hlo::simplify

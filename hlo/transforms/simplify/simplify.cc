@@ -35,6 +35,7 @@ mlir::FrozenRewritePatternSet AllRules(mlir::MLIRContext* context) {
   simplify::AddBroadcastRules(rules);
   simplify::AddSliceRules(rules);
   simplify::AddContractionRules(rules);
+  simplify::AddWindowRules(rules);
   simplify::AddBranchRules(rules);
   simplify::AddForwardingRules(rules);
   return std::move(rules).Finish();

@@ -1,0 +1,18 @@
+load("//build_tools:python.bzl", "python_test")
+
+package(default_visibility = ["//visibility:private"])
+
+[
+    python_test(
+        name = test.removesuffix(".py"),
+        srcs = [
+            test,
+            "graph.py",
+        ],
+        tools = [
+            "//tools:graphcc",
+            "//tools:graphcc-opt",
+        ],
+    )
+    for test in glob(["*_test.py"])
+]
