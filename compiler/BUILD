@@ -230,6 +230,7 @@ graphcc_cc_library(
     deps = [
         ":diagnostics",
         ":dimension_expression",
+        "//compiler/frontends:deferred_body",
         "//compiler/frontends:model",
         "//compiler/interface:names",
         "//hlo/ir",
@@ -246,6 +247,7 @@ graphcc_cc_library(
     hdrs = ["supported_ops.h"],
     pch = "hlo",
     deps = [
+        "//compiler/frontends/onnx",
         "//hlo/analysis:unsupported_ops",
         "//hlo/evaluator",
         "//hlo/ir",

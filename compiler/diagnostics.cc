@@ -39,7 +39,7 @@ void DiagnosticPrinter::Print(mlir::Diagnostic& diagnostic) {
           << SeverityName(diagnostic.getSeverity()) << ": "
           << Printable(diagnostic.str(), kMaxMessageBytes) << "\n";
   if (position) PrintSourceLine(position);
-  PrintOrigin(diagnostic.getLocation());
+  PrintOrigin(diagnostic.getLocation(), diagnostic.str());
   for (mlir::Diagnostic& note : diagnostic.getNotes()) {
     mlir::FileLineColLoc other = FindPosition(note.getLocation(), /*in_model=*/true);
     stream_ << "  note: ";
@@ -63,8 +63,9 @@ void DiagnosticPrinter::PrintSourceLine(mlir::FileLineColLoc position) {
   stream_ << (cut ? "    ..." : "    ") << Printable(line.trim(), kMaxQuotedBytes) << "\n";
 }
 
-void DiagnosticPrinter::PrintOrigin(mlir::Location location) {
+void DiagnosticPrinter::PrintOrigin(mlir::Location location, llvm::StringRef message) {
   auto name = location->findInstanceOf<mlir::NameLoc>();
+  if (name && message.starts_with("node '" + name.getName().str() + "'")) name = nullptr;
   mlir::FileLineColLoc source = FindPosition(location, /*in_model=*/false);
   if (!name && !source) return;
   stream_ << "  note: made";

@@ -26,7 +26,7 @@ class DiagnosticPrinter {
  private:
   void Print(mlir::Diagnostic& diagnostic);
   void PrintSourceLine(mlir::FileLineColLoc position);
-  void PrintOrigin(mlir::Location location);
+  void PrintOrigin(mlir::Location location, llvm::StringRef message);
 
   // The first place in `location` that is, or is not, in the model file.
   mlir::FileLineColLoc FindPosition(mlir::Location location, bool in_model) const;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compiler/diagnostics.h"
+#include "compiler/frontends/deferred_body.h"
 #include "compiler/interface/names.h"
 #include "hlo/ir/types.h"
 #include "hlo/transforms/inline_calls.h"
@@ -149,18 +150,22 @@ mlir::LogicalResult Specialize(Model& model, llvm::ArrayRef<hlo::Literal> inputs
   UpdateFunctionType(main);
   const std::vector<Port> ports = model.GetSignature().inputs;
   if (failed(CheckInputsAreStatic(context, ports))) return mlir::failure();
+  const auto input_values = [&](unsigned index, auto begin_error) -> mlir::FailureOr<hlo::Literal> {
+    if (!inputs.empty()) return hlo::Literal(inputs[index]);
+    mlir::InFlightDiagnostic error = begin_error();
+    error << "needs the value of input '" << ports[index].name << "' at compile time";
+    error.attachNote() << "add --constant " << Identifiers(ports, "arg")[index] << "=FILE.npy";
+    return error;
+  };
+  if (model.deferred_body && failed(BuildDeferredBody(model, input_values))) return mlir::failure();
   if (!hlo::HasDynamicShapes(*model.module)) {
     // An op with static results may still disagree with the sizes that its operands now have.
     return failed(mlir::verify(*model.module)) ? mlir::failure()
                                                : CheckPairs(context, model.GetSignature());
   }
 
-  const auto source = [&](unsigned index, mlir::Operation* user) -> mlir::FailureOr<hlo::Literal> {
-    if (!inputs.empty()) return hlo::Literal(inputs[index]);
-    mlir::InFlightDiagnostic error = user->emitOpError();
-    error << "needs the value of input '" << ports[index].name << "' at compile time";
-    error.attachNote() << "add --constant " << Identifiers(ports, "arg")[index] << "=FILE.npy";
-    return error;
+  const auto source = [&](unsigned index, mlir::Operation* user) {
+    return input_values(index, [&] { return user->emitOpError(); });
   };
   if (failed(hlo::InlineCalls(*model.module)) ||
       failed(hlo::SpecializeShapes(*model.module, source))) {

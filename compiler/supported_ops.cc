@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "compiler/frontends/onnx/reader.h"
 #include "hlo/analysis/unsupported_ops.h"
 #include "hlo/evaluator/evaluator.h"
 #include "hlo/ir/ops.h"
@@ -52,7 +53,7 @@ std::string SupportedOpsTable(mlir::MLIRContext& context) {
   for (const hlo::CustomCallFamily& family : hlo::SupportedCustomCalls()) {
     table += Row("Custom calls: " + family.purpose.str(), family.targets);
   }
-  return table;
+  return table + Row("ONNX", SupportedOnnxOps());
 }
 
 }  // namespace graphcc

@@ -57,7 +57,7 @@ mlir::LogicalResult CompileCommand(const Request& request, Model model,
   const Bindings& bindings = request.bindings;
   const bool stays_as_imported = request.options.product == Product::kStablehlo &&
                                  bindings.shapes.empty() && bindings.dimensions.empty() &&
-                                 bindings.constants.empty();
+                                 bindings.constants.empty() && !model.deferred_body;
   if (!stays_as_imported && failed(Specialize(model, {}))) return mlir::failure();
   auto compilation = Compile(std::move(model), *request.machine, request.options);
   if (failed(compilation)) return mlir::failure();

@@ -73,6 +73,8 @@ void PrintModel(const Model& model) {
   Signature signature = model.GetSignature();
   PrintPorts("inputs", signature.inputs, signature.outputs);
   PrintPorts("outputs", signature.outputs, signature.inputs);
+  llvm::outs().flush();
+  if (model.deferred_body) return;
 
   std::map<llvm::StringRef, int64_t> counts;
   model.module.get().walk([&](mlir::Operation* op) {

@@ -50,6 +50,15 @@ cc_library(
     deps = [":abseil"],
 )
 
+cc_library(
+    name = "onnx",
+    linkopts = [
+        "-lonnx",
+        "-lonnx_proto",
+    ],
+    deps = [":protobuf"],
+)
+
 cc_library(name = "cli11")
 
 cc_library(

@@ -12,7 +12,21 @@ graphcc_cc_library(
         "//tests:__subpackages__",
         "//tools:__pkg__",
     ],
-    deps = ["@toolchain//:mlir"],
+    deps = [
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "deferred_body",
+    srcs = ["deferred_body.cc"],
+    hdrs = ["deferred_body.h"],
+    pch = "mlir",
+    deps = [
+        ":model",
+        "@toolchain//:mlir",
+    ],
 )
 
 graphcc_cc_library(
@@ -42,6 +56,7 @@ graphcc_cc_library(
         ":text",
         "//compiler/frontends/jax_export",
         "//compiler/frontends/jax_export:calling_convention",
+        "//compiler/frontends/onnx",
         "//compiler/frontends/stablehlo",
         "//compiler/frontends/vhlo",
         "//compiler/frontends/xla",

@@ -5,6 +5,7 @@
 #include "compiler/frontends/jax_export/reader.h"
 #include "compiler/frontends/main_function.h"
 #include "compiler/frontends/model_file.h"
+#include "compiler/frontends/onnx/reader.h"
 #include "compiler/frontends/stablehlo/reader.h"
 #include "compiler/frontends/text.h"
 #include "compiler/frontends/vhlo/reader.h"
@@ -15,13 +16,18 @@
 namespace graphcc {
 namespace {
 
-// Returns a verified module, or null after a diagnostic. A null byte follows the file's content.
-using Reader = mlir::OwningOpRef<mlir::ModuleOp> (*)(const ModelFile&, mlir::MLIRContext&);
+// The module is verified, or null after a diagnostic. A null byte follows the file's content.
+using Reader = Model (*)(const ModelFile&, mlir::MLIRContext&);
 
-// Fits a reader that keeps nothing of the file into the table.
+// These fit a reader that gives a whole module into the table: one that holds on to the file, and
+// one that keeps nothing of it.
 template <auto kRead>
-mlir::OwningOpRef<mlir::ModuleOp> Copying(const ModelFile& file, mlir::MLIRContext& context) {
-  return kRead(file.content, context);
+Model Sharing(const ModelFile& file, mlir::MLIRContext& context) {
+  return {.module = kRead(file, context)};
+}
+template <auto kRead>
+Model Copying(const ModelFile& file, mlir::MLIRContext& context) {
+  return {.module = kRead(file.content, context)};
 }
 
 struct Format {
@@ -45,10 +51,11 @@ bool IsText(llvm::StringRef content) {
 // The first match decides.
 constexpr Format kFormats[] = {
     {"empty", IsBlank},
-    {"MLIR bytecode", IsMlirBytecode, ReadPortableArtifact},
-    {"a JAX export", IsJaxExport, ReadJaxExport},
+    {"MLIR bytecode", IsMlirBytecode, Sharing<ReadPortableArtifact>},
+    {"a JAX export", IsJaxExport, Sharing<ReadJaxExport>},
     {"a zip archive", IsZipArchive},
     {"a Git LFS pointer", IsLfsPointer},
+    {"an ONNX model", IsOnnxModel, ReadOnnxModel},
     {"XLA HLO text", IsHloText, Copying<ReadHloText>},
     {"an XLA HloModuleProto", IsHloProto, Copying<ReadHloProto>},
     {"StableHLO text", IsText, Copying<ReadStablehloText>},
@@ -71,11 +78,11 @@ mlir::FailureOr<Model> ImportModel(llvm::StringRef path, const Platform& platfor
     mlir::InFlightDiagnostic error = mlir::emitError(whole_file);
     error << "cannot read the model: the file is " << format.description;
     error.attachNote()
-        << "graphcc reads StableHLO, XLA HLO and serialized JAX exports, such as the "
+        << "graphcc reads ONNX, StableHLO, XLA HLO and serialized JAX exports, such as the "
            "text that jax.jit(f).lower(x).as_text() gives";
     return error;
   }
-  Model model{.module = format.read({{content, path}, std::move(*file)}, context)};
+  Model model = format.read({{content, path}, std::move(*file)}, context);
   if (!model.module || failed(PrepareMainFunction(*model.module, platform))) return mlir::failure();
   return model;
 }

@@ -2,10 +2,13 @@
 
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "hlo/literal/literal.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -50,12 +53,23 @@ struct Signature {
   std::vector<Port> outputs;
 };
 
+// Gives the value of an argument of the main function at compile time, or reports why it cannot.
+// `error` begins a message with the name of what needs the value.
+using InputValues = llvm::function_ref<mlir::FailureOr<hlo::Literal>(
+    unsigned argument, llvm::function_ref<mlir::InFlightDiagnostic()> error)>;
+
+// Builds a model's graph, and gives its outputs. There is an input for each that the file declares,
+// with a static shape: an argument of the main function, or a constant.
+using DeferredBody = std::function<mlir::FailureOr<llvm::SmallVector<mlir::Value>>(
+    mlir::OpBuilder& builder, mlir::ValueRange inputs, InputValues input_values)>;
+
 // A verified module whose main function takes and returns named tensors.
 struct Model {
   mlir::func::FuncOp MainFunction() const;
   Signature GetSignature() const;
 
   mlir::OwningOpRef<mlir::ModuleOp> module;
+  DeferredBody deferred_body;  // Set while the main function holds a placeholder.
 };
 
 }  // namespace graphcc

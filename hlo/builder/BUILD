@@ -141,3 +141,29 @@ graphcc_cc_library(
         "@toolchain//:mlir",
     ],
 )
+
+graphcc_cc_library(
+    name = "edges",
+    srcs = ["edges.cc"],
+    hdrs = ["edges.h"],
+    pch = "hlo",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":builder",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "slices",
+    srcs = ["slices.cc"],
+    hdrs = ["slices.h"],
+    pch = "hlo",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":builder",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)

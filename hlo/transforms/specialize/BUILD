@@ -9,12 +9,18 @@ graphcc_cc_library(
             "*.cc",
             "*.h",
         ],
-        exclude = ["specialize_shapes.h"],
+        exclude = [
+            "known_values.h",
+            "specialize_shapes.h",
+        ],
     ),
-    hdrs = ["specialize_shapes.h"],
+    hdrs = [
+        "known_values.h",
+        "specialize_shapes.h",
+    ],
     pch = "hlo",
     visibility = [
-        "//compiler:__pkg__",
+        "//compiler:__subpackages__",
         "//hlo/transforms:__pkg__",
     ],
     deps = [

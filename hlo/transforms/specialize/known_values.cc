@@ -6,6 +6,7 @@
 #include "hlo/literal/constants.h"
 #include "hlo/literal/scalar.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/OwningOpRef.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 namespace graphcc::hlo::specialize {
@@ -32,6 +33,8 @@ Value SkipForwarding(Value value);
 
 // JAX threads dimensions through loops as state that never changes.
 bool IsInvariant(WhileOp loop, unsigned index) {
+  if (loop.getBody().empty() || !loop.getBody().front().mightHaveTerminator())
+    return false;  // Unfinished.
   const Value next = SkipForwarding(loop.getBody().front().getTerminator()->getOperand(index));
   return next == loop.getBody().getArgument(index) || next == loop->getOperand(index);
 }
@@ -112,12 +115,34 @@ mlir::FailureOr<Dims> KnownValues::Require(OpOperand& operand) {
     return user->emitOpError() << "needs integers for operand " << operand.getOperandNumber()
                                << ", but has " << FormatType(operand.get().getType());
   }
+  const auto needs = [&] {
+    return user->emitOpError() << "needs operand " << operand.getOperandNumber();
+  };
+  if (failed(FoldOrExplain(operand, needs))) return mlir::failure();
+  return ReadIntegers(operand.get());
+}
+
+std::optional<Literal> KnownValues::Find(Value value, mlir::OpBuilder& builder) {
+  const mlir::OwningOpRef<TupleOp> reader = builder.create<TupleOp>(value.getLoc(), value);
+  OpOperand& operand = reader.get()->getOpOperand(0);
+  if (Fold(operand, /*is_required=*/false)) return std::nullopt;
+  return ReadConstant(operand.get().getDefiningOp<ConstantOp>());
+}
+
+mlir::FailureOr<Literal> KnownValues::Require(Value value, mlir::OpBuilder& builder,
+                                              NeedsFn needs) {
+  const mlir::OwningOpRef<TupleOp> reader = builder.create<TupleOp>(value.getLoc(), value);
+  OpOperand& operand = reader.get()->getOpOperand(0);
+  if (failed(FoldOrExplain(operand, needs))) return mlir::failure();
+  return ReadConstant(operand.get().getDefiningOp<ConstantOp>());
+}
+
+mlir::LogicalResult KnownValues::FoldOrExplain(OpOperand& operand, NeedsFn needs) {
   Value obstacle = Fold(operand, /*is_required=*/true);
-  if (!obstacle) return ReadIntegers(operand.get());
+  if (!obstacle) return mlir::success();
   if (IsInput(obstacle) && IsSmall(obstacle, kNeed)) return mlir::failure();  // Already reported.
-  mlir::InFlightDiagnostic error = user->emitOpError();
-  error << "needs operand " << operand.getOperandNumber()
-        << " at compile time, since every shape is fixed then";
+  mlir::InFlightDiagnostic error = needs();
+  error << " at compile time, since every shape is fixed then";
   mlir::Operation* maker = obstacle.getDefiningOp();
   if (maker != nullptr) {
     error.attachNote(maker->getLoc())

@@ -25,7 +25,14 @@ class KnownValues {
   // The elements of an operand that its op cannot do without. Binds the inputs that it depends on.
   mlir::FailureOr<Dims> Require(mlir::OpOperand& operand);
 
+  // The same for a frontend, whose op is not built yet. The elements may be of any type. `needs`
+  // begins a message with the name of the op and of its operand.
+  using NeedsFn = llvm::function_ref<mlir::InFlightDiagnostic()>;
+  std::optional<Literal> Find(mlir::Value value, mlir::OpBuilder& builder);
+  mlir::FailureOr<Literal> Require(mlir::Value value, mlir::OpBuilder& builder, NeedsFn needs);
+
  private:
+  mlir::LogicalResult FoldOrExplain(mlir::OpOperand& operand, NeedsFn needs);
   // Leaves `root` reading a constant, or else gives the value that stands in the way.
   mlir::Value Fold(mlir::OpOperand& root, bool is_required);
   bool BindInput(mlir::BlockArgument argument, mlir::Operation* user);

@@ -1,7 +1,184 @@
+// Ops that rearrange or repeat all the elements of their inputs.
+
+#include "compiler/frontends/onnx/lowering/pieces.h"
 #include "compiler/frontends/onnx/lowering/table.h"
+#include "hlo/builder/broadcast.h"
+#include "hlo/builder/slices.h"
 
 namespace graphcc::onnx {
+namespace {
 
-llvm::ArrayRef<Lowering> ShapeLowerings() { return {}; }
+using hlo::Dims;
+using hlo::FormatType;
+using hlo::RankOf;
+using hlo::ShapeOf;
+using mlir::FailureOr;
+using mlir::Value;
+
+Lowered LowerIdentity(const Site& site) { return site.inputs; }
+
+Lowered LowerDropout(const Site& site) {
+  hlo::HloBuilder& b = site.b;
+  const FailureOr<int64_t> is_training = site.KnownInt(2);
+  if (failed(is_training)) return mlir::failure();
+  const FailureOr<double> ratio = *is_training != 0 ? site.KnownFloat(1, 0.5) : 0.0;
+  if (failed(ratio)) return mlir::failure();
+  if (*ratio != 0) return site.Error() << "is in training mode, which is not supported";
+  const Value x = site.inputs[0];
+  const mlir::Type mask = site.opset < 10 ? hlo::ElementTypeOf(x) : b.getI1Type();
+  return Values{x, b.Splat(mlir::RankedTensorType::get(ShapeOf(x), mask), 1)};
+}
+
+// A size of 0 is copied from the input, and one of -1 takes what is left.
+Lowered LowerReshape(const Site& site) {
+  const Value x = site.inputs[0];
+  const FailureOr<Dims> given = site.KnownInts(1, "shape");
+  if (failed(given)) return mlir::failure();
+  Dims shape = *given;
+  for (auto [size, original] : llvm::zip(shape, ShapeOf(x))) {
+    if (size == 0 && !site.Flag("allowzero")) size = original;
+  }
+  auto* open = llvm::find(shape, -1);
+  if (open != shape.end()) *open = 1;
+  const int64_t count = hlo::Product(ShapeOf(x));
+  const int64_t fixed = IsSupportedShape(shape) ? hlo::Product(shape) : -1;
+  if (open != shape.end() ? fixed <= 0 || count % fixed != 0 : fixed != count) {
+    return site.Error() << "cannot reshape " << FormatType(x.getType()) << " to "
+                        << FormatInts(*given);
+  }
+  if (open != shape.end()) *open = count / fixed;
+  return site.b.Reshape(x, shape);
+}
+
+Lowered LowerFlatten(const Site& site) {
+  const llvm::ArrayRef<int64_t> shape = ShapeOf(site.inputs[0]);
+  const int64_t rank = std::ssize(shape);
+  const FailureOr<int64_t> axis =
+      site.Int("axis") == rank ? rank : site.Axis(site.Int("axis"), rank);
+  if (failed(axis)) return mlir::failure();
+  return site.b.Reshape(site.inputs[0], {hlo::Product(shape.take_front(*axis)),
+                                         hlo::Product(shape.drop_front(*axis))});
+}
+
+Lowered LowerSqueeze(const Site& site) {
+  const Value x = site.inputs[0];
+  FailureOr<Dims> axes = site.KnownInts(1, "axes");
+  if (succeeded(axes)) axes = site.Axes(*axes, RankOf(x));
+  if (failed(axes)) return mlir::failure();
+  Dims shape;
+  for (const auto [axis, size] : llvm::enumerate(ShapeOf(x))) {
+    if (axes->empty() ? size != 1 : !llvm::is_contained(*axes, axis)) {
+      shape.push_back(size);
+    } else if (size != 1) {
+      return site.Error() << "cannot remove axis " << axis << " of " << FormatType(x.getType());
+    }
+  }
+  return site.b.Reshape(x, shape);
+}
+
+Lowered LowerUnsqueeze(const Site& site) {
+  const Value x = site.inputs[0];
+  FailureOr<Dims> axes = site.KnownInts(1, "axes");
+  if (failed(axes)) return mlir::failure();
+  Dims shape(RankOf(x) + axes->size(), 1);
+  if (failed(site.CheckShape(shape))) return mlir::failure();
+  axes = site.Axes(*axes, std::ssize(shape));
+  if (failed(axes)) return mlir::failure();
+  const Dims kept = hlo::DimensionsExcept(std::ssize(shape), *axes);
+  for (const auto [axis, size] : llvm::zip_equal(kept, ShapeOf(x))) shape[axis] = size;
+  return site.b.Reshape(x, shape);
+}
+
+Lowered LowerExpand(const Site& site) {
+  const Value x = site.inputs[0];
+  const FailureOr<Dims> given = site.KnownInts(1);
+  if (failed(given) || failed(site.CheckShape(*given))) return mlir::failure();
+  const std::optional<Dims> shape = hlo::BroadcastShape(ShapeOf(x), *given);
+  if (!shape) {
+    return site.Error() << "cannot expand " << FormatType(x.getType()) << " to "
+                        << FormatInts(*given);
+  }
+  if (failed(site.CheckShape(*shape))) return mlir::failure();
+  return hlo::BroadcastTo(site.b, x, *shape);
+}
+
+Lowered LowerTile(const Site& site) {
+  const Value x = site.inputs[0];
+  if (failed(site.CheckInputShape(1, RankOf(x)))) return mlir::failure();
+  const FailureOr<Dims> repeats = site.KnownInts(1);
+  if (failed(repeats)) return mlir::failure();
+  if (!IsSupportedShape(hlo::Join(ShapeOf(x), *repeats))) {
+    return site.Error() << "cannot repeat " << FormatType(x.getType()) << " "
+                        << FormatInts(*repeats) << " times";
+  }
+  return hlo::Tile(site.b, x, *repeats);
+}
+
+Lowered LowerTranspose(const Site& site) {
+  const Value x = site.inputs[0];
+  const Dims given = site.Ints("perm", hlo::Join(llvm::reverse(hlo::Sequence(0, RankOf(x)))));
+  if (std::ssize(given) != RankOf(x)) {
+    return site.Error() << "cannot permute " << FormatType(x.getType()) << " by "
+                        << FormatInts(given);
+  }
+  const FailureOr<Dims> permutation = site.Axes(given, RankOf(x));
+  if (failed(permutation)) return mlir::failure();
+  return site.b.Transpose(x, *permutation);
+}
+
+Lowered LowerConcat(const Site& site) {
+  return Concatenate(site, site.inputs, site.Int("axis", 1));
+}
+
+// An image in blocks has the axes [n, c, h, row in block, w, column in block]. This gives their
+// order when the blocks lie in the channels.
+FailureOr<Dims> DepthOrder(const Site& site) {
+  const FailureOr<size_t> mode = site.Has("mode") ? site.Choice("mode", {"DCR", "CRD"}) : size_t{0};
+  if (failed(mode) || failed(site.CheckRank(0, 4, 4))) return mlir::failure();
+  return *mode == 0 ? Dims{0, 3, 5, 1, 2, 4} : Dims{0, 1, 3, 5, 2, 4};
+}
+
+mlir::InFlightDiagnostic BlockError(const Site& site) {
+  return site.Error() << "cannot divide " << FormatType(site.inputs[0].getType())
+                      << " into blocks of " << site.Int("blocksize");
+}
+
+Lowered LowerDepthToSpace(const Site& site) {
+  hlo::HloBuilder& b = site.b;
+  const FailureOr<Dims> order = DepthOrder(site);
+  if (failed(order)) return mlir::failure();
+  const llvm::ArrayRef<int64_t> in = ShapeOf(site.inputs[0]);
+  const int64_t k = site.Int("blocksize");
+  if (k < 1 || k > in[1] / k || in[1] % (k * k) != 0) return BlockError(site);
+  const Dims blocks = {in[0], in[1] / (k * k), in[2], k, in[3], k};
+  const Value deep = b.Reshape(site.inputs[0], hlo::SelectDimensions(blocks, *order));
+  return b.Reshape(b.Transpose(deep, hlo::InversePermutation(*order)),
+                   {in[0], blocks[1], in[2] * k, in[3] * k});
+}
+
+Lowered LowerSpaceToDepth(const Site& site) {
+  hlo::HloBuilder& b = site.b;
+  const FailureOr<Dims> order = DepthOrder(site);
+  if (failed(order)) return mlir::failure();
+  const llvm::ArrayRef<int64_t> in = ShapeOf(site.inputs[0]);
+  const int64_t k = site.Int("blocksize");
+  if (k < 1 || k > std::min(in[2], in[3]) || in[2] % k != 0 || in[3] % k != 0)
+    return BlockError(site);
+  const Value blocks = b.Reshape(site.inputs[0], {in[0], in[1], in[2] / k, k, in[3] / k, k});
+  return b.Reshape(b.Transpose(blocks, *order), {in[0], in[1] * k * k, in[2] / k, in[3] / k});
+}
+
+constexpr Lowering kLowerings[] = {
+    {"Concat", LowerConcat},       {"DepthToSpace", LowerDepthToSpace},
+    {"Dropout", LowerDropout},     {"Expand", LowerExpand},
+    {"Flatten", LowerFlatten},     {"Identity", LowerIdentity},
+    {"Reshape", LowerReshape},     {"SpaceToDepth", LowerSpaceToDepth},
+    {"Squeeze", LowerSqueeze},     {.op = "Tile", .lower = LowerTile, .since = 6},
+    {"Transpose", LowerTranspose}, {"Unsqueeze", LowerUnsqueeze},
+};
+
+}  // namespace
+
+llvm::ArrayRef<Lowering> ShapeLowerings() { return kLowerings; }
 
 }  // namespace graphcc::onnx

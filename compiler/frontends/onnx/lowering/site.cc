@@ -11,6 +11,9 @@ namespace {
 using hlo::Dims;
 using mlir::FailureOr;
 
+constexpr int32_t kElementTypeCodes = 27;
+constexpr size_t kMaxRank = 64;
+
 // `wide` is the 64-bit element type that T stands for.
 template <typename T>
 llvm::SmallVector<T> ElementsAs(const hlo::Literal& literal, mlir::Type wide) {
@@ -32,7 +35,7 @@ mlir::LogicalResult CheckOneElement(const Site& site, size_t input) {
 mlir::Type ElementTypeForCode(int64_t code, mlir::MLIRContext& context) {
   mlir::Builder b(&context);
   const auto unsigned_type = [&](unsigned width) { return b.getIntegerType(width, false); };
-  const mlir::Type types[] = {
+  const mlir::Type types[kElementTypeCodes] = {
       nullptr,  // UNDEFINED
       b.getF32Type(),
       unsigned_type(8),
@@ -61,8 +64,24 @@ mlir::Type ElementTypeForCode(int64_t code, mlir::MLIRContext& context) {
       unsigned_type(2),
       b.getI2Type(),
   };
-  const mlir::Type type = code >= 0 && code < std::ssize(types) ? types[code] : nullptr;
+  const mlir::Type type = code >= 0 && code < kElementTypeCodes ? types[code] : nullptr;
   return type && hlo::IsElementType(type) ? type : nullptr;
+}
+
+int32_t CodeForElementType(mlir::Type element) {
+  for (int32_t code = 1; code < kElementTypeCodes; ++code) {
+    if (ElementTypeForCode(code, *element.getContext()) == element) return code;
+  }
+  return 0;
+}
+
+bool IsSupportedShape(llvm::ArrayRef<int64_t> shape) {
+  int64_t product = 1;
+  for (const int64_t size : shape) {
+    if (size < 0 || size > hlo::kMaxElements / product) return false;
+    product *= std::max<int64_t>(size, 1);
+  }
+  return shape.size() <= kMaxRank;
 }
 
 std::string FormatInts(llvm::ArrayRef<int64_t> values) {
@@ -153,13 +172,9 @@ FailureOr<Dims> Site::Axes(llvm::ArrayRef<int64_t> axes, int64_t rank) const {
 }
 
 mlir::LogicalResult Site::CheckShape(llvm::ArrayRef<int64_t> shape) const {
-  if (llvm::any_of(shape, [](int64_t size) { return size < 0; })) {
-    return Error() << "would make the shape " << FormatInts(shape) << ", which has a negative size";
-  }
-  if (hlo::IsTensorOf(mlir::RankedTensorType::get(shape, b.getI1Type()), hlo::IsBoolean)) {
-    return mlir::success();
-  }
-  return Error() << "would make the shape " << FormatInts(shape) << ", which is too large";
+  if (IsSupportedShape(shape)) return mlir::success();
+  return Error() << "would make the shape " << FormatInts(shape) << ", which "
+                 << (*llvm::min_element(shape) < 0 ? "has a negative size" : "is too large");
 }
 
 mlir::LogicalResult Site::CheckRank(size_t input, int64_t min, int64_t max) const {
@@ -176,6 +191,16 @@ mlir::LogicalResult Site::CheckInputShape(size_t input, llvm::ArrayRef<int64_t> 
   if (!x || hlo::ShapeOf(x) == shape) return mlir::success();
   return Error() << "needs the shape " << FormatInts(shape) << " for " << InputName(input)
                  << ", but has " << hlo::FormatType(x.getType());
+}
+
+mlir::LogicalResult Site::CheckGraph(llvm::StringRef name, size_t num_inputs,
+                                     size_t num_outputs) const {
+  const Subgraph& graph = Graph(name);
+  if (graph.num_inputs() == num_inputs && graph.num_outputs() == num_outputs)
+    return mlir::success();
+  return Error() << "needs a " << name << " of " << num_inputs << " inputs and " << num_outputs
+                 << " outputs, but has one of " << graph.num_inputs() << " and "
+                 << graph.num_outputs();
 }
 
 std::string Site::InputName(size_t input) const {

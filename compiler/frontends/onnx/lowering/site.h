@@ -53,6 +53,7 @@ class Subgraph {
 
   virtual size_t num_inputs() const = 0;
   virtual size_t num_outputs() const = 0;
+  virtual int64_t DeclaredRank(size_t input) const = 0;  // 0 if it declares none.
 
   // Builds a copy of the graph where the site's builder points.
   virtual Lowered Lower(mlir::ValueRange inputs) const = 0;
@@ -75,6 +76,10 @@ class Importer {
 
 // The element type for a value of TensorProto.DataType, or null if graphcc has none.
 mlir::Type ElementTypeForCode(int64_t code, mlir::MLIRContext& context);
+int32_t CodeForElementType(mlir::Type element);
+
+// Whether no size is negative, and neither the rank nor the number of elements is too large.
+bool IsSupportedShape(llvm::ArrayRef<int64_t> shape);
 
 // "[2, -1]", for messages.
 std::string FormatInts(llvm::ArrayRef<int64_t> values);
@@ -135,11 +140,13 @@ struct Site {
   mlir::FailureOr<int64_t> Axis(int64_t axis, int64_t rank) const;
   mlir::FailureOr<hlo::Dims> Axes(llvm::ArrayRef<int64_t> axes, int64_t rank) const;
 
-  // For a shape that comes from the model's numbers: no size is negative, and it is not too large.
+  // For a shape that comes from the model's numbers.
   mlir::LogicalResult CheckShape(llvm::ArrayRef<int64_t> shape) const;
   // These two pass an input that is left out.
   mlir::LogicalResult CheckRank(size_t input, int64_t min, int64_t max = INT64_MAX) const;
   mlir::LogicalResult CheckInputShape(size_t input, llvm::ArrayRef<int64_t> shape) const;
+  // Whether the attribute `name` is a graph of so many inputs and outputs.
+  mlir::LogicalResult CheckGraph(llvm::StringRef name, size_t num_inputs, size_t num_outputs) const;
 
   // "input 'axes'": the schema's name for an input, for messages.
   std::string InputName(size_t input) const;

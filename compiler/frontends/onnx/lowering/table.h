@@ -14,8 +14,7 @@ namespace graphcc::onnx {
 struct Lowering {
   llvm::StringLiteral op;
   Lowered (*lower)(const Site&);
-  int64_t since = 1;             // The oldest opset whose form of the op `lower` understands.
-  bool takes_sequences = false;  // And empty optionals. Otherwise every input is a tensor.
+  int64_t since = 1;  // The oldest opset whose form of the op `lower` understands.
   llvm::StringLiteral domain = "";
 };
 

@@ -1,0 +1,69 @@
+#include "compiler/frontends/deferred_body.h"
+
+#include <utility>
+
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/Iterators.h"
+
+namespace graphcc {
+namespace {
+
+using mlir::func::FuncOp;
+
+llvm::SmallVector<mlir::Type> TypesOf(llvm::ArrayRef<Port> ports) {
+  return llvm::map_to_vector(ports, [](const Port& port) -> mlir::Type { return port.type; });
+}
+
+llvm::SmallVector<mlir::DictionaryAttr> AttributesOf(llvm::ArrayRef<Port> ports, mlir::Builder b,
+                                                     bool with_dimensions) {
+  return llvm::map_to_vector(ports, [&](const Port& port) {
+    mlir::NamedAttrList list;
+    list.set(kNameAttribute, b.getStringAttr(port.name));
+    if (with_dimensions && !port.type.hasStaticShape()) {
+      list.set(kDimensionsAttribute,
+               b.getStrArrayAttr(llvm::to_vector_of<llvm::StringRef>(port.dimensions)));
+    }
+    return list.getDictionary(b.getContext());
+  });
+}
+
+// Most of what goes is arithmetic on shapes, whose results are now part of other ops.
+void EraseUnusedOps(FuncOp main) {
+  main.getBody().walk<mlir::WalkOrder::PostOrder, mlir::ReverseIterator>([](mlir::Operation* op) {
+    if (op->use_empty() && !op->hasTrait<mlir::OpTrait::IsTerminator>()) op->erase();
+  });
+}
+
+}  // namespace
+
+mlir::OwningOpRef<mlir::ModuleOp> PlaceholderModule(const Signature& signature,
+                                                    mlir::Location location) {
+  mlir::OwningOpRef<mlir::ModuleOp> module = mlir::ModuleOp::create(location);
+  auto b = mlir::OpBuilder::atBlockEnd(module->getBody());
+  auto main =
+      b.create<FuncOp>(location, kMainFunction,
+                       b.getFunctionType(TypesOf(signature.inputs), TypesOf(signature.outputs)));
+  main.setAllArgAttrs(AttributesOf(signature.inputs, b, /*with_dimensions=*/true));
+  main.setAllResultAttrs(AttributesOf(signature.outputs, b, /*with_dimensions=*/false));
+  b.setInsertionPointToEnd(main.addEntryBlock());
+  auto placeholder = b.create<mlir::UnrealizedConversionCastOp>(location, main.getResultTypes(),
+                                                                main.getArguments());
+  b.create<mlir::func::ReturnOp>(location, placeholder.getResults());
+  return module;
+}
+
+mlir::LogicalResult BuildDeferredBody(Model& model, InputValues input_values) {
+  FuncOp main = model.MainFunction();
+  mlir::Operation* placeholder = *main.getOps<mlir::UnrealizedConversionCastOp>().begin();
+  mlir::OpBuilder builder(placeholder);
+  const auto inputs = llvm::to_vector(placeholder->getOperands());
+  const auto outputs = std::exchange(model.deferred_body, nullptr)(builder, inputs, input_values);
+  if (failed(outputs)) return mlir::failure();
+  main.front().getTerminator()->setOperands(*outputs);
+  main.setType(
+      main.getFunctionType().clone(main.getArgumentTypes(), mlir::ValueRange(*outputs).getTypes()));
+  EraseUnusedOps(main);
+  return mlir::success();
+}
+
+}  // namespace graphcc

@@ -1,0 +1,121 @@
+#include "compiler/frontends/onnx/survey.h"
+
+#include <string>
+#include <vector>
+
+#include "compiler/frontends/onnx/body.h"
+#include "compiler/frontends/onnx/catalog.h"
+#include "compiler/frontends/onnx/tensors.h"
+#include "llvm/ADT/DenseSet.h"
+#include "llvm/ADT/SetVector.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace graphcc::onnx {
+namespace {
+
+using llvm::Error;
+
+constexpr int kMaxDepth = 100;
+
+class Surveyor {
+ public:
+  Surveyor(const proto::ModelProto& model, mlir::Location location)
+      : model_(model), location_(location), catalog_(model) {}
+
+  mlir::LogicalResult Run() {
+    if (Error error = VisitMain()) return mlir::emitError(location_, toString(std::move(error)));
+    if (notes_.empty()) return mlir::success();
+    mlir::InFlightDiagnostic error = mlir::emitError(location_);
+    error << "unsupported: " << llvm::join(subjects_, ", ");
+    for (const std::string& note : notes_) error.attachNote() << note;
+    return error;
+  }
+
+ private:
+  Error VisitMain() {
+    llvm::Expected<Body> body = MainBody(model_.graph());
+    if (!body) return body.takeError();
+    if (body->outputs.empty()) return llvm::createStringError("the model has no outputs");
+    const llvm::DenseSet<llvm::StringRef> inputs(body->inputs.begin(), body->inputs.end());
+    for (const proto::ValueInfoProto& input : model_.graph().input()) {
+      if (inputs.contains(input.name())) VisitPort("input '" + input.name() + "'", input.type());
+    }
+    for (const proto::ValueInfoProto& output : model_.graph().output()) {
+      if (output.has_type()) VisitPort("output '" + output.name() + "'", output.type());
+    }
+    return Visit(std::move(body), ReadOpsets(model_.opset_import()), 0);
+  }
+
+  void VisitPort(const std::string& port, const proto::TypeProto& type) {
+    if (type.has_tensor_type()) return VisitElementType(port, type.tensor_type().elem_type());
+    const auto* field = type.GetDescriptor()->FindFieldByNumber(type.value_case());
+    if (field == nullptr) return Refuse("untyped values", port + " has no type");
+    const std::string kind = llvm::StringRef(field->name()).rsplit('_').first.str();
+    Refuse(kind + " inputs and outputs", port + " is of " + kind + " type, but must be a tensor");
+  }
+
+  void VisitElementType(const std::string& holder, int32_t code) {
+    if (ElementTypeForCode(code, *location_.getContext())) return;
+    const std::string name = ElementTypeName(code);
+    Refuse(name + " elements", holder + " has the element type " + name);
+  }
+
+  Error Visit(llvm::Expected<Body> body, const Opsets& opsets, int depth) {
+    if (!body) return body.takeError();
+    if (depth > kMaxDepth) return llvm::createStringError("functions are nested too deeply");
+    for (const proto::TensorProto* tensor : body->initializers) {
+      VisitElementType("initializer '" + tensor->name() + "'", tensor->data_type());
+    }
+    for (const Body::Step& step : body->steps) {
+      if (Error error = Visit(*step.node, opsets, depth)) return error;
+    }
+    return Error::success();
+  }
+
+  Error Visit(const proto::NodeProto& node, const Opsets& opsets, int depth) {
+    for (const proto::AttributeProto& attribute : node.attribute()) {
+      if (attribute.has_t()) VisitElementType(Describe(node), attribute.t().data_type());
+      if (!attribute.has_g()) continue;
+      if (Error error = Visit(SubgraphBody(attribute.g()), opsets, depth + 1)) return error;
+    }
+    llvm::Expected<Definition> definition = catalog_.Find(node, opsets);
+    if (definition) return VisitCall(node, definition->function, opsets, depth + 1);
+    Refuse((node.domain().empty() ? "" : node.domain() + ".") + node.op_type(),
+           Describe(node) + " " + toString(definition.takeError()));
+    return Error::success();
+  }
+
+  Error VisitCall(const proto::NodeProto& call, const proto::FunctionProto* function,
+                  const Opsets& opsets, int depth) {
+    if (function == nullptr || finished_.contains(function)) return Error::success();
+    if (!started_.insert(function).second) {
+      return llvm::createStringError("the function '" + function->name() + "' calls itself");
+    }
+    Error error =
+        Visit(FunctionBody(*function, call), ReadOpsets(function->opset_import(), opsets), depth);
+    finished_.insert(function);
+    return error;
+  }
+
+  void Refuse(const std::string& subject, std::string note) {
+    subjects_.insert(subject);
+    notes_.push_back(std::move(note));
+  }
+
+  const proto::ModelProto& model_;
+  mlir::Location location_;
+  Catalog catalog_;
+  llvm::DenseSet<const proto::FunctionProto*> started_;
+  llvm::DenseSet<const proto::FunctionProto*> finished_;
+  llvm::SetVector<std::string, std::vector<std::string>, llvm::StringSet<>> subjects_;
+  std::vector<std::string> notes_;
+};
+
+}  // namespace
+
+mlir::LogicalResult Survey(const proto::ModelProto& model, mlir::Location location) {
+  return Surveyor(model, location).Run();
+}
+
+}  // namespace graphcc::onnx

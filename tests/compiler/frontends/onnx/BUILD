@@ -1,0 +1,13 @@
+load("//build_tools:python.bzl", "python_test")
+
+[
+    python_test(
+        name = test.removesuffix("_test.py"),
+        srcs = [test] + glob(
+            ["*.py"],
+            exclude = ["*_test.py"],
+        ),
+        tools = ["//tools:graphcc"],
+    )
+    for test in glob(["*_test.py"])
+]
