@@ -23,27 +23,21 @@ _COMMON_FLAGS = [
     "--iree-opt-level=O3",
     "--iree-input-demote-f64-to-f32=false",
 ]
-_DATA_TILING = ["--iree-opt-data-tiling", "--iree-llvmcpu-enable-ukernels=all"]
-_EARLY = ["--iree-opt-experimental-early-data-tiling", "--iree-llvmcpu-enable-ukernels=all"]
-
-# Each setting's flags, and the primitive without which they change nothing.
-_SETTINGS = {
-    "O3": ([], None),
-    "O3, data tiling": (_DATA_TILING, "dot_general"),
-    "O3, early data tiling": (_EARLY, "dot_general"),
-    "O3, early data tiling, im2col": (
-        [*_EARLY, "--iree-global-opt-use-im2col-for-convs"],
-        "conv_general_dilated",
-    ),
-}
+# --iree-opt-data-tiling is no faster, and fails on attention. Nor does im2col help convolutions.
+_DATA_TILING = ["--iree-opt-experimental-early-data-tiling", "--iree-llvmcpu-enable-ukernels=all"]
 
 
 def candidates(task: Task) -> list[Candidate]:
+    settings = {}
+    if "dot_general" in task.primitives:
+        settings["O3, early data tiling"] = _DATA_TILING
+    # Packing pays for large products, but may not for those inside a loop.
+    if "scan" in task.primitives or not settings:
+        settings["O3"] = []
     form = task.forms[0]
     return [
         Candidate(form, name, partial(_build, task, form, _COMMON_FLAGS + flags), flags)
-        for name, (flags, primitive) in _SETTINGS.items()
-        if primitive is None or primitive in task.primitives
+        for name, flags in settings.items()
     ]
 
 
