@@ -2,6 +2,10 @@ load("//build_tools:lit.bzl", "lit_tests")
 
 lit_tests(
     name = "examples",
-    srcs = ["digits.test"],
-    tools = ["//examples/digits"],
+    srcs = glob(["*.test"]),
+    data = ["//examples/classifier:main.c"],
+    tools = [
+        "//examples/digits",
+        "//tools:graphcc",
+    ],
 )
