@@ -122,6 +122,18 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
+    name = "saved_module",
+    srcs = ["saved_module.cc"],
+    hdrs = ["saved_module.h"],
+    pch = "hlo",
+    deps = [
+        "//hlo/ir",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
     name = "compile",
     srcs = ["compile.cc"],
     hdrs = ["compile.h"],
@@ -129,13 +141,17 @@ graphcc_cc_library(
     deps = [
         ":diagnostics",
         ":pipeline",
+        ":saved_module",
         "//backends/common:program",
+        "//backends/common:weight_layout",
         "//backends/common/llvm:libraries",
         "//backends/common/llvm:lowering",
         "//backends/common/llvm:machine_code",
         "//backends/common/llvm:optimizer",
+        "//backends/common/llvm:target_machine",
         "//backends/common/llvm:weights",
         "//backends/cpu:emit_program",
+        "//backends/cpu:requirements",
         "//backends/cpu:target",
         "//backends/cpu/runtime:link",
         "//compiler/frontends:model",

@@ -1,6 +1,7 @@
 #include "compiler/compile.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "backends/common/llvm/libraries.h"
@@ -8,14 +9,18 @@
 #include "backends/common/llvm/machine_code.h"
 #include "backends/common/llvm/optimizer.h"
 #include "backends/common/llvm/stack_bound.h"
+#include "backends/common/llvm/target_machine.h"
 #include "backends/common/llvm/weights.h"
 #include "backends/cpu/emit_program.h"
+#include "backends/cpu/requirements.h"
 #include "backends/cpu/runtime/link.h"
 #include "backends/cpu/target.h"
 #include "compiler/diagnostics.h"
 #include "compiler/interface/exports.h"
 #include "compiler/pipeline.h"
+#include "compiler/saved_module.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Linker/Linker.h"
 
 namespace graphcc {
 namespace {
@@ -26,92 +31,156 @@ using File = std::unique_ptr<llvm::MemoryBuffer>;
 constexpr int64_t kMaxWeightBytes = int64_t{1900} << 20;
 
 template <typename Module>
-File Print(const Module& module) {
+std::string Print(const Module& module) {
   std::string text;
   llvm::raw_string_ostream(text) << module << "\n";
-  return llvm::MemoryBuffer::getMemBufferCopy(text);
+  return text;
 }
+
+File TextFile(llvm::StringRef text) { return llvm::MemoryBuffer::getMemBufferCopy(text); }
 
 void Verify(const llvm::Module& module) {
   if (llvm::verifyModule(module, &llvm::errs())) llvm::reportFatalInternalError("invalid LLVM IR");
 }
 
+// The model for one processor.
+struct Variant {
+  llvm::TargetMachine* machine;
+  cpu::Target target;
+  std::vector<cpu::Requirement> requirements;
+  codegen::Program program;
+};
+
+// The best comes first: that with the widest vectors, and then with the most extensions.
+std::vector<Variant> RankVariants(Machines machines, const CompileOptions& options) {
+  std::vector<Variant> variants;
+  for (llvm::TargetMachine* machine : machines) {
+    const cpu::Target target =
+        cpu::DescribeTarget(*machine).WithSmallerCaches(options.cache_divisor);
+    variants.push_back({machine, target, cpu::RequirementsOf(*machine), {}});
+  }
+  std::ranges::stable_sort(variants, std::greater(), [](const Variant& variant) {
+    return std::pair(variant.target.vector_bytes, variant.requirements.size());
+  });
+  if (options.profile) variants.resize(1);
+  return variants;
+}
+
+std::string DescribeTarget(llvm::ArrayRef<Variant> variants) {
+  const auto names = llvm::map_range(
+      variants, [](const Variant& variant) { return variant.machine->getTargetCPU(); });
+  return llvm::join(names, ", ") + " on " + variants.front().machine->getTargetTriple().str();
+}
+
 // Takes one model through the stages, filling in its interface on the way.
 class Compiler {
  public:
-  Compiler(Model model, llvm::TargetMachine& machine, const CompileOptions& options)
+  Compiler(Model model, Machines machines, const CompileOptions& options)
       : model_(std::move(model)),
         context_(*model_.module->getContext()),
-        machine_(machine),
-        target_(cpu::DescribeTarget(machine).WithSmallerCaches(options.cache_divisor)),
+        variants_(RankVariants(machines, options)),
         options_(options),
-        interface_{
-            .name = options.name,
-            .target = machine.getTargetCPU().str() + " on " + machine.getTargetTriple().str(),
-            .signature = model_.GetSignature(),
-            .has_instances = options.instances} {}
+        interface_{.name = options.name,
+                   .target = DescribeTarget(variants_),
+                   .signature = model_.GetSignature(),
+                   .input_is_read = std::vector<bool>(model_.MainFunction().getNumArguments()),
+                   .has_instances = options.instances} {}
 
   const Interface& interface() const { return interface_; }
-  const std::vector<codegen::ProfiledStep>& steps() const { return steps_; }
+  const std::vector<codegen::ProfiledStep>& steps() const { return variants_[0].program.steps; }
 
   mlir::FailureOr<File> Run() {
-    if (options_.product == Product::kStablehlo) return Print(*model_.module);
-    if (failed(Plan())) return mlir::failure();
-    if (options_.product == Product::kHlo) return Print(*model_.module);
+    if (options_.product == Product::kStablehlo) return TextFile(Print(*model_.module));
+    if (options_.product == Product::kHlo) {
+      std::string text;
+      if (failed(PlanEach([&](Variant&) { text += Print(*model_.module); })))
+        return mlir::failure();
+      return TextFile(text);
+    }
+    if (failed(EmitPrograms())) return mlir::failure();
 
-    const codegen::Program program = EmitProgram();
+    // What runs before a variant is chosen must run on any processor.
+    const std::unique_ptr<llvm::TargetMachine> baseline = llvm::cantFail(
+        codegen::CreateTargetMachine(variants_[0].machine->getTargetTriple().str(), /*cpu=*/""));
     llvm::LLVMContext llvm_context;
-    std::unique_ptr<llvm::Module> module = BuildLlvmModule(program, llvm_context);
+    std::unique_ptr<llvm::Module> module = BuildLlvmModule(*baseline, llvm_context);
     if (!module) return mlir::failure();
-    if (options_.product == Product::kLlvm) return Print(*module);
-    return Reported(context_, GenerateFile(*module));
+    if (options_.product == Product::kLlvm) return TextFile(Print(*module));
+    return Reported(context_, GenerateFile(*module, *baseline));
   }
 
-  mlir::LogicalResult Plan() {
-    if (failed(ExpandToCore(*model_.module, options_.verify)) ||
-        failed(OptimizeHlo(*model_.module, target_, options_.verify))) {
-      return mlir::failure();
-    }
-    for (mlir::BlockArgument input : model_.MainFunction().getArguments()) {
-      interface_.input_is_read.push_back(!input.use_empty());
-    }
-    return PlanForCpu(*model_.module, target_, options_.verify);
-  }
-
-  codegen::Program EmitProgram() {
-    codegen::Program program =
-        cpu::EmitProgram(*model_.module, target_, {.profile = options_.profile});
-    steps_ = program.steps;
-    interface_.weight_bytes = program.weight_bytes;
-    interface_.workspace_bytes = program.workspace_bytes;
-    return program;
+  mlir::LogicalResult EmitPrograms() {
+    cpu::EmitOptions emit_options = {.profile = options_.profile};
+    if (options_.instances) emit_options.min_parallel_cycles = options_.min_parallel_cycles;
+    return PlanEach([&](Variant& variant) {
+      variant.program = cpu::EmitProgram(*model_.module, variant.target, emit_options, weights_);
+      const codegen::Program& program = variant.program;
+      interface_.weight_bytes = weights_.bytes();
+      interface_.workspace_bytes = std::max(interface_.workspace_bytes, program.workspace_bytes);
+      interface_.scratch_bytes = std::max(interface_.scratch_bytes, program.scratch_bytes);
+      interface_.is_parallel |= program.is_parallel;
+    });
   }
 
  private:
-  std::unique_ptr<llvm::Module> BuildLlvmModule(const codegen::Program& program,
+  // Calls `use` for each variant, while the model's module holds its plan.
+  mlir::LogicalResult PlanEach(llvm::function_ref<void(Variant&)> use) {
+    if (failed(ExpandToCore(*model_.module, options_.verify))) return mlir::failure();
+    std::optional<SavedModule> core;
+    if (variants_.size() > 1) core.emplace(*model_.module);
+    for (auto [i, variant] : llvm::enumerate(variants_)) {
+      if (i > 0) model_.module = core->Restore();
+      if (failed(Plan(variant.target))) return mlir::failure();
+      use(variant);
+    }
+    return mlir::success();
+  }
+
+  mlir::LogicalResult Plan(const cpu::Target& target) {
+    if (failed(OptimizeHlo(*model_.module, target, options_.verify))) return mlir::failure();
+    for (mlir::BlockArgument input : model_.MainFunction().getArguments()) {
+      if (!input.use_empty()) interface_.input_is_read[input.getArgNumber()] = true;
+    }
+    return PlanForCpu(*model_.module, target, options_.verify);
+  }
+
+  std::unique_ptr<llvm::Module> BuildLlvmModule(llvm::TargetMachine& baseline,
                                                 llvm::LLVMContext& llvm_context) {
-    if (program.weight_bytes > kMaxWeightBytes) {
-      EmitError(context_) << "the weights take " << program.weight_bytes
+    if (weights_.bytes() > kMaxWeightBytes) {
+      EmitError(context_) << "the weights take " << weights_.bytes()
                           << " bytes, but an object can hold only " << kMaxWeightBytes;
       return nullptr;
     }
-    std::unique_ptr<llvm::Module> module =
-        codegen::LowerToLlvm(*program.module, machine_, llvm_context, options_.verify);
-    if (!module) return nullptr;
+    std::unique_ptr<llvm::Module> module;
+    std::vector<CompiledVariant> compiled;
+    for (const Variant& variant : variants_) {
+      std::unique_ptr<llvm::Module> part = codegen::LowerToLlvm(
+          *variant.program.module, *variant.machine, llvm_context, options_.verify);
+      if (!part) return nullptr;
+      codegen::SetProcessor(*part, *variant.machine);
+      if (!module) {
+        module = std::move(part);
+      } else if (llvm::Linker::linkModules(*module, std::move(part))) {
+        llvm::reportFatalInternalError("the variants do not link");
+      }
+      llvm::Function* entry = module->getFunction(codegen::kEntryName);
+      entry->setName(codegen::kEntryName + "." + llvm::Twine(compiled.size()));
+      compiled.push_back({entry, variant.requirements});
+    }
     cpu::LinkRuntime(*module);
-    AddExports(*module, interface_);
+    AddExports(*module, interface_, compiled);
     if (options_.verify) Verify(*module);
-    codegen::Optimize(*module, machine_);
-    codegen::DefineWeights(*module, program);
+    codegen::Optimize(*module, baseline);
+    codegen::DefineWeights(*module, weights_);
     if (options_.verify) Verify(*module);
     return module;
   }
 
-  llvm::Expected<File> GenerateFile(llvm::Module& module) {
+  llvm::Expected<File> GenerateFile(llvm::Module& module, llvm::TargetMachine& baseline) {
     auto type = options_.product == Product::kAssembly ? llvm::CodeGenFileType::AssemblyFile
                                                        : llvm::CodeGenFileType::ObjectFile;
     llvm::Expected<codegen::MachineCode> code =
-        codegen::GenerateMachineCode(module, machine_, type);
+        codegen::GenerateMachineCode(module, baseline, type);
     if (!code) return code.takeError();
     if (llvm::Error error = BoundStack(module, *code)) return error;
 
@@ -135,29 +204,27 @@ class Compiler {
 
   Model model_;
   mlir::MLIRContext& context_;
-  llvm::TargetMachine& machine_;
-  cpu::Target target_;
+  std::vector<Variant> variants_;
   const CompileOptions& options_;
   Interface interface_;
-  std::vector<codegen::ProfiledStep> steps_;
+  codegen::WeightLayout weights_;
 };
 
 }  // namespace
 
-mlir::FailureOr<Compilation> Compile(Model model, llvm::TargetMachine& machine,
+mlir::FailureOr<Compilation> Compile(Model model, Machines machines,
                                      const CompileOptions& options) {
-  Compiler compiler(std::move(model), machine, options);
+  Compiler compiler(std::move(model), machines, options);
   mlir::FailureOr<File> file = compiler.Run();
   if (failed(file)) return mlir::failure();
   return Compilation{
       .file = std::move(*file), .interface = compiler.interface(), .steps = compiler.steps()};
 }
 
-mlir::FailureOr<Interface> PlanInterface(Model model, llvm::TargetMachine& machine,
+mlir::FailureOr<Interface> PlanInterface(Model model, Machines machines,
                                          const CompileOptions& options) {
-  Compiler compiler(std::move(model), machine, options);
-  if (failed(compiler.Plan())) return mlir::failure();
-  compiler.EmitProgram();
+  Compiler compiler(std::move(model), machines, options);
+  if (failed(compiler.EmitPrograms())) return mlir::failure();
   return Interface(compiler.interface());
 }
 

@@ -36,8 +36,10 @@ struct CompileOptions {
   bool instances = true;       // Whether to include NAME_create and its family.
   bool verify = false;         // Checks the IR after each step, to catch faults in graphcc.
   bool profile = false;        // Counts the time of each step, for MeasureProfile.
-  int64_t cache_divisor =
-      1;  // Plans for smaller caches, so that small tests meet every kind of tiling.
+  // Plans for smaller caches, so that small tests meet every kind of tiling.
+  int64_t cache_divisor = 1;
+  // The estimated cost from which a kernel is shared among an instance's threads.
+  double min_parallel_cycles = 8000;
 };
 
 struct Compilation {
@@ -46,11 +48,14 @@ struct Compilation {
   std::vector<codegen::ProfiledStep> steps;
 };
 
-mlir::FailureOr<Compilation> Compile(Model model, llvm::TargetMachine& machine,
-                                     const CompileOptions& options);
+// The processors, all of one target, that an object has a variant for. Profiling takes only the
+// best.
+using Machines = llvm::ArrayRef<llvm::TargetMachine*>;
+
+mlir::FailureOr<Compilation> Compile(Model model, Machines machines, const CompileOptions& options);
 
 // The interface that Compile would give, except for its stack use. This generates no machine code.
-mlir::FailureOr<Interface> PlanInterface(Model model, llvm::TargetMachine& machine,
+mlir::FailureOr<Interface> PlanInterface(Model model, Machines machines,
                                          const CompileOptions& options);
 
 }  // namespace graphcc

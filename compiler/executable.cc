@@ -19,6 +19,8 @@ llvm::Expected<Executable> Executable::Load(Compilation compilation, int threads
   graphcc_options options = {.struct_size = sizeof(options), .threads = threads};
   void* instance = nullptr;
   if (int status = table.create(&options, &instance)) {
+    if (status != GRAPHCC_OUT_OF_MEMORY)
+      return llvm::createStringError(table.status_message(status));
     return llvm::createStringError("cannot create an instance with a workspace of " +
                                    llvm::Twine(compilation.interface.workspace_bytes) +
                                    " bytes: " + table.status_message(status));

@@ -32,8 +32,10 @@ CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& 
   command.add_option("--backend", arguments.backend, "What executes the model; default: cpu")
       ->check(CLI::IsMember(backends));
   command.add_option("--target", arguments.target, "Default: this machine")->type_name("TRIPLE");
-  command.add_option("--cpu", arguments.cpu, "Default: native; with --target, its baseline")
-      ->type_name("NAME");
+  command
+      .add_option("--cpu", arguments.cpu,
+                  "Default: native; with --target, its baseline. Of a list, the object picks")
+      ->type_name("NAME,...");
   AddPairs(command, "--shape", "NAME=1x3x8", arguments.shapes, "Fix the shape of an input");
   AddPairs(command, "--dim", "NAME=SIZE", arguments.dimensions, "Fix a symbolic dimension");
   AddPairs(command, "--constant", "NAME=FILE.npy", arguments.constants,

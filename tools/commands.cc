@@ -25,7 +25,7 @@ using Arrays = std::vector<hlo::Literal>;
 mlir::FailureOr<Executable> CompileAndLoad(const Request& request, Model model,
                                            const Arrays& inputs) {
   mlir::MLIRContext& context = *model.module->getContext();
-  auto compilation = Compile(std::move(model), *request.machine, request.options);
+  auto compilation = Compile(std::move(model), request.Machines(), request.options);
   if (failed(compilation)) return mlir::failure();
   return Reported(context,
                   Executable::Load(std::move(*compilation), request.arguments.threads, inputs));
@@ -59,7 +59,7 @@ mlir::LogicalResult CompileCommand(const Request& request, Model model,
                                  bindings.shapes.empty() && bindings.dimensions.empty() &&
                                  bindings.constants.empty() && !model.deferred_body;
   if (!stays_as_imported && failed(Specialize(model, {}))) return mlir::failure();
-  auto compilation = Compile(std::move(model), *request.machine, request.options);
+  auto compilation = Compile(std::move(model), request.Machines(), request.options);
   if (failed(compilation)) return mlir::failure();
   OutputFile output = {request.arguments.output, compilation->file->getBuffer()};
   if (request.header_path.empty()) return Reported(context, WriteFiles(output));
@@ -109,7 +109,7 @@ mlir::LogicalResult InspectCommand(const Request& request, Model model,
   if (has_open_inputs) PrintModel(model);
   if (failed(Specialize(model, {}))) return mlir::failure();
   PrintModel(model);
-  auto interface = PlanInterface(std::move(model), *request.machine, request.options);
+  auto interface = PlanInterface(std::move(model), request.Machines(), request.options);
   if (failed(interface)) return mlir::failure();
   PrintMemory(*interface);
   return mlir::success();

@@ -7,6 +7,7 @@
 #include "backends/common/llvm/target_machine.h"
 #include "compiler/interface/names.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -85,13 +86,33 @@ llvm::Error ChooseName(Request& request) {
       "' must be a C identifier that starts with a letter, and no prefix of the C library's");
 }
 
-llvm::Error ChooseMachine(Request& request) {
+llvm::Error ChooseMachines(Request& request) {
   const Arguments& arguments = request.arguments;
-  auto machine = codegen::CreateTargetMachine(arguments.target, arguments.cpu);
-  if (!machine) return machine.takeError();
-  request.machine = std::move(*machine);
-  bool executes = arguments.command == "run" || arguments.command == "bench";
-  return executes ? codegen::CheckRunsOnHost(*request.machine) : llvm::Error::success();
+  llvm::StringSet<> names;
+  for (llvm::StringRef name : llvm::split(arguments.cpu, ',')) {
+    name = name.trim();
+    if (name.empty() && !arguments.cpu.empty()) {
+      return llvm::createStringError("--cpu '" + arguments.cpu + "' has an empty name");
+    }
+    if (!names.insert(name).second)
+      return llvm::createStringError("--cpu gives '" + name + "' twice");
+    auto machine = codegen::CreateTargetMachine(arguments.target, name);
+    if (!machine) return machine.takeError();
+    request.machines.push_back(std::move(*machine));
+  }
+  return llvm::Error::success();
+}
+
+// An object that is to run needs one variant that can. A profile is of that variant alone.
+llvm::Error CheckMachinesRun(Request& request) {
+  const auto cannot_run = [](const auto& machine) {
+    return llvm::errorToBool(codegen::CheckRunsOnHost(*machine));
+  };
+  if (llvm::all_of(request.machines, cannot_run)) {
+    return codegen::CheckRunsOnHost(*request.machines.front());
+  }
+  if (request.options.profile) std::erase_if(request.machines, cannot_run);
+  return llvm::Error::success();
 }
 
 llvm::Error CheckInputsSurvive(const Request& request) {
@@ -112,6 +133,10 @@ llvm::Error CheckInputsSurvive(const Request& request) {
 
 }  // namespace
 
+llvm::SmallVector<llvm::TargetMachine*> Request::Machines() const {
+  return llvm::map_to_vector(machines, [](const auto& machine) { return machine.get(); });
+}
+
 llvm::Expected<Request> MakeRequest(const Arguments& arguments) {
   Request request{
       .arguments = arguments,
@@ -128,7 +153,10 @@ llvm::Expected<Request> MakeRequest(const Arguments& arguments) {
     if (llvm::Error error = ChooseName(request)) return error;
   }
   if (llvm::Error error = ChooseShapes(request)) return error;
-  if (llvm::Error error = ChooseMachine(request)) return error;
+  if (llvm::Error error = ChooseMachines(request)) return error;
+  if (arguments.command == "run" || arguments.command == "bench") {
+    if (llvm::Error error = CheckMachinesRun(request)) return error;
+  }
   if (llvm::Error error = CheckInputsSurvive(request)) return error;
   return request;
 }

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "compiler/bindings.h"
 #include "compiler/compile.h"
@@ -14,10 +15,12 @@
 namespace graphcc {
 
 struct Request {
+  llvm::SmallVector<llvm::TargetMachine*> Machines() const;
+
   Arguments arguments;
   Bindings bindings;
   CompileOptions options;
-  std::unique_ptr<llvm::TargetMachine> machine;
+  std::vector<std::unique_ptr<llvm::TargetMachine>> machines;
   std::string header_path;  // Empty where no header is written.
 };
 

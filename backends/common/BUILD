@@ -10,7 +10,20 @@ graphcc_cc_library(
         "//backends:__subpackages__",
         "//compiler:__subpackages__",
     ],
+    deps = ["@toolchain//:mlir"],
+)
+
+graphcc_cc_library(
+    name = "weight_layout",
+    srcs = ["weight_layout.cc"],
+    hdrs = ["weight_layout.h"],
+    pch = "hlo",
+    visibility = [
+        "//backends:__subpackages__",
+        "//compiler:__subpackages__",
+    ],
     deps = [
+        "//backends/common/planning:assign_buffers",
         "//hlo/literal",
         "@toolchain//:mlir",
     ],

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "backends/common/profiled_step.h"
-#include "hlo/literal/literal.h"
 #include "llvm/ADT/StringRef.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
@@ -16,21 +15,16 @@ namespace graphcc::codegen {
 // Of the workspace and of the weights.
 inline constexpr int64_t kBufferAlignment = 64;
 
-// void(const void* const* inputs, void* const* outputs, void* workspace, const void* weights)
+// void(const void* const* inputs, void* const* outputs, void* workspace, const void* weights,
+//      void* thread_pool)
 inline constexpr llvm::StringLiteral kEntryName = "graphcc.entry";
-
-struct Weight {
-  int64_t offset;
-  hlo::Literal value;
-};
 
 struct Program {
   // The entry function and its kernels, in the scf, arith, math, vector and llvm dialects.
   mlir::OwningOpRef<mlir::ModuleOp> module;
-  std::vector<Weight> weights;  // In order of offset.
-  int64_t weight_bytes = 0;
   int64_t workspace_bytes = 0;  // It ends with the scratch of one worker.
   int64_t scratch_bytes = 0;
+  bool is_parallel = false;
   std::vector<ProfiledStep> steps;  // Only for profiling.
 };
 

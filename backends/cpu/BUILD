@@ -72,6 +72,8 @@ graphcc_cc_library(
     name = "emit_program",
     srcs = [
         "emit_program.cc",
+        "parallel_kernels.cc",
+        "parallel_kernels.h",
         "step_counters.cc",
         "step_counters.h",
     ],
@@ -81,11 +83,22 @@ graphcc_cc_library(
         ":cost",
         ":target",
         "//backends/common:program",
+        "//backends/common:weight_layout",
         "//backends/common/kernel",
         "//backends/common/planning:assign_buffers",
         "//backends/cpu/emitters",
         "//hlo/ir:plan",
         "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "requirements",
+    srcs = ["requirements.cc"],
+    hdrs = ["requirements.h"],
+    deps = [
+        "//backends/cpu/runtime:requirement",
         "@toolchain//:mlir",
     ],
 )

@@ -9,9 +9,9 @@
 #include <utility>
 
 #include "backends/common/kernel/kernel_builder.h"
-#include "backends/common/planning/arena.h"
 #include "backends/cpu/cost.h"
 #include "backends/cpu/emitters/kernel_library.h"
+#include "backends/cpu/parallel_kernels.h"
 #include "backends/cpu/step_counters.h"
 #include "hlo/ir/plan_ops.h"
 #include "hlo/literal/constants.h"
@@ -36,7 +36,7 @@ using mlir::Value;
 constexpr size_t kMaxStepsPerFunction = 256;
 
 // The parameters of the entry function, and of each part.
-enum Parameter : uint8_t { kInputs, kOutputs, kWorkspace, kWeights, kParameterCount };
+enum Parameter : uint8_t { kInputs, kOutputs, kWorkspace, kWeights, kPool, kParameterCount };
 
 bool IsStep(mlir::Operation* op) {
   return mlir::isa<hlo::CaseOp, hlo::CopyOp, hlo::FusionOp, hlo::WhileOp>(op);
@@ -44,10 +44,14 @@ bool IsStep(mlir::Operation* op) {
 
 class EntryEmitter {
  public:
-  EntryEmitter(codegen::Program& program, const Target& target, const EmitOptions& options)
+  EntryEmitter(codegen::Program& program, const Target& target, const EmitOptions& options,
+               codegen::WeightLayout& weights)
       : program_(program),
         target_(target),
+        options_(options),
+        weights_(weights),
         kernels_(*program.module, target),
+        parallel_kernels_(*program.module),
         b_(program.module->getLoc(), program.module->getContext()),
         pointer_type_(b_.getType<mlir::LLVM::LLVMPointerType>()),
         scratch_offset_(llvm::alignTo(program.workspace_bytes, codegen::kBufferAlignment)) {
@@ -106,11 +110,9 @@ class EntryEmitter {
     codegen::Values arguments;
     for (const Value operand : op.getInputs()) arguments.push_back(PointerTo(operand));
     for (const Value result : op.getResults()) arguments.push_back(PointerTo(result));
-    arguments.push_back(Advance(parameters_[kWorkspace], scratch_offset_));
-    program_.scratch_bytes = std::max(program_.scratch_bytes, kernel.scratch_bytes);
-    arguments.append({b_.Integer(0), b_.Integer(kernel.task_count)});
-    b_.create<mlir::LLVM::CallOp>(kernel.function, arguments);
-    if (counters_) counters_->EmitEnd(op, kernel.function.getName(), EstimateCost(op, target_));
+    const Cost cost = EstimateCost(op, target_);
+    Call(kernel, std::move(arguments), cost);
+    if (counters_) counters_->EmitEnd(op, kernel.function.getName(), cost);
   }
 
   void Emit(hlo::CopyOp op) {
@@ -118,11 +120,34 @@ class EntryEmitter {
     if (bytes == 0) return;
     const Value from = PointerTo(op.getOperand());
     const Value to = PointerTo(op);
+    const Cost cost = EstimateCost(op);
     // A donated input may be the very buffer of its output.
     b_.If(b_.create<mlir::LLVM::ICmpOp>(mlir::LLVM::ICmpPredicate::ne, from, to), [&] {
-      b_.create<mlir::LLVM::MemcpyOp>(to, from, b_.Integer(bytes), /*isVolatile=*/false);
-      if (counters_) counters_->EmitEnd(op, EstimateCost(op));
+      if (IsWorthThreads(cost)) {
+        Call(parallel_kernels_.Copy(bytes), {from, to}, cost);
+      } else {
+        b_.create<mlir::LLVM::MemcpyOp>(to, from, b_.Integer(bytes), /*isVolatile=*/false);
+      }
+      if (counters_) counters_->EmitEnd(op, cost);
     });
+  }
+
+  bool IsWorthThreads(const Cost& cost) const {
+    return options_.min_parallel_cycles && cost.cycles >= *options_.min_parallel_cycles;
+  }
+
+  void Call(const KernelFunction& kernel, codegen::Values arguments, const Cost& cost) {
+    arguments.push_back(Advance(parameters_[kWorkspace], scratch_offset_));
+    program_.scratch_bytes = std::max(program_.scratch_bytes, kernel.scratch_bytes);
+    if (kernel.task_count > 1 && IsWorthThreads(cost)) {
+      program_.is_parallel = true;
+      arguments.push_back(parameters_[kPool]);
+      const double size = (cost.cycles + 1) / (*options_.min_parallel_cycles + 1);
+      b_.create<mlir::LLVM::CallOp>(parallel_kernels_.Launcher(kernel, size), arguments);
+    } else {
+      arguments.append({b_.Integer(0), b_.Integer(kernel.task_count)});
+      b_.create<mlir::LLVM::CallOp>(kernel.function, arguments);
+    }
   }
 
   void Emit(hlo::WhileOp op) {
@@ -184,21 +209,18 @@ class EntryEmitter {
     return b_.create<mlir::LLVM::LoadOp>(pointer_type_, Advance(table, index, pointer_type_));
   }
 
-  // Weights are laid out in the order of their first use.
   int64_t WeightOffset(hlo::ConstantOp constant) {
     const auto [entry, is_new] = weight_offsets_.try_emplace(constant.getValue());
-    if (is_new) {
-      const int64_t bytes = hlo::ByteSize(constant.getType());
-      entry->second = codegen::AlignBuffer(program_.weight_bytes, bytes);
-      program_.weights.push_back({entry->second, hlo::ReadConstant(constant)});
-      program_.weight_bytes = entry->second + bytes;
-    }
+    if (is_new) entry->second = weights_.Place(hlo::ReadConstant(constant));
     return entry->second;
   }
 
   codegen::Program& program_;
   const Target& target_;
+  const EmitOptions& options_;
+  codegen::WeightLayout& weights_;
   KernelLibrary kernels_;
+  ParallelKernels parallel_kernels_;
   codegen::KernelBuilder b_;
   mlir::Type pointer_type_;
   int64_t scratch_offset_;
@@ -211,7 +233,7 @@ class EntryEmitter {
 }  // namespace
 
 codegen::Program EmitProgram(mlir::ModuleOp planned, const Target& target,
-                             const EmitOptions& options) {
+                             const EmitOptions& options, codegen::WeightLayout& weights) {
   planned.getContext()
       ->loadDialect<arith::ArithDialect, mlir::LLVM::LLVMDialect, mlir::math::MathDialect,
                     scf::SCFDialect, mlir::ub::UBDialect, mlir::vector::VectorDialect>();
@@ -220,7 +242,7 @@ codegen::Program EmitProgram(mlir::ModuleOp planned, const Target& target,
   program.module = mlir::ModuleOp::create(planned.getLoc());
   program.workspace_bytes =
       main->getAttrOfType<mlir::IntegerAttr>(hlo::kWorkspaceBytesAttribute).getInt();
-  EntryEmitter(program, target, options).EmitEntry(main.front());
+  EntryEmitter(program, target, options, weights).EmitEntry(main.front());
   return program;
 }
 

@@ -58,6 +58,7 @@ graphcc_cc_library(
         ":interface",
         "//backends/common:program",
         "//backends/common/llvm:weights",
+        "//backends/cpu:requirements",
         "//compiler:element_types",
         "//hlo/literal",
         "@toolchain//:mlir",

@@ -24,22 +24,29 @@ constexpr int kTableVersion = 1;
 
 class Exporter {
  public:
-  Exporter(llvm::Module& module, const Interface& interface)
-      : module_(module), interface_(interface), builder_(module.getContext()) {}
+  Exporter(llvm::Module& module, const Interface& interface,
+           llvm::ArrayRef<CompiledVariant> variants)
+      : module_(module),
+        interface_(interface),
+        variants_(variants),
+        builder_(module.getContext()) {}
 
   void ExportAll() {
-    Constant* program = module_.getFunction(codegen::kEntryName);
+    Constant* program = SwitchOnVariant();
     Constant* weights = codegen::DeclareWeights(module_);
     Constant* signature = SignatureTable();
     Constant* workspace = builder_.getInt64(interface_.workspace_bytes);
     Constant* alignment = builder_.getInt64(codegen::kBufferAlignment);
+    Constant* is_parallel = builder_.getInt32(interface_.is_parallel);
+    Constant* choose = VariantChooser();
 
-    Constant* execute =
-        Export("execute", "GraphccExecute", {signature, program, weights, workspace, alignment});
+    Constant* execute = ExportExecute({signature, program, weights, workspace, alignment}, choose);
     Constant* status_message = Export("status_message", "GraphccStatusMessage");
     Constant* invoke = ExportIfInstances("invoke", "GraphccInvoke", {signature, program, weights});
-    Constant* create = ExportIfInstances("create", "GraphccCreate", {workspace, alignment});
-    Constant* destroy = ExportIfInstances("destroy", "GraphccDestroy");
+    Constant* create = ExportIfInstances(
+        "create", "GraphccCreate",
+        {workspace, builder_.getInt64(interface_.scratch_bytes), is_parallel, choose});
+    Constant* destroy = ExportIfInstances("destroy", "GraphccDestroy", {is_parallel});
     Constant* error = ExportIfInstances("error", "GraphccError");
     // A struct of pointers is laid out as an array of them is.
     if (auto* function = llvm::dyn_cast<llvm::Function>(invoke)) {
@@ -111,20 +118,93 @@ class Exporter {
     return symbol;
   }
 
-  Constant* Export(llvm::StringRef suffix, llvm::StringRef runtime_function,
-                   llvm::ArrayRef<Constant*> bound = {}) {
+  llvm::Function* StartFunction(llvm::FunctionType* type, const llvm::Twine& name) {
+    auto* function =
+        llvm::Function::Create(type, llvm::GlobalValue::InternalLinkage, name, module_);
+    builder_.SetInsertPoint(llvm::BasicBlock::Create(module_.getContext(), "", function));
+    return function;
+  }
+
+  // The runtime's Entry: it takes a variant's number, and then the arguments of its entry function.
+  Constant* SwitchOnVariant() {
+    llvm::SmallVector<llvm::Type*> parameters = {builder_.getInt32Ty()};
+    llvm::append_range(parameters, variants_.front().entry->getFunctionType()->params());
+    llvm::Function* function = StartFunction(
+        llvm::FunctionType::get(builder_.getVoidTy(), parameters, /*isVarArg=*/false), "run");
+    function->addFnAttr(llvm::Attribute::AlwaysInline);
+    const llvm::SmallVector<llvm::Value*> arguments(llvm::make_pointer_range(function->args()));
+    llvm::SwitchInst* choice = builder_.CreateSwitch(arguments.front(), /*Dest=*/nullptr);
+    for (auto [i, variant] : llvm::enumerate(variants_)) {
+      builder_.SetInsertPoint(llvm::BasicBlock::Create(module_.getContext(), "", function));
+      if (i == 0) choice->setDefaultDest(builder_.GetInsertBlock());
+      choice->addCase(builder_.getInt32(i), builder_.GetInsertBlock());
+      builder_.CreateCall(variant.entry, llvm::ArrayRef(arguments).drop_front());
+      builder_.CreateRetVoid();
+    }
+    return function;
+  }
+
+  // The runtime's ChooseVariant.
+  Constant* VariantChooser() {
+    std::vector<uint32_t> needs;  // Of VariantRequirement.
+    int32_t count = 0;
+    for (auto [i, variant] : llvm::enumerate(variants_)) {
+      for (const auto& [word, mask, minimum] : variant.requirements) {
+        needs.insert(needs.end(), {static_cast<uint32_t>(i), word, mask, minimum});
+        ++count;
+      }
+    }
+    return BindInline("GraphccChooseVariant",
+                      {Global(llvm::ConstantDataArray::get(module_.getContext(), needs)),
+                       builder_.getInt32(count), builder_.getInt32(variants_.size())});
+  }
+
+  // Each variant has a version of NAME_execute that does not ask the processor. An only variant's
+  // is NAME_execute itself.
+  Constant* ExportExecute(llvm::SmallVector<Constant*> bound, Constant* choose) {
+    bound.push_back(nullptr);
+    const auto bind = [&](Constant* chooser) {
+      bound.back() = chooser;
+      return Bind("GraphccExecute", bound);
+    };
+    llvm::SmallVector<Constant*> versions;
+    for (size_t i = 0; i < variants_.size(); ++i) {
+      versions.push_back(bind(BindInline("GraphccFixedVariant", {builder_.getInt32(i)})));
+    }
+    Export("choose_execute", "GraphccChooseExecute", {choose, Pointers(versions)});
+    return Publish("execute",
+                   versions.size() == 1 ? llvm::cast<llvm::Function>(versions[0]) : bind(choose));
+  }
+
+  llvm::Function* Bind(llvm::StringRef runtime_function, llvm::ArrayRef<Constant*> bound) {
     llvm::Function* callee = module_.getFunction(runtime_function);
     auto* type = llvm::FunctionType::get(
         callee->getReturnType(), callee->getFunctionType()->params().drop_front(bound.size()),
         /*isVarArg=*/false);
-    auto* function = llvm::Function::Create(type, llvm::GlobalValue::ExternalLinkage,
-                                            ClaimSymbol(suffix), module_);
-    builder_.SetInsertPoint(llvm::BasicBlock::Create(module_.getContext(), "", function));
+    llvm::Function* function = StartFunction(type, runtime_function + ".bound");
     std::vector<llvm::Value*> arguments(bound.begin(), bound.end());
     for (llvm::Argument& argument : function->args()) arguments.push_back(&argument);
     llvm::Value* result = builder_.CreateCall(callee, arguments);
     builder_.CreateRet(result->getType()->isVoidTy() ? nullptr : result);
     return function;
+  }
+
+  Constant* BindInline(llvm::StringRef runtime_function, llvm::ArrayRef<Constant*> bound) {
+    llvm::Function* function = Bind(runtime_function, bound);
+    function->addFnAttr(llvm::Attribute::AlwaysInline);
+    return function;
+  }
+
+  Constant* Publish(llvm::StringRef suffix, llvm::Function* function) {
+    function->setName(ClaimSymbol(suffix));
+    function->setLinkage(llvm::GlobalValue::ExternalLinkage);
+    function->setDSOLocal(false);
+    return function;
+  }
+
+  Constant* Export(llvm::StringRef suffix, llvm::StringRef runtime_function,
+                   llvm::ArrayRef<Constant*> bound = {}) {
+    return Publish(suffix, Bind(runtime_function, bound));
   }
 
   Constant* ExportIfInstances(llvm::StringRef suffix, llvm::StringRef runtime_function,
@@ -134,19 +214,21 @@ class Exporter {
 
   llvm::Module& module_;
   const Interface& interface_;
+  llvm::ArrayRef<CompiledVariant> variants_;
   llvm::IRBuilder<> builder_;
 };
 
 }  // namespace
 
-void AddExports(llvm::Module& module, const Interface& interface) {
+void AddExports(llvm::Module& module, const Interface& interface,
+                llvm::ArrayRef<CompiledVariant> variants) {
   for (llvm::GlobalValue& symbol : module.global_values()) {
     if (symbol.isDeclaration() || symbol.hasLocalLinkage()) continue;
     if (symbol.getName() == codegen::kCountersName) continue;
     symbol.setLinkage(llvm::GlobalValue::InternalLinkage);
   }
   module.setSourceFileName(interface.name);
-  Exporter(module, interface).ExportAll();
+  Exporter(module, interface, variants).ExportAll();
 }
 
 }  // namespace graphcc

@@ -1,12 +1,23 @@
 #pragma once
 
+#include <vector>
+
+#include "backends/cpu/requirements.h"
 #include "compiler/interface/interface.h"
+#include "llvm/ADT/ArrayRef.h"
 #include "llvm/IR/Module.h"
 
 namespace graphcc {
 
-// Adds NAME_execute and the other functions of `interface` to a module that holds the program and
-// the runtime. Every other symbol becomes local.
-void AddExports(llvm::Module& module, const Interface& interface);
+// A model's code for one processor.
+struct CompiledVariant {
+  llvm::Function* entry;
+  std::vector<cpu::Requirement> requirements;
+};
+
+// Adds NAME_execute and the other functions of `interface` to a module that holds the runtime and
+// `variants`, of which the best is first. Every other symbol becomes local.
+void AddExports(llvm::Module& module, const Interface& interface,
+                llvm::ArrayRef<CompiledVariant> variants);
 
 }  // namespace graphcc

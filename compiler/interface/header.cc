@@ -29,7 +29,8 @@ extern "C" {
 )";
 
 constexpr llvm::StringLiteral kInstanceFunctions = R"(
-/* An instance owns a workspace, and serves one call at a time. `options` may be NULL. */
+/* An instance owns a workspace and any threads, and serves one call at a time. `options` may be
+   NULL. */
 typedef struct $_instance $_instance;
 int $_create(const graphcc_options* options, $_instance** instance);
 void $_destroy($_instance* instance);
@@ -45,6 +46,11 @@ const char* $_error(const $_instance* instance);
 constexpr llvm::StringLiteral kClosing = R"(
 /* Runs the model in the caller's workspace. It needs no instance, and is reentrant. */
 int $_execute(const graphcc_context* context, const void* const* inputs, void* const* outputs);
+
+/* The version of $_execute that suits this processor, or NULL if there is none. Asking takes some
+   microseconds. $_execute asks on every call if it has several versions, and otherwise never. */
+typedef int (*$_execute_function)(const graphcc_context*, const void* const*, void* const*);
+$_execute_function $_choose_execute(void);
 
 /* What a graphcc_status means. Each function that returns an int returns one; zero is success. */
 const char* $_status_message(int status);

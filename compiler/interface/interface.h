@@ -18,6 +18,8 @@ struct Interface {
   bool has_instances = true;  // Without them the object needs no operating system.
   int64_t weight_bytes = 0;
   int64_t workspace_bytes = 0;
+  int64_t scratch_bytes = 0;  // What each further thread adds to the workspace.
+  bool is_parallel = false;   // Whether any kernel can use more than one thread.
   int64_t stack_bytes = 0;
 };
 

@@ -35,6 +35,7 @@ struct Layout {
   Placement placement;
   char poison;
   unsigned shared_pairs;  // Bit `i % 2` says whether output `i` takes its donor's buffer.
+  int32_t threads = 0;    // Of an instance. Without one, the workspace is guarded too.
 };
 
 constexpr Layout kLayouts[] = {
@@ -42,6 +43,8 @@ constexpr Layout kLayouts[] = {
     {"shared pairs that start at a guard", Placement::kAfterGuard, '\x5A', 0b11},
     {"misaligned buffers, with even outputs shared", Placement::kBarelyAligned, '\x00', 0b01},
     {"misaligned buffers, with odd outputs shared", Placement::kBarelyAligned, '\x81', 0b10},
+    {"separate buffers and two threads", Placement::kAfterGuard, '\xFF', 0b00, 2},
+    {"shared pairs and five threads", Placement::kBeforeGuard, '\x5A', 0b11, 5},
 };
 
 template <typename... Arguments>
@@ -77,7 +80,8 @@ llvm::Error Compare(size_t number, const Literal& actual, const Literal& expecte
 // The memory for one call, and the call.
 class Call {
  public:
-  Call(const graphcc_entry& entry, const Layout& layout) : entry_(entry), layout_(layout) {}
+  Call(const graphcc_model_table& table, const Layout& layout)
+      : table_(table), entry_(*table.entries[0]), layout_(layout) {}
 
   llvm::Error Run(llvm::ArrayRef<Literal> inputs, llvm::ArrayRef<Literal> expected) {
     for (auto [i, input] : llvm::enumerate(inputs)) AddInput(*entry_.signature->inputs[i], input);
@@ -86,11 +90,7 @@ class Call {
       outputs_.push_back(donor >= 0 && IsShared(i) ? inputs_[donor]
                                                    : AllocateLike(output).bytes().data());
     }
-    const graphcc_context context = {
-        .struct_size = sizeof(graphcc_context),
-        .workspace = Allocate(entry_.workspace_bytes, entry_.workspace_alignment).bytes().data(),
-        .workspace_bytes = entry_.workspace_bytes};
-    if (const int status = entry_.execute(&context, inputs_.data(), outputs_.data())) {
+    if (const int status = layout_.threads == 0 ? Execute() : Invoke()) {
       return Failure("the call returned status {0}", status);
     }
     if (!llvm::all_of(buffers_, std::mem_fn(&GuardedBuffer::SlackIsIntact))) {
@@ -104,6 +104,31 @@ class Call {
   }
 
  private:
+  int Execute() {
+    const graphcc_context context = {
+        .struct_size = sizeof(graphcc_context),
+        .workspace = Allocate(entry_.workspace_bytes, entry_.workspace_alignment).bytes().data(),
+        .workspace_bytes = entry_.workspace_bytes};
+    return entry_.execute(&context, inputs_.data(), outputs_.data());
+  }
+
+  // The calls are too short for a thread to be sure of taking part. So five workers take turns on
+  // this one, from the last: the first takes its own share, and then the others' from the back.
+  int Invoke() {
+    graphcc_options options = {.struct_size = sizeof(options), .threads = layout_.threads};
+    if (layout_.threads > 2) {
+      options.parallel_for = [](void*, int32_t count, void (*work)(void*, int32_t),
+                                void* argument) {
+        while (count > 0) work(argument, --count);
+      };
+    }
+    void* instance = nullptr;
+    if (const int status = table_.create(&options, &instance)) return status;
+    const int status = entry_.invoke(instance, inputs_.data(), outputs_.data());
+    table_.destroy(instance);
+    return status;
+  }
+
   bool IsShared(size_t output) const { return (layout_.shared_pairs >> output % 2 & 1) != 0; }
 
   GuardedBuffer& Allocate(size_t size, size_t alignment) {
@@ -123,6 +148,7 @@ class Call {
     inputs_.push_back(buffer.bytes().data());
   }
 
+  const graphcc_model_table& table_;
   const graphcc_entry& entry_;
   const Layout& layout_;
   std::deque<GuardedBuffer> buffers_;
@@ -148,10 +174,10 @@ llvm::Error CompileAndCompare(const Graph& graph, llvm::TargetMachine& machine) 
   const auto expected = hlo::Evaluate(graph.Main(), graph.inputs);
   if (failed(expected)) return Failure("the interpreter failed");
 
-  auto compilation = Compile(ModelOf(graph), machine,
-                             {.instances = false,
-                              .verify = true,
-                              .cache_divisor = graph.inputs.size() % 2 == 0 ? 1 : 128});
+  auto compilation = Compile(ModelOf(graph), &machine,
+                             {.verify = true,
+                              .cache_divisor = graph.inputs.size() % 2 == 0 ? 1 : 128,
+                              .min_parallel_cycles = 0});
   if (failed(compilation)) return Failure("the compiler failed");
   if (llvm::errorToBool(codegen::CheckRunsOnHost(machine))) return llvm::Error::success();
   auto object = codegen::LoadedObject::Load(std::move(compilation->file));
@@ -162,7 +188,7 @@ llvm::Error CompileAndCompare(const Graph& graph, llvm::TargetMachine& machine) 
       reinterpret_cast<const graphcc_model_table* (*)()>(*get_table)();
 
   for (const Layout& layout : kLayouts) {
-    if (llvm::Error error = Call(*table->entries[0], layout).Run(graph.inputs, *expected)) {
+    if (llvm::Error error = Call(*table, layout).Run(graph.inputs, *expected)) {
       return Failure("with {0}: {1}", layout.description, llvm::toString(std::move(error)));
     }
   }

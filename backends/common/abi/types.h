@@ -2,6 +2,7 @@
    says how much of a struct is there, so headers and objects of different releases can be mixed. */
 #ifndef GRAPHCC_TYPES_V1
 #define GRAPHCC_TYPES_V1
+#define GRAPHCC_TYPES_V1_1
 
 #include <stddef.h>
 #include <stdint.h>
@@ -18,14 +19,25 @@ typedef enum graphcc_status {
   GRAPHCC_INVALID_OPTION = 2, /* A struct_size or an option is out of range. */
   GRAPHCC_UNKNOWN_OPTION = 3, /* A field that is newer than the object is not zero. */
   GRAPHCC_BAD_WORKSPACE = 4,  /* The workspace is missing, too small or misaligned. */
-  GRAPHCC_OUT_OF_MEMORY = 5
+  GRAPHCC_OUT_OF_MEMORY = 5,
+  GRAPHCC_UNSUPPORTED_CPU = 6 /* The processor lacks instructions that the object needs. */
 } graphcc_status;
+
+/* Calls work(argument, i) once for each i below count, on any threads and in any order, and
+   returns when all those calls have returned. They never wait for each other. */
+typedef void (*graphcc_parallel_for)(void* pool, int32_t count,
+                                     void (*work)(void* argument, int32_t i), void* argument);
 
 /* Zero is every field's default. */
 typedef struct graphcc_options {
-  uint32_t struct_size; /* sizeof(graphcc_options) */
-  int32_t threads;      /* 0 or 1: the calling thread alone; -1: one per core. */
+  uint32_t struct_size;              /* sizeof(graphcc_options) */
+  int32_t threads;                   /* 0 or 1: the calling thread alone; -1: one per core. */
+  graphcc_parallel_for parallel_for; /* If set, the instance starts no threads of its own. */
+  void* pool;                        /* For parallel_for. */
 } graphcc_options;
+
+/* The name that has all the fields above, whichever release's header came first. */
+typedef graphcc_options graphcc_options_v1_1;
 
 /* The memory that the caller lends to one call of NAME_execute. */
 typedef struct graphcc_context {
@@ -112,3 +124,21 @@ typedef struct graphcc_model_table {
 #endif
 
 #endif /* GRAPHCC_TYPES_V1 */
+
+/* If an older header came first, these are what it lacked. Cast a pointer to pass the options. */
+#ifndef GRAPHCC_TYPES_V1_1
+#define GRAPHCC_TYPES_V1_1
+
+#define GRAPHCC_UNSUPPORTED_CPU ((graphcc_status)6)
+
+typedef void (*graphcc_parallel_for)(void* pool, int32_t count,
+                                     void (*work)(void* argument, int32_t i), void* argument);
+
+typedef struct graphcc_options_v1_1 {
+  uint32_t struct_size;
+  int32_t threads;
+  graphcc_parallel_for parallel_for;
+  void* pool;
+} graphcc_options_v1_1;
+
+#endif /* GRAPHCC_TYPES_V1_1 */

@@ -36,6 +36,7 @@ graphcc_cc_library(
     pch = "mlir",
     deps = [
         "//backends/common:program",
+        "//backends/common:weight_layout",
         "@toolchain//:mlir",
     ],
 )

@@ -28,19 +28,6 @@ constexpr llvm::StringLiteral kPipeline =
 
 constexpr int kMaxStoresInRun = 64;
 
-void SetTarget(llvm::Function& function, const llvm::TargetMachine& machine) {
-  function.addFnAttr("target-cpu", machine.getTargetCPU());
-  function.addFnAttr("target-features", machine.getTargetFeatureString());
-  function.removeFnAttr("tune-cpu");
-  function.removeFnAttr("min-legal-vector-width");
-  if (machine.getTargetTriple().isX86() &&
-      machine.getMCSubtargetInfo()->checkFeatures("+avx512f")) {
-    function.addFnAttr("prefer-vector-width", "512");  // Intel's processors default to 256.
-  }
-  function.setDoesNotThrow();
-  function.setUWTableKind(llvm::UWTableKind::Async);  // For debuggers and profilers.
-}
-
 // LLVM's instruction schedulers take cubic time in the stores of one block, and a
 // concatenation can unroll to thousands. An empty statement with side effects ends their search.
 void SeparateLongRunsOfStores(llvm::BasicBlock& block) {
@@ -61,12 +48,26 @@ void SeparateLongRunsOfStores(llvm::BasicBlock& block) {
 
 }  // namespace
 
+void SetProcessor(llvm::Module& module, const llvm::TargetMachine& machine) {
+  const bool has_avx512 =
+      machine.getTargetTriple().isX86() && machine.getMCSubtargetInfo()->checkFeatures("+avx512f");
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    function.addFnAttr("target-cpu", machine.getTargetCPU());
+    function.addFnAttr("target-features", machine.getTargetFeatureString());
+    // Intel's processors default to 256.
+    if (has_avx512) function.addFnAttr("prefer-vector-width", "512");
+  }
+}
+
 void Optimize(llvm::Module& module, llvm::TargetMachine& machine) {
   // Binds memcpy and the like when the program loads. Lazy binding would run the dynamic linker,
   // with its locks and its large stack frame, inside the first call.
   module.setRtLibUseGOT();
   for (llvm::Function& function : module) {
-    if (!function.isDeclaration()) SetTarget(function, machine);
+    if (function.isDeclaration()) continue;
+    function.setDoesNotThrow();
+    function.setUWTableKind(llvm::UWTableKind::Async);  // For debuggers and profilers.
   }
 
   llvm::LoopAnalysisManager loops;

@@ -5,7 +5,11 @@
 
 namespace graphcc::codegen {
 
-// Prepares every function of `module` for `machine`, optimises them and drops the unused ones.
+// Lets the functions that `module` now has use all the instructions of `machine`'s processor, even
+// once they are in a module for another.
+void SetProcessor(llvm::Module& module, const llvm::TargetMachine& machine);
+
+// Optimises the functions of `module` and drops the unused ones.
 // A function is inlined only where it is marked `alwaysinline`.
 void Optimize(llvm::Module& module, llvm::TargetMachine& machine);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
@@ -29,6 +30,19 @@ int64_t ArgumentBytes(const llvm::CallBase& call) {
   return static_cast<int64_t>(llvm::alignTo(bytes, 16));
 }
 
+// The module's own functions that `call` may reach. Through a pointer, that is any of its type
+// whose address is taken.
+llvm::SmallVector<const llvm::Function*> Callees(const llvm::CallBase& call) {
+  if (const llvm::Function* callee = call.getCalledFunction()) {
+    if (callee->isDeclaration()) return {};
+    return {callee};
+  }
+  return llvm::filter_to_vector(llvm::make_pointer_range(*call.getModule()), [&](auto* function) {
+    return !function->isDeclaration() && function->getFunctionType() == call.getFunctionType() &&
+           function->hasAddressTaken();
+  });
+}
+
 llvm::Error Unbounded(const llvm::Function& function, llvm::StringRef reason) {
   return llvm::createStringError("no bound on stack use: " + function.getName() + " " + reason);
 }
@@ -50,12 +64,11 @@ class CallChains {
       }
       const auto* call = llvm::dyn_cast<llvm::CallBase>(&instruction);
       if (call == nullptr || call->isInlineAsm()) continue;
-      const llvm::Function* callee = call->getCalledFunction();
-      if (callee == nullptr) return Unbounded(function, "calls through a pointer");
-      if (callee->isDeclaration()) continue;
-      llvm::Expected<int64_t> below = Deepest(*callee);
-      if (!below) return below;
-      deepest_call = std::max(deepest_call, ArgumentBytes(*call) + *below);
+      for (const llvm::Function* callee : Callees(*call)) {
+        llvm::Expected<int64_t> below = Deepest(*callee);
+        if (!below) return below;
+        deepest_call = std::max(deepest_call, ArgumentBytes(*call) + *below);
+      }
     }
     auto frame = static_cast<int64_t>(frame_bytes_.lookup(function.getName()));
     return deepest_[&function] = frame + kFrameOverhead + deepest_call;

@@ -19,6 +19,7 @@ void InitializeX86() {
   LLVMInitializeX86Target();
   LLVMInitializeX86TargetMC();
   LLVMInitializeX86AsmPrinter();
+  LLVMInitializeX86AsmParser();  // For the runtime's cpuid.
 }
 
 void InitializeAArch64() {

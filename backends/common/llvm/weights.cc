@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <vector>
 
+#include "backends/common/program.h"
 #include "llvm/IR/Constants.h"
 
 namespace graphcc::codegen {
@@ -11,7 +12,7 @@ namespace {
 constexpr llvm::StringLiteral kWeightsName = "graphcc.weights";
 
 // One string of bytes per weight, with zeros in the gaps.
-llvm::Constant* LayOut(llvm::LLVMContext& context, const Program& program) {
+llvm::Constant* LayOut(llvm::LLVMContext& context, const WeightLayout& layout) {
   llvm::Type* byte = llvm::Type::getInt8Ty(context);
   std::vector<llvm::Constant*> pieces;
   int64_t end = 0;
@@ -20,14 +21,14 @@ llvm::Constant* LayOut(llvm::LLVMContext& context, const Program& program) {
     if (offset == end) return;
     pieces.push_back(llvm::ConstantAggregateZero::get(llvm::ArrayType::get(byte, offset - end)));
   };
-  for (const Weight& weight : program.weights) {
+  for (const Weight& weight : layout.weights()) {
     if (weight.value.bytes().empty()) continue;
     pad_to(weight.offset);
     llvm::StringRef bytes(weight.value.bytes().data(), weight.value.bytes().size());
     pieces.push_back(llvm::ConstantDataArray::getRaw(bytes, bytes.size(), byte));
     end = weight.offset + static_cast<int64_t>(bytes.size());
   }
-  pad_to(program.weight_bytes);
+  pad_to(layout.bytes());
   return llvm::ConstantStruct::getAnon(context, pieces, /*Packed=*/true);
 }
 
@@ -42,10 +43,10 @@ llvm::GlobalVariable* DeclareWeights(llvm::Module& module) {
   return weights;
 }
 
-void DefineWeights(llvm::Module& module, const Program& program) {
+void DefineWeights(llvm::Module& module, const WeightLayout& layout) {
   llvm::GlobalVariable* weights = module.getNamedGlobal(kWeightsName);
   if (weights == nullptr) return;
-  weights->replaceInitializer(LayOut(module.getContext(), program));
+  weights->replaceInitializer(LayOut(module.getContext(), layout));
   weights->setLinkage(llvm::GlobalValue::InternalLinkage);
 }
 

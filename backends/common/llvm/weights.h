@@ -2,7 +2,7 @@
 
 #pragma once
 
-#include "backends/common/program.h"
+#include "backends/common/weight_layout.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Module.h"
 
@@ -13,6 +13,6 @@ namespace graphcc::codegen {
 llvm::GlobalVariable* DeclareWeights(llvm::Module& module);
 
 // Gives the declaration its bytes, unless the optimiser found it unused.
-void DefineWeights(llvm::Module& module, const Program& program);
+void DefineWeights(llvm::Module& module, const WeightLayout& layout);
 
 }  // namespace graphcc::codegen

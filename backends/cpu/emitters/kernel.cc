@@ -17,8 +17,8 @@ using codegen::Values;
 using hlo::Coordinates;
 using hlo::Index;
 
-// Enough elements to dwarf the cost of finding a task's place.
-constexpr int64_t kTaskElements = 16384;
+// Enough elements to dwarf the cost of finding a task's place, and few enough to share out evenly.
+constexpr int64_t kTaskElements = 2048;
 
 int64_t WidestRegisterBytes(hlo::FusionOp fusion) {
   int64_t widest = 1;
@@ -156,21 +156,30 @@ void Kernel::ForEachVector(const Rows& rows, int64_t lanes, int64_t work,
   const int64_t task_positions = std::max<int64_t>(kTaskElements / work, 1);
   const int64_t piece_vectors = llvm::divideCeilSigned(task_positions, lanes);
   llvm::SmallVector<int64_t> tasks(rows.outer_shape());
-  for (int64_t positions = rows.length(); !tasks.empty() && positions < task_positions / 16;) {
+  int64_t positions = rows.length();
+  while (!tasks.empty() && positions * tasks.back() <= task_positions) {
     positions *= tasks.pop_back_val();
   }
   const llvm::ArrayRef<int64_t> nested = rows.outer_shape().drop_front(tasks.size());
-  tasks.push_back(llvm::divideCeilSigned(rows.length(), piece_vectors * lanes));
+  // The next dimension is too long to take whole, and is cut into bands.
+  const bool has_bands = !tasks.empty();
+  const int64_t banded = has_bands ? tasks.pop_back_val() : 1;
+  const int64_t band = has_bands ? std::max<int64_t>(task_positions / positions, 1) : 1;
+  tasks.append({llvm::divideCeilSigned(banded, band),
+                llvm::divideCeilSigned(rows.length(), piece_vectors * lanes)});
 
-  ForTasks(tasks, [&](Coordinates outer) {
-    const Index piece = outer.back();
-    outer.pop_back();
-    builder_.ForEach(nested, {}, [&](const Coordinates& inner, auto) {
-      llvm::append_range(outer, inner);
-      ForSteps(piece, piece_vectors, rows.length(), lanes, [&](const Index& start, int64_t size) {
-        body(rows.At(outer, start + Index::Lanes(size)));
+  ForTasks(tasks, [&](const Coordinates& task) {
+    builder_.ForBlock(task.end()[-2], band, banded, {}, [&](const Index& row, auto) {
+      return builder_.ForEach(nested, {}, [&](const Coordinates& inner, auto) {
+        Coordinates outer(task.begin(), task.end() - 2);
+        if (has_bands) outer.push_back(row);
+        llvm::append_range(outer, inner);
+        ForSteps(task.back(), piece_vectors, rows.length(), lanes,
+                 [&](const Index& start, int64_t size) {
+                   body(rows.At(outer, start + Index::Lanes(size)));
+                 });
+        return Values();
       });
-      return Values();
     });
   });
 }

@@ -4,7 +4,8 @@
 
 namespace graphcc::cpu {
 
-// Adds the functions of runtime.cc to `module`, in the version for its target's ABI.
+// Adds the runtime's functions to `module`, in the version for its target's ABI. They keep to the
+// baseline processor.
 void LinkRuntime(llvm::Module& module);
 
 }  // namespace graphcc::cpu

@@ -8,22 +8,36 @@
 #include <stdint.h>
 
 #include "backends/common/abi/types.h"
+#include "backends/cpu/runtime/processor.h"
+#include "backends/cpu/runtime/requirement.h"
+#include "backends/cpu/runtime/system.h"
+#include "backends/cpu/runtime/thread_pool.h"
 
 extern "C" void* malloc(size_t bytes);  // NOLINT(readability-identifier-naming)
 extern "C" void free(void* memory);     // NOLINT(readability-identifier-naming)
 
 namespace graphcc::cpu {
 
-using Entry = void (*)(const void* const* inputs, void* const* outputs, void* workspace,
-                       const void* weights);
+// An object has a variant of its code for each processor that it was compiled for, the best first.
+// This gives the number of the first that can run here, or else kNoVariant.
+using ChooseVariant = int32_t (*)();
+constexpr int32_t kNoVariant = -1;
 
-// The workspace follows in the same allocation.
+using Entry = void (*)(int32_t variant, const void* const* inputs, void* const* outputs,
+                       void* workspace, const void* weights, ThreadPool* pool);
+
+// The pool, the workspace and the further workers' scratch follow in the same allocation.
 struct Instance {
   void* workspace;
+  ThreadPool* pool;  // Null for one thread.
+  int32_t variant;
   char error[248];
 };
 
 namespace {
+
+// More would only be in each other's way.
+constexpr int32_t kMaxWorkers = 512;
 
 // A larger struct_size was left uninitialised.
 constexpr uint32_t kMaxStructSize = 1024;
@@ -85,9 +99,59 @@ const graphcc_tensor* FindMissing(const graphcc_tensor* const* tensors, int32_t 
   return GRAPHCC_NULL_POINTER;
 }
 
+bool AreValid(const graphcc_options& options) {
+  const bool ends_inside_pool =
+      options.parallel_for != nullptr &&
+      options.struct_size < offsetof(graphcc_options, pool) + sizeof(void*);
+  return options.threads >= -1 && !ends_inside_pool;
+}
+
+uint32_t CountWorkers(const graphcc_options& options) {
+  const int32_t wanted = options.threads == -1 ? CountCores() : options.threads;
+  if (wanted < 1) return 1;
+  return wanted < kMaxWorkers ? wanted : kMaxWorkers;
+}
+
+char* AlignUp(char* address, uint64_t alignment) {
+  return address + (-reinterpret_cast<uintptr_t>(address) % alignment);
+}
+
+// `needs` is in order of variant.
+[[gnu::noinline]] int32_t FirstSatisfied(const VariantRequirement* needs, int32_t count) {
+  uint32_t words[kFeatureWordCount] = {};
+  ReadFeatures(words);
+  int32_t candidate = 0;
+  for (const VariantRequirement* need = needs; need != needs + count; ++need) {
+    const auto& [word, mask, minimum] = need->requirement;
+    if (need->variant == candidate && (words[word] & mask) < minimum) ++candidate;
+  }
+  return candidate;
+}
+
 }  // namespace
 
 extern "C" {
+
+// What the entry function calls for a parallel kernel.
+void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* scratch,
+                      int64_t pieces) {
+  if (pool == nullptr) return work(buffers, scratch, 0, pieces);
+  pool->Run(work, buffers, scratch, static_cast<uint32_t>(pieces));
+}
+
+[[gnu::always_inline]] int32_t GraphccChooseVariant(const VariantRequirement* needs, int32_t count,
+                                                    int32_t variants) {
+  const int32_t variant = count == 0 ? 0 : FirstSatisfied(needs, count);
+  return variant < variants ? variant : kNoVariant;
+}
+
+[[gnu::always_inline]] int32_t GraphccFixedVariant(int32_t variant) { return variant; }
+
+[[gnu::always_inline]] const void* GraphccChooseExecute(ChooseVariant choose,
+                                                        const void* const* functions) {
+  const int32_t variant = choose();
+  return variant == kNoVariant ? nullptr : functions[variant];
+}
 
 [[gnu::always_inline]] const char* GraphccStatusMessage(int status) {
   switch (status) {
@@ -103,6 +167,8 @@ extern "C" {
       return "the workspace is missing, too small or misaligned";
     case GRAPHCC_OUT_OF_MEMORY:
       return "out of memory";
+    case GRAPHCC_UNSUPPORTED_CPU:
+      return "the processor lacks instructions that the model was compiled to use";
     default:
       return "unknown status";
   }
@@ -114,8 +180,9 @@ extern "C" {
 
 [[gnu::always_inline]] int GraphccExecute(const graphcc_signature* signature, Entry entry,
                                           const void* weights, uint64_t workspace_bytes,
-                                          uint64_t alignment, const graphcc_context* given,
-                                          const void* const* inputs, void* const* outputs) {
+                                          uint64_t alignment, ChooseVariant choose,
+                                          const graphcc_context* given, const void* const* inputs,
+                                          void* const* outputs) {
   graphcc_context context;
   if (int status = Read(given, kFirstContextSize, context)) return status;
   auto address = reinterpret_cast<uintptr_t>(context.workspace);
@@ -127,23 +194,35 @@ extern "C" {
       FindMissing(signature->outputs, signature->output_count, outputs) != nullptr) {
     return GRAPHCC_NULL_POINTER;
   }
-  entry(inputs, outputs, context.workspace, weights);
+  const int32_t variant = choose();
+  if (variant == kNoVariant) return GRAPHCC_UNSUPPORTED_CPU;
+  entry(variant, inputs, outputs, context.workspace, weights, /*pool=*/nullptr);
   return GRAPHCC_OK;
 }
 
-[[gnu::always_inline]] int GraphccCreate(uint64_t workspace_bytes, uint64_t alignment,
+// `is_parallel` is a constant, so a model that has no use for threads gets none of their code.
+[[gnu::always_inline]] int GraphccCreate(uint64_t workspace_bytes, uint64_t scratch_bytes,
+                                         int32_t is_parallel, ChooseVariant choose,
                                          const graphcc_options* given, Instance** created) {
   if (created == nullptr) return GRAPHCC_NULL_POINTER;
   *created = nullptr;
   graphcc_options options;
   if (int status = Read(given, kFirstOptionsSize, options)) return status;
-  if (options.threads < -1) return GRAPHCC_INVALID_OPTION;
+  if (!AreValid(options)) return GRAPHCC_INVALID_OPTION;
+  const int32_t variant = choose();
+  if (variant == kNoVariant) return GRAPHCC_UNSUPPORTED_CPU;
 
-  auto* instance = static_cast<Instance*>(malloc(sizeof(Instance) + alignment + workspace_bytes));
+  const uint32_t workers = is_parallel != 0 ? CountWorkers(options) : 1;
+  const size_t pool_bytes = workers > 1 ? ThreadPool::BytesFor(workers) : 0;
+  auto* instance = static_cast<Instance*>(malloc(sizeof(Instance) + kLineBytes + pool_bytes +
+                                                 workspace_bytes + (workers - 1) * scratch_bytes));
   if (instance == nullptr) return GRAPHCC_OUT_OF_MEMORY;
-  auto* end = reinterpret_cast<unsigned char*>(instance + 1);
-  instance->workspace = end + (-reinterpret_cast<uintptr_t>(end) % alignment);
+  char* rest = AlignUp(reinterpret_cast<char*>(instance + 1), kLineBytes);
+  instance->workspace = rest + pool_bytes;
+  instance->pool = workers > 1 ? reinterpret_cast<ThreadPool*>(rest) : nullptr;
+  instance->variant = variant;
   instance->error[0] = '\0';
+  if (workers > 1) instance->pool->Start(workers, scratch_bytes, options);
   *created = instance;
   return GRAPHCC_OK;
 }
@@ -159,7 +238,7 @@ extern "C" {
     return ReportMissing(*instance, "output", *missing);
   }
   instance->error[0] = '\0';
-  entry(inputs, outputs, instance->workspace, weights);
+  entry(instance->variant, inputs, outputs, instance->workspace, weights, instance->pool);
   return GRAPHCC_OK;
 }
 
@@ -167,7 +246,10 @@ extern "C" {
   return instance == nullptr ? "the instance is NULL" : instance->error;
 }
 
-[[gnu::always_inline]] void GraphccDestroy(Instance* instance) { free(instance); }
+[[gnu::always_inline]] void GraphccDestroy(int32_t is_parallel, Instance* instance) {
+  if (is_parallel != 0 && instance != nullptr && instance->pool != nullptr) instance->pool->Stop();
+  free(instance);
+}
 
 }  // extern "C"
 

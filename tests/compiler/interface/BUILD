@@ -9,3 +9,8 @@ lit_tests(
         "//tools:graphcc",
     ],
 )
+
+exports_files(
+    ["programs/check.h"],
+    visibility = ["//tests:__subpackages__"],
+)

@@ -56,11 +56,30 @@ TEST_P(StackBoundTest, FollowsTheDeepestChainOfFrames) {
   EXPECT_LT(bound, 51000);
 }
 
+TEST_P(StackBoundTest, FollowsAPointerToEachFunctionThatItMayHold) {
+  int64_t bound = llvm::cantFail(Bound(R"(
+    @table = constant [2 x ptr] [ptr @candidate, ptr @of_another_type]
+    define void @candidate() {
+      %a = alloca [20000 x i8]
+      store volatile i8 0, ptr %a
+      ret void
+    }
+    define void @of_another_type(i32 %n) {
+      %a = alloca [40000 x i8]
+      store volatile i8 0, ptr %a
+      ret void
+    }
+    define void @root(ptr %f) {
+      call void %f()
+      ret void
+    })"));
+  EXPECT_GT(bound, 20000);
+  EXPECT_LT(bound, 21000);
+}
+
 TEST_P(StackBoundTest, RefusesWhatHasNoBound) {
   EXPECT_THAT(Refusal("define void @root() { call void @root() ret void }"),
               HasSubstr("recursive"));
-  EXPECT_THAT(Refusal("define void @root(ptr %f) { call void %f() ret void }"),
-              HasSubstr("through a pointer"));
   EXPECT_THAT(Refusal("define void @root(i64 %n) { %a = alloca i8, i64 %n ret void }"),
               HasSubstr("allocates stack"));
 }

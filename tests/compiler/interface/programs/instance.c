@@ -40,7 +40,7 @@ static int CreateWith(uint32_t struct_size, int32_t threads, uint32_t later_fiel
   struct {
     graphcc_options known;
     uint32_t later[8];
-  } options = {{struct_size, threads}, {later_field}};
+  } options = {{.struct_size = struct_size, .threads = threads}, {later_field}};
   step_instance* model = (step_instance*)&options;
   int status = step_create(&options.known, &model);
   EXPECT((model != NULL) == (status == GRAPHCC_OK));

@@ -1,0 +1,34 @@
+// Prepares kernels for the thread pool, which knows them only as a Work function and its pieces.
+
+#pragma once
+
+#include <cstdint>
+
+#include "backends/cpu/emitters/kernel_library.h"
+#include "llvm/ADT/DenseMap.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace graphcc::cpu {
+
+class ParallelKernels {
+ public:
+  explicit ParallelKernels(mlir::ModuleOp module) : module_(module) {}
+
+  // void(the kernel's pointers..., void* scratch, void* pool), which runs all of its tasks. The
+  // pool may be null. `size` is the kernel's cost, in units of the least that is worth sharing.
+  mlir::LLVM::LLVMFuncOp Launcher(KernelFunction kernel, double size);
+
+  // A kernel that copies from its first pointer to its second.
+  KernelFunction Copy(int64_t bytes);
+
+ private:
+  mlir::LLVM::LLVMFuncOp Work(KernelFunction kernel, int64_t pieces);
+
+  mlir::ModuleOp module_;
+  llvm::DenseMap<mlir::Operation*, mlir::LLVM::LLVMFuncOp> launchers_;
+  llvm::DenseMap<int64_t, KernelFunction> copies_;
+  mlir::LLVM::LLVMFuncOp run_pieces_;
+};
+
+}  // namespace graphcc::cpu

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <vector>
+
+#include "backends/cpu/runtime/requirement.h"
+
+namespace llvm {
+class TargetMachine;
+}  // namespace llvm
+
+namespace graphcc::cpu {
+
+// What a processor and its operating system must support to run kernels made by `machine`.
+// A family's baseline needs nothing.
+std::vector<Requirement> RequirementsOf(const llvm::TargetMachine& machine);
+
+}  // namespace graphcc::cpu

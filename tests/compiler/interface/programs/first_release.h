@@ -1,0 +1,110 @@
+/* Types that all models share. Structs and enums only ever grow at the end, and `struct_size`
+   says how much of a struct is there, so headers and objects of different releases can be mixed. */
+#ifndef GRAPHCC_TYPES_V1
+#define GRAPHCC_TYPES_V1
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef enum graphcc_status {
+  GRAPHCC_OK = 0,
+  GRAPHCC_NULL_POINTER = 1,   /* A pointer that the call needs is NULL. */
+  GRAPHCC_INVALID_OPTION = 2, /* A struct_size or an option is out of range. */
+  GRAPHCC_UNKNOWN_OPTION = 3, /* A field that is newer than the object is not zero. */
+  GRAPHCC_BAD_WORKSPACE = 4,  /* The workspace is missing, too small or misaligned. */
+  GRAPHCC_OUT_OF_MEMORY = 5
+} graphcc_status;
+
+/* Zero is every field's default. */
+typedef struct graphcc_options {
+  uint32_t struct_size; /* sizeof(graphcc_options) */
+  int32_t threads;      /* 0 or 1: the calling thread alone; -1: one per core. */
+} graphcc_options;
+
+/* The memory that the caller lends to one call of NAME_execute. */
+typedef struct graphcc_context {
+  uint32_t struct_size; /* sizeof(graphcc_context) */
+  void* workspace;      /* Needs no initial contents, and holds nothing between calls. */
+  uint64_t workspace_bytes;
+} graphcc_context;
+
+typedef enum graphcc_type {
+  GRAPHCC_BOOL = 1,
+  GRAPHCC_I4 = 2,
+  GRAPHCC_I8 = 3,
+  GRAPHCC_I16 = 4,
+  GRAPHCC_I32 = 5,
+  GRAPHCC_I64 = 6,
+  GRAPHCC_U4 = 7,
+  GRAPHCC_U8 = 8,
+  GRAPHCC_U16 = 9,
+  GRAPHCC_U32 = 10,
+  GRAPHCC_U64 = 11,
+  GRAPHCC_F16 = 12,
+  GRAPHCC_BF16 = 13,
+  GRAPHCC_F32 = 14,
+  GRAPHCC_F64 = 15,
+  GRAPHCC_COMPLEX64 = 16,
+  GRAPHCC_COMPLEX128 = 17,
+  GRAPHCC_F8E3M4 = 18,
+  GRAPHCC_F8E4M3 = 19,
+  GRAPHCC_F8E4M3FN = 20,
+  GRAPHCC_F8E4M3FNUZ = 21,
+  GRAPHCC_F8E4M3B11FNUZ = 22,
+  GRAPHCC_F8E5M2 = 23,
+  GRAPHCC_F8E5M2FNUZ = 24,
+  GRAPHCC_F8E8M0FNU = 25
+} graphcc_type;
+
+typedef struct graphcc_tensor {
+  uint32_t struct_size;
+  int32_t type;     /* A graphcc_type. */
+  const char* name; /* As the model spells it, in UTF-8. */
+  const int64_t* dimensions;
+  uint64_t bytes;
+  int32_t rank;
+  int32_t may_be_null; /* It has no elements, or is an input that the model does not read. */
+  int32_t paired_with; /* The output or input that may share this one's buffer, or -1. */
+} graphcc_tensor;
+
+typedef struct graphcc_signature {
+  uint32_t struct_size;
+  int32_t input_count;
+  int32_t output_count;
+  const graphcc_tensor* const* inputs;
+  const graphcc_tensor* const* outputs;
+} graphcc_signature;
+
+/* One function of a model. */
+typedef struct graphcc_entry {
+  uint32_t struct_size;
+  uint32_t workspace_alignment;
+  uint64_t workspace_bytes;
+  const char* name;
+  const graphcc_signature* signature;
+  int (*execute)(const graphcc_context* context, const void* const* inputs, void* const* outputs);
+  int (*invoke)(void* instance, const void* const* inputs, void* const* outputs);
+} graphcc_entry;
+
+/* What NAME_model() returns. Without a runtime, the functions that need an instance are NULL. */
+typedef struct graphcc_model_table {
+  uint32_t struct_size;
+  uint32_t version; /* 1, like the guard around these types. */
+  const char* name;
+  int32_t entry_count;
+  const graphcc_entry* const* entries;
+  const char* (*status_message)(int status);
+  int (*create)(const graphcc_options* options, void** instance);
+  void (*destroy)(void* instance);
+  const char* (*error)(const void* instance);
+} graphcc_model_table;
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif /* GRAPHCC_TYPES_V1 */

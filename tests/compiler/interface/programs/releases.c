@@ -1,0 +1,38 @@
+/* A header of the first release meets one of this release, in the order that OLD_FIRST picks. */
+
+#ifdef OLD_FIRST
+#include "first_release.h"
+#endif
+#include "step.h"
+/* After a newer header it adds nothing. */
+#include "check.h"
+#include "first_release.h"
+
+static void InOrder(void* pool, int32_t count, void (*work)(void*, int32_t), void* argument) {
+  (void)pool;
+  for (int32_t i = 0; i < count; ++i) work(argument, i);
+}
+
+static int Create(const graphcc_options* options) {
+  step_instance* model;
+  const int status = step_create(options, &model);
+  step_destroy(model);
+  return status;
+}
+
+int main(void) {
+  graphcc_options plain;
+  memset(&plain, 0, sizeof plain);
+  plain.struct_size = sizeof plain;
+  plain.threads = 2;
+  EXPECT(Create(&plain) == GRAPHCC_OK);
+
+  graphcc_options_v1_1 full = {sizeof full, 2, InOrder, NULL};
+  EXPECT(sizeof full == 24 && Create((const graphcc_options*)&full) == GRAPHCC_OK);
+  full.struct_size = 16; /* The object sees the new fields: it misses the second. */
+  EXPECT(Create((const graphcc_options*)&full) == GRAPHCC_INVALID_OPTION);
+
+  const graphcc_status status = GRAPHCC_UNSUPPORTED_CPU;
+  EXPECT(strstr(step_status_message(status), "processor") != NULL);
+  return 0;
+}
