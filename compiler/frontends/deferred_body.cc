@@ -29,8 +29,8 @@ llvm::SmallVector<mlir::DictionaryAttr> AttributesOf(llvm::ArrayRef<Port> ports,
 
 // Most of what goes is arithmetic on shapes, whose results are now part of other ops.
 void EraseUnusedOps(FuncOp main) {
-  main.getBody().walk<mlir::WalkOrder::PostOrder, mlir::ReverseIterator>([](mlir::Operation* op) {
-    if (op->use_empty() && !op->hasTrait<mlir::OpTrait::IsTerminator>()) op->erase();
+  main->walk<mlir::WalkOrder::PostOrder, mlir::ReverseIterator>([&](mlir::Operation* op) {
+    if (op != main && op->use_empty() && !op->hasTrait<mlir::OpTrait::IsTerminator>()) op->erase();
   });
 }
 

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Runs ONNX's backend node tests through graphcc. See docs/onnx.md, or --help."""
 
-import importlib.util
+import importlib.metadata
 import os
 import sys
 from pathlib import Path
@@ -13,11 +13,13 @@ from build_tools.configure.environments import ROOT
 from build_tools.configure.main import run_script
 from build_tools.configure.python_packages import python_with
 
+_REQUIREMENTS = Path(__file__).with_name("requirements.txt")
+
 
 def _run(arguments: list[str]) -> NoReturn:
-    python = sys.executable
-    if importlib.util.find_spec("onnx") is None:
-        python = str(python_with(Path(__file__).with_name("requirements.txt"), "onnx-tests"))
+    installed = {f"onnx=={each.version}" for each in importlib.metadata.distributions(name="onnx")}
+    is_ready = _REQUIREMENTS.read_text().strip() in installed
+    python = sys.executable if is_ready else str(python_with(_REQUIREMENTS, "onnx-tests"))
     environment = {**os.environ, "PYTHONPATH": str(ROOT)}
     os.execve(python, [python, "-m", "tests.onnx_backend.suite", *arguments], environment)
 
