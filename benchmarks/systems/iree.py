@@ -25,12 +25,14 @@ _COMMON_FLAGS = [
 ]
 # --iree-opt-data-tiling is no faster, and fails on attention. Nor does im2col help convolutions.
 _DATA_TILING = ["--iree-opt-experimental-early-data-tiling", "--iree-llvmcpu-enable-ukernels=all"]
+_LARGER_STACK = ["--iree-llvmcpu-stack-allocation-limit=131072"]  # For the rows of a softmax.
 
 
 def candidates(task: Task) -> list[Candidate]:
     settings = {}
     if "dot_general" in task.primitives:
-        settings["O3, early data tiling"] = _DATA_TILING
+        stack = _LARGER_STACK if "exp" in task.primitives else []
+        settings["O3, early data tiling"] = _DATA_TILING + stack
     # Packing pays for large products, but may not for those inside a loop.
     if "scan" in task.primitives or not settings:
         settings["O3"] = []
