@@ -124,6 +124,7 @@ class Estimator {
         .Case([&](hlo::GatherOp gather) {
           cost_.cycles += std::min(elements, Elements(gather.getStartIndices())) * kIndexedAccess;
         })
+        .Case([&](hlo::AccumulateOp totals) { ChargeRegion(totals.getReducer(), 4 * elements); })
         .Case([&](hlo::DftOp dft) {
           const double flops =
               Elements(dft.getResult(0)) * std::log2(dft.getLength()) * (dft.isToReal() ? 2.5 : 5);

@@ -22,7 +22,8 @@ bool AreDimensionsOf(llvm::ArrayRef<int64_t> dimensions, mlir::Value tensor) {
 
 void PlanDialect::initialize() {
   addAttributes<OutputAttr, RowBlocksAttr, WorkspaceAttr>();
-  addOperations<CopyOp, DftOp, ExchangeOp, FusionOp, PackedDotOp, UnfoldOp, YieldOp>();
+  addOperations<AccumulateOp, CopyOp, DftOp, ExchangeOp, FusionOp, PackedDotOp, UnfoldOp,
+                YieldOp>();
 }
 
 mlir::LogicalResult UnfoldOp::verify() {
@@ -85,6 +86,14 @@ mlir::LogicalResult ExchangeOp::verify() {
   return mlir::success();
 }
 
+mlir::LogicalResult AccumulateOp::verify() {
+  if (getInputs().empty() || getInputs().getTypes() != getResultTypes() ||
+      RankOf(getResult(0)) != 3 || getBody()->getNumArguments() != 2 * getNumResults()) {
+    return emitOpError("needs inputs of rank 3, with a result and two reducer arguments each");
+  }
+  return mlir::success();
+}
+
 mlir::LogicalResult DftOp::verify() {
   const size_t count = getParts().size() * getNumResults();
   if (getParts().size() > 2 || getNumResults() > 2 || count < 2 || RankOf(getRoots()) != 2 ||
@@ -129,7 +138,7 @@ mlir::Operation* FusionOp::getHero() {
 }
 
 bool IsHero(mlir::Operation* op) {
-  return mlir::isa<ConcatenateOp, DftOp, PackedDotOp, ReduceOp, SortOp>(op) ||
+  return mlir::isa<AccumulateOp, ConcatenateOp, DftOp, PackedDotOp, ReduceOp, SortOp>(op) ||
          CountDestinations(op) > 0;
 }
 

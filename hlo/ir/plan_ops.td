@@ -161,6 +161,22 @@ def Plan_DftOp : Plan_Op<"dft"> {
   let hasVerifier = 1;
 }
 
+def Plan_AccumulateOp : Plan_Op<"accumulate", [SameVariadicOperandSize, SingleBlock]> {
+  let summary = "Running totals along the middle one of three dimensions";
+  let description = [{
+    The reducer is as in `stablehlo.reduce`, and gets what comes earlier first. It is associative.
+
+    - accumulate_c1: each input has rank 3, a scalar initial value, and a result of its own type.
+  }];
+  let arguments = (ins
+    Variadic<AnyStaticShapeTensor>:$inputs,
+    Variadic<AnyStaticShapeTensor>:$init_values);
+  let results = (outs Variadic<AnyStaticShapeTensor>);
+  let regions = (region SizedRegion<1>:$reducer);
+  let assemblyFormat = "`(` operands `)` attr-dict `:` functional-type(operands, results) $reducer";
+  let hasVerifier = 1;
+}
+
 def Plan_CopyOp : Plan_Op<"copy", [SameOperandsAndResultType]> {
   let summary = "The same tensor in another buffer";
   let arguments = (ins AnyStaticShapeTensor:$operand);

@@ -125,6 +125,10 @@ Value KernelBuilder::Address(const Buffer& buffer, const Index& offset, int64_t 
 Value KernelBuilder::Load(const Buffer& buffer, const Index& offset, Value mask) {
   const bool may_stray = mask && !offset.range().Within(buffer.size);
   const unsigned alignment = AlignmentOf(buffer);
+  if (const int64_t stride = offset.LaneStride().value_or(0);
+      !mask && (stride == -1 || stride == 2)) {
+    return LoadAndShuffle(buffer, offset, stride);
+  }
   if (offset.LaneStride() != 1) {
     return Assemble(offset.lanes(), [&](int64_t lane) -> Value {
       return create<mlir::LLVM::LoadOp>(buffer.element, Address(buffer, offset, lane, may_stray),
@@ -136,6 +140,24 @@ Value KernelBuilder::Load(const Buffer& buffer, const Index& offset, Value mask)
   if (!may_stray) return create<mlir::LLVM::LoadOp>(type, address, alignment);
   const Value zeros = create<arith::ConstantOp>(getZeroAttr(type));
   return create<mlir::LLVM::MaskedLoadOp>(type, address, mask, zeros, alignment);
+}
+
+// Two vectors cover the elements from the lowest that is wanted to the highest, and no others.
+Value KernelBuilder::LoadAndShuffle(const Buffer& buffer, const Index& offset, int64_t stride) {
+  const int64_t lanes = offset.lanes();
+  const int64_t lowest = std::min<int64_t>(stride * (lanes - 1), 0);
+  const int64_t second = (std::abs(stride) - 1) * (lanes - 1);
+  const auto load = [&](int64_t from) -> Value {
+    return create<mlir::LLVM::LoadOp>(mlir::VectorType::get(lanes, buffer.element),
+                                      Address(buffer, offset + lowest + from, 0),
+                                      AlignmentOf(buffer));
+  };
+  const auto sources = llvm::map_to_vector(llvm::seq(lanes), [&](int64_t lane) {
+    const int64_t place = lane * stride - lowest;
+    return place < lanes ? place : lanes + place - second;
+  });
+  const Value first = load(0);
+  return create<mlir::vector::ShuffleOp>(first, load(second), sources);
 }
 
 void KernelBuilder::Store(const Buffer& buffer, const Index& offset, Value value) {

@@ -82,6 +82,7 @@ class KernelBuilder : public mlir::ImplicitLocOpBuilder {
   mlir::Value EvaluateLane(const Index& index, int64_t lane);
   mlir::Value EvaluateAtom(const Index::Atom& atom, int64_t lane);
   mlir::Value Address(const Buffer& buffer, const Index& offset, int64_t lane, bool clamp = false);
+  mlir::Value LoadAndShuffle(const Buffer& buffer, const Index& offset, int64_t stride);
   mlir::Value Assemble(int64_t lanes, llvm::function_ref<mlir::Value(int64_t lane)> scalar);
 
   std::vector<mlir::Value> variables_;

@@ -3,6 +3,7 @@ load("//build_tools:cc.bzl", "graphcc_cc_library")
 graphcc_cc_library(
     name = "emitters",
     srcs = [
+        "accumulate_emitter.cc",
         "butterflies.cc",
         "butterflies.h",
         "emitters.h",

@@ -24,8 +24,8 @@ size_t HashOf(hlo::FusionOp fusion) {
 
 void EmitBody(Kernel& kernel) {
   llvm::TypeSwitch<mlir::Operation*>(kernel.fusion().getHero())
-      .Case<hlo::ConcatenateOp, hlo::DftOp, hlo::DynamicUpdateSliceOp, hlo::ExchangeOp,
-            hlo::PackedDotOp, hlo::ReduceOp, hlo::ScatterOp, hlo::SortOp>(
+      .Case<hlo::AccumulateOp, hlo::ConcatenateOp, hlo::DftOp, hlo::DynamicUpdateSliceOp,
+            hlo::ExchangeOp, hlo::PackedDotOp, hlo::ReduceOp, hlo::ScatterOp, hlo::SortOp>(
           [&](auto hero) { EmitHero(kernel, hero); })
       .Default([&](mlir::Operation*) { EmitLoop(kernel); });
 }

@@ -5,8 +5,8 @@
 // result, and make tasks. The trailing ones lie within a window, and are vectorised. Those between
 // are walked in blocks: first in vectors, to find where each window starts, and then one by one.
 //
-// Many large windows are also shared out by where they land. A worker then looks at all the starts,
-// lists those in its part of the result, and prefetches along that list.
+// Many large windows are prefetched, and shared out by where they land. A worker then looks at all
+// the starts, and lists those in its part of the result.
 
 #include <algorithm>
 #include <vector>
@@ -31,11 +31,11 @@ using mlir::Value;
 
 constexpr int64_t kBlock = 1024;
 constexpr int64_t kMinWindowsForBlocks = 32;
+constexpr int64_t kStartsInFlight = 4;
 
 constexpr int64_t kLineBytes = 64;
-constexpr int64_t kBytesPerPart = 256 << 10;
-constexpr int64_t kMaxParts = 4;
-constexpr int64_t kPrefetchDistance = 16;  // In windows.
+constexpr int64_t kMaxParts = 8;
+constexpr int64_t kPrefetchDistance = 32;  // In windows.
 constexpr int64_t kPrefetchLines = 4;      // The processor finds the rest of a window by itself.
 
 class ScatterEmitter {
@@ -95,10 +95,17 @@ class ScatterEmitter {
     window_ = shape().drop_front(end);
   }
 
+  int64_t WindowBytes() { return hlo::Product(window_) * ElementBytes(); }
+
+  bool OutgrowsCache() {
+    return WindowBytes() >= kLineBytes &&
+           hlo::Product(between_) * WindowBytes() > kernel_.target().l2_bytes;
+  }
+
+  // Each part costs a look at every start, so only wide windows pay for many.
   int64_t CountParts() {
-    const int64_t window_bytes = hlo::Product(window_) * ElementBytes();
-    if (windows_overlap_ || hlo::Product(leading_) > 1 || window_bytes < kLineBytes) return 1;
-    return std::min(kMaxParts, hlo::Product(between_) * window_bytes / kBytesPerPart);
+    if (windows_overlap_ || hlo::Product(leading_) > 1 || !OutgrowsCache()) return 1;
+    return std::clamp<int64_t>(WindowBytes() / kLineBytes, 2, kMaxParts);
   }
 
   Coordinates At(const Index& window, const Coordinates& within = {}) const {
@@ -133,6 +140,10 @@ class ScatterEmitter {
     if (value.getType() != b_.getI64Type())
       value = b_.create<arith::ExtUIOp>(b_.getI64Type(), value);
     return b_.Variable(value, {0, last});
+  }
+
+  Index AtMost(const Index& index, Value limit, int64_t largest_limit) {
+    return AsIndex(b_.create<arith::MinSIOp>(b_.Evaluate(index), limit), largest_limit);
   }
 
   void IfFits(Value start, llvm::function_ref<void(const Index&)> body) {
@@ -187,12 +198,29 @@ class ScatterEmitter {
     });
   }
 
+  // Several starts are read together, so that none waits behind the stores of the window before.
+  void ForEachStart(Buffer starts, int64_t size,
+                    llvm::function_ref<void(const Index& i, const Index& start)> body) {
+    const int64_t step = WindowBytes() < kLineBytes ? kStartsInFlight : 1;
+    kernel_.ForRow(size, step, [&](const Index& i, int64_t count) {
+      const Values batch =
+          llvm::map_to_vector(llvm::seq(count), [&](int64_t j) { return b_.Load(starts, i + j); });
+      for (int64_t j = 0; j < count; ++j) {
+        IfFits(batch[j], [&](const Index& start) { body(i + j, start); });
+      }
+    });
+  }
+
   void EmitInBlocks() {
     if (hlo::Product(window_) == 1) return EmitScalars();
     ForEachBlock([&](const Index& first, int64_t size, Buffer starts) {
-      b_.For(size, {}, [&](const Index& i, auto) {
-        IfFits(b_.Load(starts, i), [&](const Index& start) { UpdateWindow(first + i, start); });
-        return Values();
+      ForEachStart(starts, size, [&](const Index& i, const Index& start) {
+        if (OutgrowsCache()) {
+          const Index ahead = AtMost(i + kPrefetchDistance, b_.Integer(size - 1), size - 1);
+          PrefetchWindow(first + i + kPrefetchDistance,
+                         AsIndex(b_.Load(starts, ahead), last_start_));
+        }
+        UpdateWindow(first + i, start);
       });
     });
   }
@@ -211,15 +239,12 @@ class ScatterEmitter {
           b_.Store(buffer, i, elementwise.ToStorage(update, type));
         }
       });
-      b_.For(size, {}, [&](const Index& i, auto) {
-        IfFits(b_.Load(starts, i), [&](const Index& start) {
-          Values updates;
-          for (auto [buffer, type] : llvm::zip_equal(buffers, types)) {
-            updates.push_back(elementwise.FromStorage(b_.Load(buffer, i), type));
-          }
-          Update(start + OffsetInWindow(At(first + i)), updates);
-        });
-        return Values();
+      ForEachStart(starts, size, [&](const Index& i, const Index& start) {
+        Values updates;
+        for (auto [buffer, type] : llvm::zip_equal(buffers, types)) {
+          updates.push_back(elementwise.FromStorage(b_.Load(buffer, i), type));
+        }
+        Update(start + OffsetInWindow(At(first + i)), updates);
       });
     });
   }
@@ -227,35 +252,43 @@ class ScatterEmitter {
   // Neighbouring parts that come to one worker are taken in one walk.
   void EmitInParts(int64_t parts) {
     task_.resize(leading_.size());
-    const Buffer list = Allocate(b_.getI32Type());
     const int64_t part_size = last_start_ / parts + 1;
-    kernel_.ForTaskRange(parts, [&](const Index& first_part, const Index& end_part) {
-      const Value low = b_.Evaluate(first_part * part_size, start_type_);
-      const Value extent = b_.Evaluate((end_part - first_part) * part_size, start_type_);
-      ForEachBlock([&](const Index& first, int64_t size, Buffer starts) {
-        const Value count = ListOwned(starts, size, low, extent, list);
-        const Value last = b_.create<arith::SubIOp>(count, b_.Integer(1));
-        const auto visit = [&](const Index& entry, auto action) {
-          const Index i = AsIndex(b_.Load(list, entry), size - 1);
-          (this->*action)(first + i, AsIndex(b_.Load(starts, i), last_start_));
-        };
-        b_.For(b_.Integer(0), count, {0, size - 1}, {}, [&](const Index& entry, auto) {
-          const Value ahead =
-              b_.create<arith::MinSIOp>(b_.Evaluate(entry + kPrefetchDistance), last);
-          visit(AsIndex(ahead, size - 1), &ScatterEmitter::PrefetchWindow);
-          visit(entry, &ScatterEmitter::UpdateWindow);
-          return Values();
-        });
+    kernel_.ForTaskRange(parts, [&](const Index& first, const Index& end) {
+      b_.If(b_.IsBelow(end - first - parts, 1), [&] { EmitInBlocks(); });
+      b_.If(b_.IsBelow(end - first, parts), [&] {
+        EmitOwned(b_.Evaluate(first * part_size, start_type_),
+                  b_.Evaluate((end - first) * part_size, start_type_));
       });
     });
   }
 
-  // Lists the starts that lie in `extent` from `low`, without a branch, and counts them.
+  void EmitOwned(Value low, Value extent) {
+    const Buffer list = Allocate(b_.getI32Type());
+    ForEachBlock([&](const Index& first, int64_t size, Buffer starts) {
+      const Value count = ListOwned(starts, size, low, extent, list);
+      const Value last = b_.create<arith::SubIOp>(count, b_.Integer(1));
+      const auto find = [&](const Index& entry) {
+        return std::pair(first + AsIndex(b_.Load(list, entry), size - 1),
+                         AsIndex(b_.Load(starts, entry), last_start_));
+      };
+      b_.For(b_.Integer(0), count, {0, size - 1}, {}, [&](const Index& entry, auto) {
+        const auto [later, later_start] = find(AtMost(entry + kPrefetchDistance, last, size - 1));
+        const auto [window, start] = find(entry);
+        PrefetchWindow(later, later_start);
+        UpdateWindow(window, start);
+        return Values();
+      });
+    });
+  }
+
+  // Keeps the starts that lie in `extent` from `low`, lists where they were, and counts them.
   Value ListOwned(Buffer starts, int64_t size, Value low, Value extent, Buffer list) {
     return b_.For(size, b_.Integer(0), [&](const Index& i, mlir::ValueRange count) {
+      const Value start = b_.Load(starts, i);
+      b_.Store(starts, AsIndex(count[0], size - 1), start);
       b_.Store(list, AsIndex(count[0], size - 1), b_.Evaluate(i, list.element));
-      const Value is_owned = b_.create<arith::CmpIOp>(
-          arith::CmpIPredicate::ult, b_.create<arith::SubIOp>(b_.Load(starts, i), low), extent);
+      const Value is_owned = b_.create<arith::CmpIOp>(arith::CmpIPredicate::ult,
+                                                      b_.create<arith::SubIOp>(start, low), extent);
       return Values{
           b_.create<arith::AddIOp>(count[0], b_.create<arith::ExtUIOp>(b_.getI64Type(), is_owned))};
     })[0];

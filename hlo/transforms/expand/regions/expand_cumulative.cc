@@ -3,10 +3,10 @@
 //
 //   %y = stablehlo.reduce_window(%x : f32[100,64]) window [100, 1], padding [[99, 0], [0, 0]]
 // becomes
-//   for i in 0..100: total = total + %x[i, :]; %y[i, :] = total
+//   %y = hlo.accumulate(%x viewed as f32[1,100,64])
 //
-// Rows that are too short to fill a vector are made long: the data is cut into blocks that run side
-// by side. Their totals are then accumulated in the same way, and each block gets what precedes it.
+// A long run is cut into independent blocks. Their totals are then accumulated in the same way, and
+// each block gets what precedes it.
 // As the specification demands, the reducer is taken to be associative, and one that is not a
 // single op to have the initial value as its identity. It need not be commutative.
 
@@ -18,6 +18,7 @@
 #include "hlo/analysis/reducers.h"
 #include "hlo/builder/builder.h"
 #include "hlo/ir/dims.h"
+#include "hlo/ir/plan_ops.h"
 #include "hlo/transforms/expand/regions/scalar_regions.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -28,9 +29,8 @@ using mlir::Value;
 using mlir::ValueRange;
 using Values = HloBuilder::Values;
 
-constexpr int64_t kMaxPlainWindow = 16;  // One fused kernel beats a loop.
-constexpr int64_t kBlockLength = 32;
-constexpr int64_t kLongRow = 32;
+constexpr int64_t kMaxPlainWindow = 16;  // A reduce fuses with the ops that follow.
+constexpr int64_t kBlockLength = 1024;
 constexpr int64_t kMaxRun = 4096;  // Bounds the rounding error of a running total.
 
 struct Cumulation {
@@ -59,17 +59,14 @@ std::optional<Cumulation> MatchCumulation(ReduceWindowOp op) {
   return found;
 }
 
-// Works on lists of matrices, one per input, and accumulates from the first row to the last.
+// Works on lists of tensors of rank 3, one per input, and accumulates along their middle dimension.
 class Accumulator {
  public:
   Accumulator(HloBuilder& b, ReduceWindowOp op, bool is_reversed)
       : b_(b), reducer_(op.getBody()), inits_(op.getInitValues()), is_reversed_(is_reversed) {}
 
   Values Accumulate(const Values& xs) {
-    const int64_t rows = ShapeOf(xs[0])[0];
-    const bool is_direct =
-        rows <= 2 * kBlockLength || (ShapeOf(xs[0])[1] >= kLongRow && rows <= kMaxRun);
-    return is_direct ? RowByRow(xs) : InBlocks(xs);
+    return ShapeOf(xs[0])[1] <= kMaxRun ? InOneRun(xs) : InBlocks(xs);
   }
 
  private:
@@ -86,46 +83,33 @@ class Accumulator {
     return ApplyRegion(b_, reducer_, arguments);
   }
 
-  Values RowByRow(const Values& xs) {
-    const llvm::ArrayRef<int64_t> shape = ShapeOf(xs[0]);
-    Values state = Each(xs, [&](Value, Value init) { return b_.Broadcast(init, shape, {}); });
-    state.append(
-        Each(xs, [&](Value, Value init) { return b_.Broadcast(init, {1, shape[1]}, {}); }));
-    state = b_.For(shape[0], state, [&](Value i, ValueRange current) {
-      const Values totals =
-          Combine(current.drop_front(xs.size()),
-                  Each(xs, [&](Value x, Value) { return b_.DynamicSliceInDim(x, 0, i, 1); }));
-      Values next;
-      for (auto [total, y] : llvm::zip_first(totals, current)) {
-        next.push_back(b_.DynamicUpdateSliceInDim(y, total, 0, i));
-      }
-      next.append(totals);
-      return next;
+  Values InOneRun(const Values& xs) {
+    auto op = b_.create<AccumulateOp>(ValueRange(xs).getTypes(), xs, inits_);
+    b_.BuildRegion(op.getReducer(), reducer_.getArgumentTypes(), [&](ValueRange arguments) {
+      return Combine(arguments.take_front(xs.size()), arguments.drop_front(xs.size()));
     });
-    state.truncate(xs.size());
-    return state;
+    return op.getResults();
   }
 
   Values InBlocks(const Values& xs) {
-    const int64_t rows = ShapeOf(xs[0])[0];
-    const int64_t width = ShapeOf(xs[0])[1];
-    const int64_t blocks = llvm::divideCeilSigned(rows, kBlockLength);
-    const Dims side_by_side = {kBlockLength, blocks * width};
-    const Values partial = RowByRow(Each(xs, [&](Value x, Value init) {
-      x = b_.Pad(x, init, {0, 0}, {blocks * kBlockLength - rows, 0});
-      x = b_.Transpose(b_.Reshape(x, {blocks, kBlockLength, width}), {1, 0, 2});
-      return b_.Reshape(x, side_by_side);
+    const int64_t outer = ShapeOf(xs[0])[0];
+    const int64_t length = ShapeOf(xs[0])[1];
+    const int64_t inner = ShapeOf(xs[0])[2];
+    const int64_t blocks = llvm::divideCeilSigned(length, kBlockLength);
+    const Dims blocked = {outer * blocks, kBlockLength, inner};
+    const Values partial = InOneRun(Each(xs, [&](Value x, Value init) {
+      return b_.Reshape(b_.Pad(x, init, {0, 0, 0}, {0, blocks * kBlockLength - length, 0}),
+                        blocked);
     }));
     const Values preceding = Accumulate(Each(partial, [&](Value y, Value init) {
-      const Value totals = b_.SliceInDim(y, 0, kBlockLength - 1, kBlockLength);
-      return b_.Pad(b_.Reshape(totals, {blocks, width}), init, {1, 0}, {-1, 0});
+      const Value totals = b_.SliceInDim(y, 1, kBlockLength - 1, kBlockLength);
+      return b_.Pad(b_.Reshape(totals, {outer, blocks, inner}), init, {0, 1, 0}, {0, -1, 0});
     }));
     const Values spread = Each(preceding, [&](Value y, Value) {
-      return b_.Broadcast(b_.Reshape(y, blocks * width), side_by_side, 1);
+      return b_.Broadcast(b_.Reshape(y, {outer * blocks, inner}), blocked, {0, 2});
     });
     return Each(Combine(spread, partial), [&](Value y, Value) {
-      y = b_.Transpose(b_.Reshape(y, {kBlockLength, blocks, width}), {1, 0, 2});
-      return b_.SliceInDim(b_.Reshape(y, {blocks * kBlockLength, width}), 0, 0, rows);
+      return b_.SliceInDim(b_.Reshape(y, {outer, blocks * kBlockLength, inner}), 1, 0, length);
     });
   }
 
@@ -153,24 +137,22 @@ void Expand(ReduceWindowOp op, const Cumulation& cumulation) {
   ApplyInitialValueLast(op);
   HloBuilder b(op);
   const llvm::ArrayRef<int64_t> shape = ShapeOf(op.getResult(0));
-  const Dims order =
-      Join(Dims{cumulation.dimension}, DimensionsExcept(std::ssize(shape), cumulation.dimension));
-  const int64_t rows = shape[cumulation.dimension];
-  const auto orient = [&](Value x) { return cumulation.is_reversed ? b.Reverse(x, Dims{0}) : x; };
-  const Values matrices = llvm::map_to_vector(op.getInputs(), [&](Value x) {
-    return orient(b.Reshape(b.Transpose(x, order), {rows, Product(shape) / rows}));
-  });
-  const Values totals = Accumulator(b, op, cumulation.is_reversed).Accumulate(matrices);
-  op->replaceAllUsesWith(llvm::map_to_vector(totals, [&](Value y) {
-    y = b.Reshape(orient(y), SelectDimensions(shape, order));
-    return b.Transpose(y, InversePermutation(order));
-  }));
+  const int64_t d = cumulation.dimension;
+  const Dims view = {Product(shape.take_front(d)), shape[d], Product(shape.drop_front(d + 1))};
+  const auto orient = [&](Value x) { return cumulation.is_reversed ? b.Reverse(x, Dims{1}) : x; };
+  const Values totals = Accumulator(b, op, cumulation.is_reversed)
+                            .Accumulate(llvm::map_to_vector(op.getInputs(), [&](Value x) {
+                              return orient(b.Reshape(x, view));
+                            }));
+  op->replaceAllUsesWith(
+      llvm::map_to_vector(totals, [&](Value y) { return b.Reshape(orient(y), shape); }));
   op.erase();
 }
 
 }  // namespace
 
 mlir::LogicalResult ExpandCumulative(mlir::ModuleOp module) {
+  module.getContext()->loadDialect<PlanDialect>();
   module.walk([](ReduceWindowOp op) {
     if (const std::optional<Cumulation> cumulation = MatchCumulation(op)) Expand(op, *cumulation);
   });

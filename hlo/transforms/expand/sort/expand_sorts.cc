@@ -16,6 +16,7 @@
 #include <cmath>
 
 #include "hlo/builder/indexing.h"
+#include "hlo/ir/plan_ops.h"
 #include "hlo/transforms/expand/sort/keys.h"
 #include "hlo/transforms/expand/sort/network.h"
 #include "llvm/Support/MathExtras.h"
@@ -183,6 +184,7 @@ class Expander {
 namespace graphcc::hlo {
 
 mlir::LogicalResult ExpandSorts(mlir::ModuleOp module) {
+  module.getContext()->loadDialect<PlanDialect>();
   module.walk([](SortOp op) {
     auto keys = sort::MatchKeys(op.getComparator());
     if (!keys || llvm::is_contained(ShapeOf(op.getResult(0)), 0)) return;

@@ -1,11 +1,11 @@
 // RUN: graphcc-opt %s --hlo-expand-cumulative | FileCheck %s
 
-// CHECK-LABEL: func @long_rows_need_one_loop
+// CHECK-LABEL: func @a_window_as_long_as_the_data_is_a_running_total
 // CHECK-NOT:     reduce_window
-// CHECK:         stablehlo.while
-// CHECK-NOT:     {{reduce_window|while}}
+// CHECK:         hlo.accumulate
+// CHECK-NOT:     {{reduce_window|accumulate}}
 // CHECK:       {{^}}  }
-func.func @long_rows_need_one_loop(%x: tensor<100x64xf32>, %zero: tensor<f32>) -> tensor<100x64xf32> {
+func.func @a_window_as_long_as_the_data_is_a_running_total(%x: tensor<100x64xf32>, %zero: tensor<f32>) -> tensor<100x64xf32> {
   %0 = "stablehlo.reduce_window"(%x, %zero) ({
   ^bb0(%a: tensor<f32>, %b: tensor<f32>):
     %sum = stablehlo.add %a, %b : tensor<f32>
