@@ -22,8 +22,8 @@ bool AreDimensionsOf(llvm::ArrayRef<int64_t> dimensions, mlir::Value tensor) {
 
 void PlanDialect::initialize() {
   addAttributes<OutputAttr, RowBlocksAttr, WorkspaceAttr>();
-  addOperations<AccumulateOp, CopyOp, DftOp, ExchangeOp, FusionOp, PackedDotOp, UnfoldOp,
-                YieldOp>();
+  addOperations<AccumulateOp, CopyOp, DftOp, ExchangeOp, FusionOp, PackedDotOp, RestoreTiesOp,
+                UnfoldOp, YieldOp>();
 }
 
 mlir::LogicalResult UnfoldOp::verify() {
@@ -82,6 +82,14 @@ mlir::LogicalResult ExchangeOp::verify() {
         std::cmp_greater_equal(llvm::bit_floor<uint64_t>(mask), ShapeOf(getOperand(0))[1])) {
       return emitOpError("cannot have the mask ") << mask;
     }
+  }
+  return mlir::success();
+}
+
+mlir::LogicalResult RestoreTiesOp::verify() {
+  if (getKeys().getType() != getType() || getElements().getType() != getType() ||
+      getType().getRank() != 2 || getBody()->getNumArguments() != 1) {
+    return emitOpError("needs matrices of one type, and a region that takes one element");
   }
   return mlir::success();
 }
@@ -149,7 +157,9 @@ bool SharesWorkAmongPieces(ConcatenateOp op) {
 
 unsigned CountDestinations(mlir::Operation* op) {
   if (auto fusion = mlir::dyn_cast<FusionOp>(op)) op = fusion.getRoot();
-  return mlir::isa<DynamicUpdateSliceOp, ExchangeOp, ScatterOp>(op) ? op->getNumResults() : 0;
+  return mlir::isa<DynamicUpdateSliceOp, ExchangeOp, RestoreTiesOp, ScatterOp>(op)
+             ? op->getNumResults()
+             : 0;
 }
 
 mlir::Value SkipViews(mlir::Value value) {

@@ -140,6 +140,25 @@ def Plan_ExchangeOp : Plan_Op<"exchange"> {
   let hasVerifier = 1;
 }
 
+def Plan_RestoreTiesOp : Plan_Op<"restore_ties", [SingleBlock]> {
+  let summary = "Turns sorted keys back into the elements that they came from, in place";
+  let description = [{
+    The key of an element is itself or one of the scalar `substitutes`. In each row, the run of keys
+    that equal a substitute becomes the `elements` that have that key, in their order. `ranks` maps
+    a scalar to two unsigned integers that ascend with the rows: one for it, and one for its key.
+
+    - restore_ties_c1: the keys, the elements and the result are matrices of one type.
+  }];
+  let arguments = (ins
+    AnyStaticShapeTensor:$keys,
+    AnyStaticShapeTensor:$elements,
+    Variadic<AnyStaticShapeTensor>:$substitutes);
+  let results = (outs AnyStaticShapeTensor:$result);
+  let regions = (region SizedRegion<1>:$ranks);
+  let assemblyFormat = "`(` operands `)` attr-dict `:` functional-type(operands, results) $ranks";
+  let hasVerifier = 1;
+}
+
 def Plan_DftOp : Plan_Op<"dft"> {
   let summary = "A short Fourier transform along the middle one of three dimensions";
   let description = [{

@@ -172,21 +172,17 @@ Value ElementEmitter::Compute(hlo::GatherOp op, const Coordinates& at) {
   return Element(op.getOperand(), hlo::SliceMap(op).Locate(at, read_start));
 }
 
-Index ElementEmitter::EmitStart(Value starts, const Coordinates& at, int64_t limit, Value* fits) {
+Index ElementEmitter::EmitStart(Value starts, const Coordinates& at, int64_t limit) {
   const Scope scope(*this);
-  return Start(starts, at, limit, fits);
+  return Start(starts, at, limit);
 }
 
-Index ElementEmitter::Start(Value starts, const Coordinates& at, int64_t limit, Value* fits) {
+Index ElementEmitter::Start(Value starts, const Coordinates& at, int64_t limit) {
   const mlir::Type element = hlo::ElementTypeOf(starts);
   Value start = elementwise_.Convert(Element(starts, at), element, builder_.getI64Type());
   const auto constant = [&](int64_t value) {
     return builder_.Spread(builder_.Integer(value), CountLanes(start));
   };
-  if (fits != nullptr) {
-    *fits = builder_.And(
-        *fits, builder_.create<arith::CmpIOp>(arith::CmpIPredicate::ule, start, constant(limit)));
-  }
   if (hlo::IsSignedInteger(element)) start = builder_.create<arith::MaxSIOp>(start, constant(0));
   return builder_.Variable(builder_.create<arith::MinUIOp>(start, constant(limit)), {0, limit});
 }

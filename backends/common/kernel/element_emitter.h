@@ -38,10 +38,8 @@ class ElementEmitter {
   // Applies a region of scalar ops, such as a reducer, to each lane of `arguments`.
   Values Apply(mlir::Region& region, mlir::ValueRange arguments);
 
-  // An element of the integer tensor `starts`, clamped to between 0 and `limit`. If `fits` is
-  // given, the condition that clamping changed nothing is and-ed into it.
-  hlo::Index EmitStart(mlir::Value starts, const hlo::Coordinates& at, int64_t limit,
-                       mlir::Value* fits = nullptr);
+  // An element of the integer tensor `starts`, clamped to between 0 and `limit`.
+  hlo::Index EmitStart(mlir::Value starts, const hlo::Coordinates& at, int64_t limit);
 
   const Buffer& Input(mlir::Value argument) const { return inputs_.at(argument); }
   ElementwiseEmitter& elementwise() { return elementwise_; }
@@ -57,8 +55,7 @@ class ElementEmitter {
   };
 
   mlir::Value Element(mlir::Value value, const hlo::Coordinates& at);
-  hlo::Index Start(mlir::Value starts, const hlo::Coordinates& at, int64_t limit,
-                   mlir::Value* fits = nullptr);
+  hlo::Index Start(mlir::Value starts, const hlo::Coordinates& at, int64_t limit);
   mlir::Value Compute(mlir::Value value, const hlo::Coordinates& at);
   mlir::Value Compute(hlo::IotaOp op, const hlo::Coordinates& at);
   mlir::Value Compute(hlo::PadOp op, const hlo::Coordinates& at);

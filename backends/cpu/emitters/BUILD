@@ -15,6 +15,7 @@ graphcc_cc_library(
         "loop_emitter.cc",
         "matrix_emitter.cc",
         "reduction_emitter.cc",
+        "restore_ties_emitter.cc",
         "row_group_emitter.cc",
         "scatter_emitter.cc",
         "sort_emitter.cc",

@@ -17,6 +17,7 @@ void EmitHero(Kernel& kernel, hlo::DynamicUpdateSliceOp op);
 void EmitHero(Kernel& kernel, hlo::ExchangeOp op);
 void EmitHero(Kernel& kernel, hlo::PackedDotOp op);
 void EmitHero(Kernel& kernel, hlo::ReduceOp op);
+void EmitHero(Kernel& kernel, hlo::RestoreTiesOp op);
 void EmitHero(Kernel& kernel, hlo::ScatterOp op);
 void EmitHero(Kernel& kernel, hlo::SortOp op);
 

@@ -7,13 +7,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
+#include <utility>
 #include <vector>
 
 #include "backends/cpu/emitters/emitters.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace graphcc::cpu {
@@ -46,9 +47,15 @@ class NetworkEmitter {
     rows_ = hlo::ShapeOf(op.getResult(0))[0];
     length_ = hlo::ShapeOf(op.getResult(0))[1];
     // No stage crosses the ends of such rows, so short ones can share registers.
-    if (llvm::isPowerOf2_64(length_)) length_ *= std::exchange(rows_, 1);
-    block_ = std::min(kGroupVectors * kernel.lanes(), length_ & -length_);
+    const bool is_regular = llvm::isPowerOf2_64(length_);
+    if (is_regular) length_ *= std::exchange(rows_, 1);
+    const int64_t unit = length_ & -length_;
+    block_ = std::min(kGroupVectors * kernel.lanes(), unit);
     lanes_ = std::clamp<int64_t>(block_ / 2, 1, kernel.lanes());
+    if (!is_regular) {
+      lanes_ = std::min(kernel.lanes(), unit);
+      block_ = kGroupVectors * lanes_;
+    }
   }
 
   void Emit() {
@@ -58,13 +65,9 @@ class NetworkEmitter {
                            return x.span() < y.span();
                          })->span();
     kernel_.ForTasks({rows_, llvm::divideCeilSigned(length_, span)}, [&](const Coordinates& task) {
-      for (const Pass& pass : passes) {
-        b_.ForEach({span / pass.span(), pass.stride / lanes_}, {},
-                   [&](const Coordinates& at, auto) {
-                     EmitGroup(pass, task[0], task[1] * span + at[0] * pass.span(), at[1]);
-                     return Values();
-                   });
-      }
+      kernel_.ForSteps(task[1], 1, length_, span, [&](const Index& start, int64_t size) {
+        for (const Pass& pass : passes) EmitPass(pass, task[0], start, size);
+      });
     });
   }
 
@@ -86,6 +89,14 @@ class NetworkEmitter {
       rest = rest.drop_front(pass.masks.size());
     }
     return passes;
+  }
+
+  void EmitPass(const Pass& pass, const Index& row, const Index& start, int64_t size) {
+    b_.ForEach({llvm::divideCeilSigned(size, pass.span()), pass.stride / lanes_}, {},
+               [&](const Coordinates& at, auto) {
+                 EmitGroup(pass, row, start + at[0] * pass.span(), at[1]);
+                 return Values();
+               });
   }
 
   // The groups of a lone pass are independent, however far they reach.

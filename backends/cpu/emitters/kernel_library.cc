@@ -25,8 +25,8 @@ size_t HashOf(hlo::FusionOp fusion) {
 void EmitBody(Kernel& kernel) {
   llvm::TypeSwitch<mlir::Operation*>(kernel.fusion().getHero())
       .Case<hlo::AccumulateOp, hlo::ConcatenateOp, hlo::DftOp, hlo::DynamicUpdateSliceOp,
-            hlo::ExchangeOp, hlo::PackedDotOp, hlo::ReduceOp, hlo::ScatterOp, hlo::SortOp>(
-          [&](auto hero) { EmitHero(kernel, hero); })
+            hlo::ExchangeOp, hlo::PackedDotOp, hlo::ReduceOp, hlo::RestoreTiesOp, hlo::ScatterOp,
+            hlo::SortOp>([&](auto hero) { EmitHero(kernel, hero); })
       .Default([&](mlir::Operation*) { EmitLoop(kernel); });
 }
 

@@ -18,6 +18,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 
 namespace graphcc::cpu {
 namespace {
@@ -32,6 +33,7 @@ using mlir::Value;
 constexpr int64_t kBlock = 1024;
 constexpr int64_t kMinWindowsForBlocks = 32;
 constexpr int64_t kStartsInFlight = 4;
+constexpr int64_t kLongRun = 16;  // Of sorted updates to one element, on average.
 
 constexpr int64_t kLineBytes = 64;
 constexpr int64_t kMaxParts = 8;
@@ -239,13 +241,47 @@ class ScatterEmitter {
           b_.Store(buffer, i, elementwise.ToStorage(update, type));
         }
       });
-      ForEachStart(starts, size, [&](const Index& i, const Index& start) {
+      const auto load_updates = [&](const Index& i) {
         Values updates;
         for (auto [buffer, type] : llvm::zip_equal(buffers, types)) {
           updates.push_back(elementwise.FromStorage(b_.Load(buffer, i), type));
         }
-        Update(start + OffsetInWindow(At(first + i)), updates);
+        return updates;
+      };
+      if (HasLongRuns()) return UpdateInRuns(starts, size, load_updates);
+      ForEachStart(starts, size, [&](const Index& i, const Index& start) {
+        Update(start + OffsetInWindow(At(first + i)), load_updates(i));
       });
+    });
+  }
+
+  bool HasLongRuns() {
+    return op_.getIndicesAreSorted() && between_.size() == 1 &&
+           OffsetInWindow(At(1)) == OffsetInWindow(At(0)) &&
+           between_[0] * hlo::Product(leading_) >= kLongRun * hlo::Product(whole_);
+  }
+
+  // Keeps an element in registers for as long as the updates go to it.
+  void UpdateInRuns(Buffer starts, int64_t size, llvm::function_ref<Values(const Index&)> updates) {
+    const auto offset = [&](Value start) {
+      start = b_.create<arith::MaxSIOp>(start, b_.Integer(0, start_type_));
+      return AsIndex(start, last_start_) + OffsetInWindow(At(0));
+    };
+    Values state = kernel_.LoadResults(offset(b_.Integer(0, start_type_)));
+    state.push_back(b_.Integer(-1, start_type_));
+    b_.For(size, state, [&](const Index& i, mlir::ValueRange previous) {
+      const Value start = b_.Load(starts, i);
+      auto current = b_.create<mlir::scf::IfOp>(
+          b_.create<arith::CmpIOp>(arith::CmpIPredicate::eq, start, previous.back()),
+          [&](auto&&...) { b_.create<mlir::scf::YieldOp>(previous.drop_back()); },
+          [&](auto&&...) { b_.create<mlir::scf::YieldOp>(kernel_.LoadResults(offset(start))); });
+      Values next(current.getResults());
+      next.append(updates(i));
+      next = kernel_.elements().Apply(op_.getUpdateComputation(), next);
+      IfFits(start,
+             [&](const Index& at) { kernel_.StoreResults(at + OffsetInWindow(At(0)), next); });
+      next.push_back(start);
+      return next;
     });
   }
 

@@ -31,6 +31,7 @@ using Values = HloBuilder::Values;
 
 constexpr int64_t kMaxPlainWindow = 16;  // A reduce fuses with the ops that follow.
 constexpr int64_t kBlockLength = 1024;
+constexpr int64_t kBlockAlignment = 8;
 constexpr int64_t kMaxRun = 4096;  // Bounds the rounding error of a running total.
 
 struct Cumulation {
@@ -57,6 +58,14 @@ std::optional<Cumulation> MatchCumulation(ReduceWindowOp op) {
     found = {d, window.padding_low[d] == 0};
   }
   return found;
+}
+
+// A length that needs no padding is quicker, if there is one nearby.
+int64_t ChooseBlockLength(int64_t length) {
+  for (int64_t block = kBlockLength; block > kBlockLength / 4; block -= kBlockAlignment) {
+    if (length % block == 0) return block;
+  }
+  return kBlockLength;
 }
 
 // Works on lists of tensors of rank 3, one per input, and accumulates along their middle dimension.
@@ -95,21 +104,21 @@ class Accumulator {
     const int64_t outer = ShapeOf(xs[0])[0];
     const int64_t length = ShapeOf(xs[0])[1];
     const int64_t inner = ShapeOf(xs[0])[2];
-    const int64_t blocks = llvm::divideCeilSigned(length, kBlockLength);
-    const Dims blocked = {outer * blocks, kBlockLength, inner};
+    const int64_t block = ChooseBlockLength(length);
+    const int64_t blocks = llvm::divideCeilSigned(length, block);
+    const Dims blocked = {outer * blocks, block, inner};
     const Values partial = InOneRun(Each(xs, [&](Value x, Value init) {
-      return b_.Reshape(b_.Pad(x, init, {0, 0, 0}, {0, blocks * kBlockLength - length, 0}),
-                        blocked);
+      return b_.Reshape(b_.Pad(x, init, {0, 0, 0}, {0, blocks * block - length, 0}), blocked);
     }));
     const Values preceding = Accumulate(Each(partial, [&](Value y, Value init) {
-      const Value totals = b_.SliceInDim(y, 1, kBlockLength - 1, kBlockLength);
+      const Value totals = b_.SliceInDim(y, 1, block - 1, block);
       return b_.Pad(b_.Reshape(totals, {outer, blocks, inner}), init, {0, 1, 0}, {0, -1, 0});
     }));
     const Values spread = Each(preceding, [&](Value y, Value) {
       return b_.Broadcast(b_.Reshape(y, {outer * blocks, inner}), blocked, {0, 2});
     });
     return Each(Combine(spread, partial), [&](Value y, Value) {
-      return b_.SliceInDim(b_.Reshape(y, {outer, blocks * kBlockLength, inner}), 1, 0, length);
+      return b_.SliceInDim(b_.Reshape(y, {outer, blocks * block, inner}), 1, 0, length);
     });
   }
 

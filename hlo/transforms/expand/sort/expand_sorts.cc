@@ -5,8 +5,10 @@
 //   %order = the low bits of the sorted words (integer that ascends with f(%keys), position)
 //   %k = gather(%keys, %order);  %v = gather(%values, %order)
 //
-// The position makes every word unique, and so the sort stable. It is left out when the keys are
-// all that is wanted. When only the first few elements are, most of a row is never sorted.
+// The position makes every word unique, and so the sort stable. A lone input needs none: the few
+// values that its key makes alike, such as -0 and +0, are put back in their order afterwards.
+// When only the first few elements are wanted, most of a row is never sorted.
+//
 // A sort whose comparator is not seen to be a lexicographic order stays as it is.
 
 #include "hlo/transforms/expand/sort/expand_sorts.h"
@@ -28,7 +30,6 @@ using mlir::Value;
 using Values = HloBuilder::Values;
 
 constexpr int64_t kMinGroup = 8;
-constexpr int64_t kMinElementsForBranch = 1024;
 
 int64_t BitsToCount(int64_t count) { return std::max<int64_t>(llvm::Log2_64_Ceil(count), 1); }
 
@@ -62,8 +63,9 @@ Expr Select(Expr key, int64_t count) {
   const int64_t size = std::max<int64_t>(
       kMinGroup, std::bit_floor(static_cast<uint64_t>(std::sqrt(2 * length / count))));
   const int64_t groups = llvm::divideCeilSigned(length, size);
-  key = Reshape(PadRows(key, groups * size, BitWidth(key.element())), {rows, groups, size});
-  const Value least = b.Reduce<MinOp>(key.value(), b.IntScalar(key.element(), -1), {2});
+  const Expr largest = AllOnes(key, BitWidth(key.element()));
+  key = Reshape(PadRows(key, groups * size, largest), {rows, groups, size});
+  const Value least = b.Reduce<MinOp>(key.value(), largest.value(), {2});
   const Expr chosen = Select(key.With(least), count);
 
   const Expr candidates = Take(key, chosen);
@@ -99,20 +101,18 @@ class Expander {
         count_(CountWanted(op)) {}
 
   void Run() {
-    const auto used =
-        llvm::filter_to_vector(op_.getResults(), [](Value y) { return !y.use_empty(); });
-    if (used.size() == 1 && keys_.size() == 1 && count_ == length_) {
-      if (const Value sorted = SortAlone(InputOf(used[0]))) return Replace(used[0], sorted);
+    if (op_.getNumResults() == 1 && keys_.size() == 1 && count_ == length_) {
+      if (const Value sorted = SortAlone()) return Replace(op_.getResult(0), sorted);
     }
     const Expr positions = FindOrder();
-    for (const mlir::OpResult result : used) Replace(result, Permute(InputOf(result), positions));
+    for (auto [result, input] : llvm::zip_equal(op_.getResults(), op_.getInputs())) {
+      if (!result.use_empty()) Replace(result, Permute(input, positions));
+    }
   }
 
  private:
-  Value InputOf(mlir::OpResult result) { return op_.getInputs()[result.getResultNumber()]; }
-
-  std::vector<Expr> KeyValues() {
-    return ComputeKeys(b_, op_.getComparator(), keys_, op_.getInputs());
+  std::vector<Expr> KeysOf(mlir::ValueRange inputs) {
+    return ComputeKeys(b_, op_.getComparator(), keys_, inputs);
   }
 
   Expr AsRows(Expr x) {
@@ -121,7 +121,7 @@ class Expander {
 
   Expr FindOrder() {
     std::vector<Field> fields;
-    for (auto [key, values] : llvm::zip_equal(keys_, KeyValues())) {
+    for (auto [key, values] : llvm::zip_equal(keys_, KeysOf(op_.getInputs()))) {
       fields.push_back(WholeField(AsRows(Encode(values, key.is_descending))));
     }
     if (fields.size() == 1) return Select(fields[0].values, count_);
@@ -136,30 +136,23 @@ class Expander {
     return Take(AsRows({b_, input}), positions).value();
   }
 
-  Value SortBits(Expr x) {
+  // Null if the input cannot be recovered from its sorted keys.
+  Value SortAlone() {
+    const Expr x(b_, op_.getInputs().front());
+    const std::optional<Values> substitutes = FindSubstitutes(b_, keys_[0]);
+    if (!substitutes || !CanDecode(x.element())) return nullptr;
     const bool is_descending = keys_[0].is_descending;
-    const Expr codes = SortFields(WholeField(AsRows(Encode(x, is_descending))));
-    return Decode(codes, is_descending, x.element()).value();
-  }
+    const Expr codes = SortFields(WholeField(AsRows(Encode(KeysOf(x.value())[0], is_descending))));
+    const Value sorted = Decode(codes, is_descending, x.element()).value();
+    if (substitutes->empty()) return sorted;
 
-  // Sorts an input that is its own key. One whose key only makes zeros and NaNs alike usually is,
-  // so that is checked at run time. Null if it is not worth trying.
-  Value SortAlone(Value input) {
-    const Expr x(b_, input);
-    const Expr key = KeyValues()[0];
-    if (key.element() != x.element() || !CanDecode(x.element())) return nullptr;
-    if (key.value() == input) return SortBits(x);
-    if (!IsFloat(x.element()) || Product(x.shape()) < kMinElementsForBranch) return nullptr;
-
-    const Value changed =
-        b_.Reduce<OrOp>((BitsOf(key) ^ BitsOf(x)).value(), b_.IntScalar(BitsOf(x).element(), 0),
-                        Sequence(0, RankOf(input)));
-    const Value branch = b_.Convert(b_.Ne(changed, b_.ZerosLike(changed)), b_.getI32Type());
-    auto choice = b_.create<CaseOp>(AsRows(x).value().getType(), branch, /*branchesCount=*/2);
-    b_.BuildRegion(choice.getBranches()[0], {}, [&](auto) { return Values{SortBits(x)}; });
-    b_.BuildRegion(choice.getBranches()[1], {},
-                   [&](auto) { return Values{Permute(input, FindOrder())}; });
-    return choice.getResult(0);
+    auto restore =
+        b_.create<RestoreTiesOp>(sorted.getType(), sorted, AsRows(x).value(), *substitutes);
+    b_.BuildRegion(restore.getRanks(), HloBuilder::ScalarOf(x.element()), [&](mlir::ValueRange y) {
+      const Expr rank = Encode(x.With(y[0]), is_descending);
+      return Values{rank.value(), Encode(KeysOf(y)[0], is_descending).value()};
+    });
+    return restore;
   }
 
   // The slices that use a shortened result are as valid for it as for the whole.

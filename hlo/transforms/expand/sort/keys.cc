@@ -121,18 +121,31 @@ std::vector<Expr> ComputeKeys(HloBuilder& b, mlir::Region& comparator, llvm::Arr
   return values;
 }
 
-bool CanDecode(mlir::Type element) { return BitWidth(element) >= (IsFloat(element) ? 16 : 8); }
-
-Expr BitsOf(Expr x) {
-  return Bitcast(x, x.builder().getIntegerType(BitWidth(x.element()), /*isSigned=*/false));
+std::optional<HloBuilder::Values> FindSubstitutes(HloBuilder& b, const Key& key) {
+  HloBuilder::Values constants;
+  Value rest = key.value;
+  while (auto select = rest.getDefiningOp<SelectOp>()) {
+    Value constant = select.getOnTrue();
+    rest = select.getOnFalse();
+    if (!constant.getDefiningOp<ConstantOp>()) std::swap(constant, rest);
+    if (!constant.getDefiningOp<ConstantOp>()) return std::nullopt;
+    constants.push_back(constant);
+  }
+  auto element = mlir::dyn_cast<mlir::BlockArgument>(rest);
+  if (!element || !mlir::isa<SortOp>(element.getOwner()->getParentOp())) return std::nullopt;
+  for (Value& constant : constants) constant = b.clone(*constant.getDefiningOp())->getResult(0);
+  if (!key.is_total) constants.push_back(b.ZerosLike(element));
+  return constants;
 }
+
+bool CanDecode(mlir::Type element) { return BitWidth(element) >= (IsFloat(element) ? 16 : 8); }
 
 Expr Encode(Expr x, bool is_descending) {
   HloBuilder& b = x.builder();
   if (!CanDecode(x.element())) {
     x = Cast(x, IsFloat(x.element()) ? mlir::Type(b.getF32Type()) : b.getI8Type());
   }
-  Expr code = BitsOf(x);
+  Expr code = Bitcast(x, b.getIntegerType(BitWidth(x.element()), /*isSigned=*/false));
   if (IsFloat(x.element())) code = code ^ MaskForFloat(code);
   if (IsSignedInteger(x.element())) code = code ^ SignBit(code);
   return is_descending ? ~code : code;

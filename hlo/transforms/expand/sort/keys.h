@@ -23,14 +23,14 @@ std::optional<std::vector<Key>> MatchKeys(mlir::Region& comparator);
 std::vector<Expr> ComputeKeys(HloBuilder& b, mlir::Region& comparator, llvm::ArrayRef<Key> keys,
                               mlir::ValueRange inputs);
 
+// If `key` is always either the element itself or one of some constants, builds those as scalars.
+std::optional<HloBuilder::Values> FindSubstitutes(HloBuilder& b, const Key& key);
+
 // Unsigned integers that ascend as `x` does in total order, or as it descends.
 Expr Encode(Expr x, bool is_descending);
 
 // The inverse, for the element types that allow one.
 bool CanDecode(mlir::Type element);
 Expr Decode(Expr code, bool is_descending, mlir::Type element);
-
-// The unsigned integers that have the same bits as `x`.
-Expr BitsOf(Expr x);
 
 }  // namespace graphcc::hlo::sort

@@ -17,7 +17,10 @@ struct Field {
 // Sorts tuples in lexicographic order, and gives the last field of each.
 Expr SortFields(llvm::ArrayRef<Field> fields);
 
-// Extends each row of `x` to `length` with the largest number of `bits`.
-Expr PadRows(Expr x, int64_t length, int64_t bits);
+// The largest scalar of `bits`, with the element type of `like`.
+Expr AllOnes(Expr like, int64_t bits);
+
+// Extends each row of `x` to `length` with the scalar `value`.
+Expr PadRows(Expr x, int64_t length, Expr value);
 
 }  // namespace graphcc::hlo::sort

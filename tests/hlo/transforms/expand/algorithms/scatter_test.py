@@ -13,11 +13,19 @@ stablehlo.return %sum : tensor<f32>"""
 
 
 def add_scatter(
-    program: Program, shape: list[int], axis: int, count: int, taps: int, dtype: str
+    program: Program,
+    shape: list[int],
+    axis: int,
+    count: int,
+    taps: int,
+    dtype: str,
+    is_sorted: bool = False,
 ) -> None:
     """Adds `count` windows that are `taps` long on `axis`, some of them out of bounds."""
     x = normal(shape, np.float32)
     starts = np.random.default_rng(count).integers(-2, shape[axis] + 2, count).astype(dtype)
+    if is_sorted:
+        starts.sort()
     updates = normal([*shape[:axis], count, taps, *shape[axis + 1 :]], np.float32)
     expected = x.copy()
     before = (slice(None),) * axis
@@ -28,7 +36,8 @@ def add_scatter(
     program.op(
         "scatter",
         f"scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = {window},"
-        f" scatter_dims_to_operand_dims = [{axis}], index_vector_dim = 1>",
+        f" scatter_dims_to_operand_dims = [{axis}], index_vector_dim = 1>,"
+        f" indices_are_sorted = {str(is_sorted).lower()}",
         [x, starts, updates],
         [expected],
         partial(assert_same_bits, [expected]),
@@ -42,6 +51,11 @@ class ScatterTest(unittest.TestCase):
         add_scatter(program, [50], 0, 2500, 1, "i4")
         add_scatter(program, [3, 100], 1, 45, 1, "i1")
         add_scatter(program, [7], 0, 33, 1, "u8")
+        program.check()
+
+    def test_runs_of_sorted_scalars(self) -> None:
+        program = Program()
+        add_scatter(program, [2, 9], 1, 1100, 1, "i4", is_sorted=True)
         program.check()
 
     def test_rows_shared_out_by_destination(self) -> None:

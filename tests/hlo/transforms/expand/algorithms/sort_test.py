@@ -69,16 +69,22 @@ class SortTest(unittest.TestCase):
         program = Program()
         for x in [
             with_ties([3, 700], np.float32),
-            normal([3, 700], np.float32),
+            normal([2, 1000], np.float32),
             with_ties([70], np.float64),
             with_ties([5, 9], np.float16),
         ]:
             add_sort(program, [x], jax_order(x), np.argsort(x, kind="stable"))
         program.check()
 
+    def test_plain_comparison_takes_both_zeros_as_equal(self) -> None:
+        program = Program()
+        x = np.nan_to_num(with_ties([4, 37], np.float32))
+        add_sort(program, [x], compare("%r", "GT", "%a0", "%b0", x), np.argsort(-x, kind="stable"))
+        program.check()
+
     def test_row_of_many_chunks(self) -> None:
         program = Program()
-        x = with_ties([37_000], np.int32)
+        x = with_ties([37_003], np.int32)
         add_sort(program, [x], compare("%r", "LT", "%a0", "%b0", x), np.argsort(x))
         program.check()
 
