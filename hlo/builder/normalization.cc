@@ -36,9 +36,16 @@ Value Softmax(HloBuilder& b, Value x, Ints dimensions) {
   return b.Convert(b.Div(powers, sums), ElementTypeOf(x));
 }
 
+// The maximum adds exactly 1 to the sum. That is kept apart, or it would swamp the small terms,
+// and a confident prediction would have a logarithm of exactly 0.
 Value LogSoftmax(HloBuilder& b, Value x, Ints dimensions) {
   const Value shifted = SubtractMaximum(b, AtLeastF32(b, x), dimensions);
-  const Value logs = Spread(b, b.Log(b.Sum(b.Exp(shifted), dimensions)), x, dimensions);
+  const Value zeros = b.ZerosLike(shifted);
+  const Value is_maximum = b.Eq(shifted, zeros);
+  const Value others = b.Sum(b.Select(is_maximum, zeros, b.Exp(shifted)), dimensions);
+  const Value maxima = b.Sum(b.Convert(is_maximum, ElementTypeOf(shifted)), dimensions);
+  const Value excess = b.Add(others, b.Sub(maxima, b.Like(maxima, 1)));
+  const Value logs = Spread(b, b.Log1p(excess), x, dimensions);
   return b.Convert(b.Sub(shifted, logs), ElementTypeOf(x));
 }
 

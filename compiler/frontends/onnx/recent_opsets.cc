@@ -68,6 +68,11 @@ void DequantizePacked(OpSchema& op) {
   AddInt(op, "output_dtype", ::onnx::TensorProto::FLOAT);
 }
 
+void Attention(OpSchema& op) {
+  AddInt(op, "left_window_size", -1);
+  AddInt(op, "right_window_size", -1);
+}
+
 void HammingWindow(OpSchema& op) {
   AddFloat(op, "alpha", 0.54F);
   AddFloat(op, "beta", 0.46F);
@@ -85,6 +90,7 @@ struct Change {
 };
 
 constexpr Change kChanges[] = {
+    {"Attention", 25, Attention},
     {"SpaceToDepth", 28, [](OpSchema& op) { AddString(op, "mode", "DCR"); }},
     {"SwiGLU", 28, [](OpSchema& op) { AddFloat(OnFloats(op, {"A", "B"}), "alpha", 1); }},
     {"CausalConvWithState", 29, [](OpSchema& op) { AddInt(op, "dilation", 1); }},
