@@ -13,6 +13,11 @@ def standardize(x: Array, axes: tuple[int, ...]) -> Array:
 
 
 class NormalizationTest(LayerTest):
+    def test_a_confident_log_probability_is_not_zero(self) -> None:
+        x = floats([[0, -18, -18], [4, 4, -200]])
+        y = floats([x[0] - np.log1p(2 * np.exp(-18.0)), x[1] - 4 - np.log(2)])
+        self.check_layer("LogSoftmax", [x], [y], atol=0)
+
     def test_batch(self) -> None:
         x = noise(2, 3, 4)
         scale, bias, mean, variance = (abs(noise(3, 1, seed=seed)) for seed in range(4))

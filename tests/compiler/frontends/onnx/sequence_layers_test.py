@@ -39,6 +39,11 @@ class AttentionTest(LayerTest):
         mask = np.array([[False, False, True], [False, True, True]])
         self.check_layer("Attention", [q, k, v, mask, None, None, np.array([2])], [y], opset=24)
 
+    def test_a_window_of_one_key_gives_its_value(self) -> None:
+        q, k, v = (noise(1, 2, 3, 4, seed=seed) for seed in range(3))
+        op = "Attention<left_window_size = 0, right_window_size = 0>"
+        self.check_layer(op, [q, k, v], [v], opset=25)
+
     def test_gated_delta_rule(self) -> None:
         q, k, v, decay, beta = (noise(1, 3, size, seed=i) for i, size in enumerate([4, 4, 2, 1, 1]))
         state, rows = np.zeros((4, 2), np.float32), []
