@@ -31,6 +31,7 @@ graphcc_cc_library(
         "//backends/common/planning:schedule",
         "//backends/cpu:fusion_limits",
         "//backends/cpu:pack_dots",
+        "//backends/cpu:winograd",
         "//backends/cpu:target",
         "//hlo/transforms:expand_windows",
         "//hlo/transforms:fold_constants",

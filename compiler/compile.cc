@@ -123,6 +123,8 @@ class Compiler {
   }
 
  private:
+  bool IsText() const { return options_.product < Product::kObject; }
+
   // Calls `use` for each variant, while the model's module holds its plan.
   mlir::LogicalResult PlanEach(llvm::function_ref<void(Variant&)> use) {
     if (failed(ExpandToCore(*model_.module, options_.verify))) return mlir::failure();
@@ -141,7 +143,7 @@ class Compiler {
     for (mlir::BlockArgument input : model_.MainFunction().getArguments()) {
       if (!input.use_empty()) interface_.input_is_read[input.getArgNumber()] = true;
     }
-    return PlanForCpu(*model_.module, target, options_.verify);
+    return PlanForCpu(*model_.module, target, options_.direct_convolution, options_.verify);
   }
 
   std::unique_ptr<llvm::Module> BuildLlvmModule(llvm::TargetMachine& baseline,
@@ -171,24 +173,27 @@ class Compiler {
     AddExports(*module, interface_, compiled);
     if (options_.verify) Verify(*module);
     codegen::Optimize(*module, baseline);
-    codegen::DefineWeights(*module, weights_);
+    IsText() ? codegen::DefineWeights(*module, weights_) : codegen::ReserveWeights(*module);
     if (options_.verify) Verify(*module);
     return module;
   }
 
   llvm::Expected<File> GenerateFile(llvm::Module& module, llvm::TargetMachine& baseline) {
-    auto type = options_.product == Product::kAssembly ? llvm::CodeGenFileType::AssemblyFile
-                                                       : llvm::CodeGenFileType::ObjectFile;
+    auto type = IsText() ? llvm::CodeGenFileType::AssemblyFile : llvm::CodeGenFileType::ObjectFile;
     llvm::Expected<codegen::MachineCode> code =
         codegen::GenerateMachineCode(module, baseline, type);
     if (!code) return code.takeError();
     if (llvm::Error error = BoundStack(module, *code)) return error;
 
+    if (IsText()) return std::move(code->file);
+
+    llvm::Expected<File> file = codegen::AppendWeights(code->file->getBuffer(), weights_);
+    if (!file) return file.takeError();
     std::string member = options_.name + ".o";
-    llvm::MemoryBufferRef object(code->file->getBuffer(), member);
+    llvm::MemoryBufferRef object((*file)->getBuffer(), member);
     if (options_.product == Product::kStaticLibrary) return codegen::CreateStaticLibrary(object);
     if (options_.product == Product::kSharedLibrary) return codegen::CreateSharedLibrary(object);
-    return std::move(code->file);
+    return file;
   }
 
   llvm::Error BoundStack(const llvm::Module& module, const codegen::MachineCode& code) {

@@ -34,8 +34,9 @@ struct CompileOptions {
   Product product = Product::kObject;
   std::string name = "model";  // Must satisfy IsValidModelName.
   bool instances = true;       // Whether to include NAME_create and its family.
-  bool verify = false;         // Checks the IR after each step, to catch faults in graphcc.
-  bool profile = false;        // Counts the time of each step, for MeasureProfile.
+  bool direct_convolution = false;
+  bool verify = false;   // Checks the IR after each step, to catch faults in graphcc.
+  bool profile = false;  // Counts the time of each step, for MeasureProfile.
   // Plans for smaller caches, so that small tests meet every kind of tiling.
   int64_t cache_divisor = 1;
   // The estimated cost from which a kernel is shared among an instance's threads.

@@ -6,6 +6,7 @@
 #include "backends/common/planning/schedule.h"
 #include "backends/cpu/fusion_limits.h"
 #include "backends/cpu/pack_dots.h"
+#include "backends/cpu/winograd.h"
 #include "compiler/supported_ops.h"
 #include "hlo/transforms/expand/chlo/expand_chlo.h"
 #include "hlo/transforms/expand/fft/expand_fft.h"
@@ -61,6 +62,7 @@ constexpr Pass kPasses[] = {
     {"cpu-fuse", "Group ops into kernels", AnyTarget<FuseForCpu>},
     {"cpu-group-rows", "Take blocks of rows through several kernels", GroupRowsForCpu},
     {"cpu-pack-dots", "Lay the operands of dots out for the target's registers", cpu::PackDots},
+    {"cpu-winograd", "Compute 3x3 convolutions with fewer products", cpu::UseWinograd},
     {"hlo-assign-buffers", "Place every value in an output or the workspace",
      AnyTarget<codegen::AssignBuffers>},
     {"hlo-assign-layouts", "Choose the order of each tensor's dimensions",

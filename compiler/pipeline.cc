@@ -47,35 +47,38 @@ mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, const cpu::Target& target
                    });
 }
 
-mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target, bool verify) {
-  return RunPasses(module, target, verify,
-                   {
-                       "hlo-scan-in-place",
-                       "hlo-widen-accumulators",
-                       "hlo-split-complex",
+mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
+                               bool direct_convolution, bool verify) {
+  llvm::SmallVector<llvm::StringRef> passes = {
+      "hlo-scan-in-place",
+      "hlo-widen-accumulators",
+      "hlo-split-complex",
 
-                       "hlo-fold-constants",
-                       "hlo-expand-sorts",
-                       "hlo-expand-cumulative",
-                       "hlo-fold-scales",
-                       "hlo-reduce-strength",
-                       "hlo-assign-layouts",
-                       "hlo-simplify",
-                       "cse",
-                       "hlo-expand-windows",
-                       "hlo-unfold-gathers",
-                       // Weights must be plain constants when their packing is chosen.
-                       "hlo-simplify",
-                       "hlo-fold-constants",
-                       "cpu-pack-dots",
-                       "hlo-fold-constants",
-                       "hlo-simplify",
-                       "cse",
-                       "cpu-fuse",
-                       "cpu-group-rows",
-                       "hlo-schedule",
-                       "hlo-assign-buffers",
-                   });
+      "hlo-fold-constants",
+      "hlo-expand-sorts",
+      "hlo-expand-cumulative",
+      "hlo-fold-scales",
+      "hlo-reduce-strength",
+      "hlo-assign-layouts",
+      "hlo-simplify",
+      "cse",
+      "cpu-winograd",
+      "hlo-expand-windows",
+      "hlo-unfold-gathers",
+      // Weights must be plain constants when their packing is chosen.
+      "hlo-simplify",
+      "hlo-fold-constants",
+      "cpu-pack-dots",
+      "hlo-fold-constants",
+      "hlo-simplify",
+      "cse",
+      "cpu-fuse",
+      "cpu-group-rows",
+      "hlo-schedule",
+      "hlo-assign-buffers",
+  };
+  if (direct_convolution) llvm::erase(passes, "cpu-winograd");
+  return RunPasses(module, target, verify, passes);
 }
 
 }  // namespace graphcc

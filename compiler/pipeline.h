@@ -17,6 +17,7 @@ mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, bool verify);
 mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, const cpu::Target& target, bool verify);
 
 // Decides the kernels, their order and their buffers. The result is ready for cpu::EmitProgram.
-mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target, bool verify);
+mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
+                               bool direct_convolution, bool verify);
 
 }  // namespace graphcc

@@ -48,6 +48,8 @@ CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& 
       ->type_name("cpu,cuda")
       ->delimiter(',')
       ->allow_extra_args(false);
+  command.add_flag("--direct-convolution", arguments.direct_convolution,
+                   "Never use Winograd's algorithm");
   command.add_flag("--verify", arguments.verify, "Check the compiler's IR after each step")
       ->envname("GRAPHCC_VERIFY");
   return command;

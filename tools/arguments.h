@@ -24,6 +24,7 @@ struct Arguments {
   std::string target;
   std::string cpu;
   bool verify = false;
+  bool direct_convolution = false;
 
   std::string output;
   std::string name;

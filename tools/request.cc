@@ -146,6 +146,7 @@ llvm::Expected<Request> MakeRequest(const Arguments& arguments) {
                                     arguments.backend == "interpreter" ? "cpu" : arguments.backend,
                                 .exported_for = arguments.platforms}},
       .options = {.instances = arguments.runtime != "none",
+                  .direct_convolution = arguments.direct_convolution,
                   .verify = arguments.verify,
                   .profile = arguments.profile}};
   if (arguments.command == "compile") {

@@ -44,6 +44,26 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
+    name = "winograd",
+    srcs = [
+        "winograd.cc",
+        "winograd_transforms.cc",
+        "winograd_transforms.h",
+    ],
+    hdrs = ["winograd.h"],
+    pch = "hlo",
+    deps = [
+        ":matrix_tiling",
+        ":pack_dots",
+        ":target",
+        "//hlo/builder",
+        "//hlo/literal",
+        "//hlo/literal:rearrange",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
     name = "fusion_limits",
     hdrs = ["fusion_limits.h"],
     deps = [

@@ -127,6 +127,12 @@ MatrixTiling ChooseTiling(const MatrixProblem& problem, int64_t panel_width, con
   tiling.block_depth = EvenPiece(problem.depth, rhs_elements / fewest_columns);
   tiling.block_columns =
       EvenMultiple(problem.columns, tiling.tile_columns, rhs_elements / tiling.block_depth);
+  // A small left operand is cheap to read again, and leaves L2 to the block that is being fetched.
+  if (problem.rows * problem.depth <= rhs_elements / 2) {
+    tiling.block_columns = std::min(
+        tiling.block_columns,
+        EvenMultiple(problem.columns, tiling.tile_columns, rhs_elements / 4 / tiling.block_depth));
+  }
   // If the block is all there is, it waits in L2 from one task to the next.
   if (tiling.block_depth < problem.depth) {
     const int64_t sums = target.l2_bytes / 8 / problem.element_bytes;

@@ -18,6 +18,7 @@
 #include "hlo/builder/builder.h"
 #include "hlo/ir/dims.h"
 #include "hlo/ir/plan_ops.h"
+#include "hlo/literal/constants.h"
 #include "hlo/literal/literal.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -186,6 +187,13 @@ Value LowerDot(hlo::DotGeneralOp op, const Target& target) {
 }
 
 }  // namespace
+
+Value MultiplyBySharedWeights(hlo::HloBuilder& b, Value lhs, const hlo::Literal& weights,
+                              const Target& target) {
+  const int64_t rank = hlo::RankOf(lhs);
+  return MultiplyPacked(b, {lhs, {0, 1}, {rank - 1}, Sequence(2, rank - 3)},
+                        {hlo::CreateConstant(b, b.getLoc(), weights), {0}, {1}, {2}}, target);
+}
 
 mlir::LogicalResult PackDots(mlir::ModuleOp module, const Target& target) {
   module.walk([&](hlo::DotGeneralOp op) {

@@ -34,7 +34,7 @@ bool HaveSameFootprint(mlir::Value a, mlir::Value b) {
 }  // namespace
 
 std::vector<Access> CollectAccesses(mlir::ValueRange values, const Coordinates& at,
-                                    Unknowns& unknowns) {
+                                    Unknowns& unknowns, mlir::Operation* given) {
   llvm::DenseMap<mlir::Value, std::set<Coordinates>> seen;
   std::vector<std::pair<mlir::Value, Coordinates>> pending;
   const auto visit = [&](mlir::Value value, const Coordinates& place) {
@@ -51,11 +51,35 @@ std::vector<Access> CollectAccesses(mlir::ValueRange values, const Coordinates& 
       continue;
     }
     mlir::Operation* op = value.getDefiningOp();
+    if (op == given) continue;
     for (const int64_t d : InspectedDimensions(op)) accesses.push_back({nullptr, place[d]});
     ForEachRead(op, place, unknowns, [&](mlir::OpOperand& operand, const Coordinates& source) {
       visit(operand.get(), source);
     });
   }
+  return accesses;
+}
+
+Index RootOffset(FusionOp fusion, Index offset) {
+  const auto computes = [](mlir::Operation* user) { return !mlir::isa<YieldOp>(user); };
+  for (mlir::Operation* op = fusion.getHero(); op != fusion.getRoot();) {
+    op = *llvm::find_if(op->getUsers(), computes);
+    if (auto transpose = mlir::dyn_cast<TransposeOp>(op)) {
+      const Coordinates source = Delinearize(offset, ShapeOf(transpose.getOperand()));
+      offset = Linearize(
+          llvm::map_to_vector(transpose.getPermutation(), [&](int64_t d) { return source[d]; }),
+          ShapeOf(transpose));
+    }
+  }
+  return offset;
+}
+
+std::vector<Access> EpilogueAccesses(FusionOp fusion, const Index& offset, Unknowns& unknowns) {
+  const Index stored = RootOffset(fusion, offset);
+  std::vector<Access> accesses =
+      CollectAccesses(fusion.getRootResults(), Delinearize(stored, ShapeOf(fusion.getResult(0))),
+                      unknowns, fusion.getHero());
+  accesses.push_back({nullptr, stored});
   return accesses;
 }
 

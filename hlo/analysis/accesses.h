@@ -18,8 +18,16 @@ struct Access {
   Index index;
 };
 
+// The results of `given` are taken to be at hand.
 std::vector<Access> CollectAccesses(mlir::ValueRange values, const Coordinates& at,
-                                    Unknowns& unknowns);
+                                    Unknowns& unknowns, mlir::Operation* given = nullptr);
+
+// Between a hero and the root lie only element-wise ops, reshapes and transposes. This gives the
+// offset of the root's element that the hero's element at `offset` becomes.
+Index RootOffset(FusionOp fusion, Index offset);
+
+// What is accessed to compute and store that element of the root. The last access is the store.
+std::vector<Access> EpilogueAccesses(FusionOp fusion, const Index& offset, Unknowns& unknowns);
 
 // The operands whose buffer a result may take over: the destinations, and those from which each
 // element of the results reads only the bytes that it would replace.

@@ -1,5 +1,6 @@
 #include "hlo/ir/plan_ops.h"
 
+#include "hlo/ir/dims.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "mlir/IR/DialectImplementation.h"
@@ -48,6 +49,10 @@ llvm::SmallVector<int64_t> PackedDotOp::getFreeDimensions() {
   return DimensionsExcept(RankOf(getLhs()), getBatchDimensions(), getContractingDimensions());
 }
 
+int64_t PackedDotOp::getRhsBatchSize() {
+  return Product(ShapeOf(getRhs()).drop_back(getContractingDimensions().size() + 2));
+}
+
 mlir::LogicalResult PackedDotOp::verify() {
   if (!AreDimensionsOf(getBatchDimensions(), getLhs()) ||
       !AreDimensionsOf(getContractingDimensions(), getLhs()) || RankOf(getRhs()) == 0 ||
@@ -65,7 +70,9 @@ mlir::LogicalResult PackedDotOp::verify() {
   rhs.push_back(width);
   result.append(SelectDimensions(lhs, getFreeDimensions()));
   result.push_back(columns);
-  if (llvm::equal(rhs, ShapeOf(getRhs())) && llvm::equal(result, ShapeOf(getResult()))) {
+  const size_t rhs_rank = std::max<size_t>(RankOf(getRhs()), getContractingDimensions().size() + 2);
+  if (llvm::ArrayRef(rhs).take_back(rhs_rank) == ShapeOf(getRhs()) &&
+      llvm::equal(result, ShapeOf(getResult()))) {
     return mlir::success();
   }
   return emitOpError("cannot multiply ")

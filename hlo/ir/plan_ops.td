@@ -34,7 +34,10 @@ def Plan_RowBlocksAttr : AttrDef<Plan_Dialect, "RowBlocks"> {
   }];
   let parameters = (ins "int64_t":$slabs, "int64_t":$rows, "int64_t":$block);
   let assemblyFormat = "`<` $slabs `,` $rows `,` $block `>`";
-  let extraClassDeclaration = "int64_t getAllRows() const { return getSlabs() * getRows(); }";
+  let extraClassDeclaration = [{
+    int64_t getAllRows() const { return getSlabs() * getRows(); }
+    int64_t getBlocksPerSlab() const { return (getRows() + getBlock() - 1) / getBlock(); }
+  }];
 }
 
 class Plan_Op<string mnemonic, list<Trait> traits = []>
@@ -67,7 +70,8 @@ def Plan_PackedDotOp : Plan_Op<"packed_dot"> {
   let description = [{
     `rhs` has the shape [batch..., panel, contracted..., panel width], and the result
     [batch..., free dimensions of lhs..., column]. Column `n` is lane `n % width` of panel
-    `n / width`. The last panel is filled up with columns that the result leaves out.
+    `n / width`. The last panel is filled up with columns that the result leaves out. `rhs` may lack
+    leading batch dimensions, and is then the same all along them.
 
     - packed_dot_c1: the shapes agree in this way.
   }];
@@ -81,7 +85,10 @@ def Plan_PackedDotOp : Plan_Op<"packed_dot"> {
     $lhs `,` $rhs `batch` $batch_dimensions `contract` $contracting_dimensions attr-dict `:`
     functional-type(operands, results)
   }];
-  let extraClassDeclaration = "::llvm::SmallVector<int64_t> getFreeDimensions();";
+  let extraClassDeclaration = [{
+    ::llvm::SmallVector<int64_t> getFreeDimensions();
+    int64_t getRhsBatchSize();
+  }];
   let hasVerifier = 1;
 }
 

@@ -5,11 +5,13 @@
 
 #include "backends/common/program.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/Object/ELF.h"
 
 namespace graphcc::codegen {
 namespace {
 
 constexpr llvm::StringLiteral kWeightsName = "graphcc.weights";
+constexpr llvm::StringLiteral kWeightsSection = ".rodata.graphcc.weights";
 
 // One string of bytes per weight, with zeros in the gaps.
 llvm::Constant* LayOut(llvm::LLVMContext& context, const WeightLayout& layout) {
@@ -32,6 +34,29 @@ llvm::Constant* LayOut(llvm::LLVMContext& context, const WeightLayout& layout) {
   return llvm::ConstantStruct::getAnon(context, pieces, /*Packed=*/true);
 }
 
+// Points the reserved section, and the symbol in it, at the bytes of `file` from `start` on.
+void AimSection(llvm::MutableArrayRef<char> file, size_t start) {
+  using Elf = llvm::object::ELF64LEFile;
+  const Elf elf = llvm::cantFail(Elf::create({file.data(), file.size()}));
+  // ELFFile only reads, but what it returns lies in `file`.
+  const auto writable = [&]<typename Entry>(const Entry& entry) -> Entry& {
+    return reinterpret_cast<Entry&>(file[reinterpret_cast<const char*>(&entry) - file.data()]);
+  };
+  for (const Elf::Elf_Shdr& section : llvm::cantFail(elf.sections())) {
+    if (llvm::cantFail(elf.getSectionName(section)) == kWeightsSection) {
+      writable(section).sh_offset = start;
+      writable(section).sh_size = file.size() - start;
+    }
+    if (section.sh_type != llvm::ELF::SHT_SYMTAB) continue;
+    const llvm::StringRef names = llvm::cantFail(elf.getStringTableForSymtab(section));
+    for (const Elf::Elf_Sym& symbol : llvm::cantFail(elf.symbols(&section))) {
+      if (llvm::cantFail(symbol.getName(names)) == kWeightsName) {
+        writable(symbol).st_size = file.size() - start;
+      }
+    }
+  }
+}
+
 }  // namespace
 
 llvm::GlobalVariable* DeclareWeights(llvm::Module& module) {
@@ -48,6 +73,26 @@ void DefineWeights(llvm::Module& module, const WeightLayout& layout) {
   if (weights == nullptr) return;
   weights->replaceInitializer(LayOut(module.getContext(), layout));
   weights->setLinkage(llvm::GlobalValue::InternalLinkage);
+}
+
+void ReserveWeights(llvm::Module& module) {
+  DefineWeights(module, {});
+  if (llvm::GlobalVariable* weights = module.getNamedGlobal(kWeightsName)) {
+    weights->setSection(kWeightsSection);
+  }
+}
+
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> AppendWeights(llvm::StringRef object,
+                                                                  const WeightLayout& layout) {
+  const size_t start = llvm::alignTo(object.size(), kBufferAlignment);
+  auto file = llvm::WritableMemoryBuffer::getNewMemBuffer(start + layout.bytes());
+  if (!file) return llvm::createStringError("there is not enough memory for the weights");
+  llvm::copy(object, file->getBufferStart());
+  for (const Weight& weight : layout.weights()) {
+    llvm::copy(weight.value.bytes(), file->getBufferStart() + start + weight.offset);
+  }
+  AimSection(file->getBuffer(), start);
+  return file;
 }
 
 }  // namespace graphcc::codegen

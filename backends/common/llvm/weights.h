@@ -2,9 +2,13 @@
 
 #pragma once
 
+#include <memory>
+
 #include "backends/common/weight_layout.h"
 #include "llvm/IR/GlobalVariable.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/Error.h"
+#include "llvm/Support/MemoryBuffer.h"
 
 namespace graphcc::codegen {
 
@@ -12,7 +16,13 @@ namespace graphcc::codegen {
 // takes them apart into elements.
 llvm::GlobalVariable* DeclareWeights(llvm::Module& module);
 
-// Gives the declaration its bytes, unless the optimiser found it unused.
+// Gives the declaration its bytes, unless the optimiser found it unused. This is for text: on the
+// way to an object, LLVM would hold three copies of them.
 void DefineWeights(llvm::Module& module, const WeightLayout& layout);
+
+// Gives the declaration an empty section instead, for AppendWeights to fill in the ELF object.
+void ReserveWeights(llvm::Module& module);
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> AppendWeights(llvm::StringRef object,
+                                                                  const WeightLayout& layout);
 
 }  // namespace graphcc::codegen

@@ -27,6 +27,9 @@ using hlo::Coordinates;
 // A larger splat that needs a buffer is filled at run time instead of being kept in the object.
 constexpr int64_t kMaxStoredSplatElements = 64;
 
+// Runs of this many elements suit the vectors of most targets.
+constexpr int64_t kVectorElements = 8;
+
 // How often a kernel asks for the same element.
 enum class Frequency : uint8_t {
   kOnce,
@@ -38,6 +41,7 @@ enum class Frequency : uint8_t {
 enum class Coverage : uint8_t {
   kUnknown,
   kEachOnce,
+  kInRuns,       // Each once, to give one element of the root. Whole vectors stay whole.
   kInRootOrder,  // Each once, to give the root's element at the same offset.
 };
 
@@ -127,9 +131,16 @@ Frequency FrequencyOfRead(mlir::OpOperand& operand, mlir::Operation* reader) {
              : Frequency::kOnce;
 }
 
+bool HasWholeVectors(mlir::Value value) {
+  return hlo::RankOf(value) > 0 && hlo::ShapeOf(value).back() % kVectorElements == 0;
+}
+
 Coverage CoverageOfRead(mlir::OpOperand& operand, mlir::Operation* reader, const Demand& demand) {
   if (FrequencyOfRead(operand, reader) != Frequency::kOnce) return Coverage::kUnknown;
   if (hlo::IsElementwise(reader) || mlir::isa<hlo::ReshapeOp>(reader)) return demand.coverage;
+  if (mlir::isa<hlo::TransposeOp>(reader) && KeepsRows(reader) && HasWholeVectors(operand.get())) {
+    return demand.coverage >= Coverage::kInRuns ? Coverage::kInRuns : Coverage::kUnknown;
+  }
   auto reduce = mlir::dyn_cast<hlo::ReduceOp>(reader);
   return reduce && operand.getOperandNumber() < reduce.getInputs().size() ? Coverage::kEachOnce
                                                                           : Coverage::kUnknown;
@@ -198,6 +209,7 @@ class Planner {
     const bool would_strand_hero =
         epilogues_.contains(op) && kernels_with_hero_.contains(earliest.kernel);
     if (!is_first_to_read || would_strand_hero || earliest.coverage == Coverage::kUnknown ||
+        earliest.coverage == Coverage::kInRuns ||
         std::ssize(host.side_results) >= limits_.side_results || !CanServe(op, earliest)) {
       return false;
     }
@@ -217,17 +229,14 @@ class Planner {
            llvm::all_of(demands, [&](const Demand& demand) { return CanServe(op, demand); });
   }
 
-  bool CanServe(mlir::Operation* op, const Demand& demand) {
+  bool CanServe(mlir::Operation* op, const Demand& demand) const {
     const FusionGroup& group = groups_[demand.kernel];
     if (std::ssize(group.ops) >= limits_.ops_per_fusion) return false;
     // Joining a kernel inside a loop would repeat the work.
     if (op->getBlock() != group.root()->getBlock() && !KeepsRows(op)) return false;
-    if (hlo::IsHero(op)) {
-      return mlir::isa<hlo::DftOp, hlo::PackedDotOp, hlo::ReduceOp>(op) &&
-             demand.coverage == Coverage::kInRootOrder &&
-             !kernels_with_hero_.contains(demand.kernel);
-    }
-    if (IsTooIntricate(op, demand.at) || WouldBlockUpdate(op, group.root())) return false;
+    if (hlo::IsHero(op)) return !kernels_with_hero_.contains(demand.kernel) && CanLead(op, demand);
+    if (IsTooIntricate(op, demand.at) && !RearrangesLeader(op, demand)) return false;
+    if (WouldBlockUpdate(op, group.root())) return false;
     switch (demand.frequency) {
       case Frequency::kOnce:
         return true;
@@ -238,6 +247,29 @@ class Planner {
         return KeepsRows(op) || mlir::isa<hlo::DynamicSliceOp>(op);
     }
     return false;
+  }
+
+  // Whether the hero's loops can compute the kernel's results as they go.
+  bool CanLead(mlir::Operation* hero, const Demand& demand) const {
+    if (mlir::isa<hlo::DftOp, hlo::ReduceOp>(hero))
+      return demand.coverage == Coverage::kInRootOrder;
+    if (demand.coverage < Coverage::kInRuns) return false;
+    auto pieces = mlir::dyn_cast<hlo::ConcatenateOp>(hero);
+    if (!pieces) return mlir::isa<hlo::PackedDotOp>(hero);
+    // Each piece gets its own copy of the kernel's ops so far.
+    return llvm::all_of(pieces.getInputs(), HasWholeVectors) &&
+           std::ssize(groups_[demand.kernel].ops) * pieces.getNumOperands() <=
+               limits_.ops_per_fusion;
+  }
+
+  // The kernel's loops will then follow the hero, in whose terms the coordinates are simple.
+  bool RearrangesLeader(mlir::Operation* op, Demand demand) const {
+    while (mlir::isa<hlo::ReshapeOp, hlo::TransposeOp>(op)) {
+      demand.coverage = CoverageOfRead(op->getOpOperand(0), op, demand);
+      op = op->getOperand(0).getDefiningOp();
+      if (op == nullptr || !op->hasOneUse()) return false;
+    }
+    return hlo::IsHero(op) && CanServe(op, demand);
   }
 
   bool IsTooIntricate(mlir::Operation* op, const Coordinates& at) const {
@@ -282,19 +314,19 @@ class Planner {
       RequireStored(dot.getRhs(), demand.kernel + 1);
 
     const int64_t guard = mlir::isa<hlo::PadOp>(op) ? ++guards_ : demand.guard;
-    hlo::ForEachRead(
-        op, demand.at, unknowns_, [&](mlir::OpOperand& operand, const Coordinates& at) {
-          if (auto dot = mlir::dyn_cast<hlo::PackedDotOp>(op);
-              dot && &operand == &dot.getRhsMutable()) {
-            return;
-          }
-          mlir::Operation* producer = operand.get().getDefiningOp();
-          if (producer == nullptr) return;
-          const Frequency frequency = std::max(demand.frequency, FrequencyOfRead(operand, op));
-          demands_[producer].insert({demand.kernel, at, frequency,
-                                     CoverageOfRead(operand, op, demand),
-                                     operand.getOperandNumber() == 0 ? guard : demand.guard});
-        });
+    const Coordinates walked =
+        hlo::IsHero(op) ? unknowns_.Inside(hlo::ShapeOf(op->getResult(0))) : demand.at;
+    hlo::ForEachRead(op, walked, unknowns_, [&](mlir::OpOperand& operand, const Coordinates& at) {
+      if (auto dot = mlir::dyn_cast<hlo::PackedDotOp>(op);
+          dot && &operand == &dot.getRhsMutable()) {
+        return;
+      }
+      mlir::Operation* producer = operand.get().getDefiningOp();
+      if (producer == nullptr) return;
+      const Frequency frequency = std::max(demand.frequency, FrequencyOfRead(operand, op));
+      demands_[producer].insert({demand.kernel, at, frequency, CoverageOfRead(operand, op, demand),
+                                 operand.getOperandNumber() == 0 ? guard : demand.guard});
+    });
   }
 
   // Kernels from number `early_enough` on run before whatever reads `value`.

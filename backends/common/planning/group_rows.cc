@@ -16,6 +16,7 @@
 #include <algorithm>
 #include <deque>
 #include <numeric>
+#include <optional>
 #include <vector>
 
 #include "backends/common/planning/row_analysis.h"
@@ -48,7 +49,6 @@ struct Member {
 struct Group {
   std::vector<Member> members;  // From last to first.
   hlo::Dims row_counts;         // That suit all members, in increasing order.
-  int64_t slabs = 0;            // The batch of its products, if it has any.
   int64_t position;
 };
 
@@ -65,12 +65,18 @@ int64_t MatrixRowsOf(hlo::PackedDotOp dot) {
 }
 
 int64_t MatrixBytesOf(hlo::PackedDotOp dot) {
-  return hlo::ByteSize(dot.getRhs().getType()) / BatchOf(dot);
+  return hlo::ByteSize(dot.getRhs().getType()) / dot.getRhsBatchSize();
 }
 
 const RowView* FindView(const Member& member, int64_t rows) {
   const auto view = llvm::find_if(member.views, [&](const RowView& v) { return v.rows == rows; });
   return view == member.views.end() ? nullptr : &*view;
+}
+
+// The batch of a product whose matrices are cut into `rows`. No block may span two of them.
+std::optional<int64_t> SlabsOf(const Member& member, int64_t rows) {
+  hlo::PackedDotOp dot = DotOf(member.fusion);
+  return dot && rows > BatchOf(dot) ? std::optional(BatchOf(dot)) : std::nullopt;
 }
 
 // What a member reads and writes for each row, apart from what all rows read.
@@ -100,7 +106,6 @@ class Grouper {
             &groups_.emplace_back(Group{.members = {member},
                                         .row_counts = llvm::map_to_vector(
                                             member.views, [](const RowView& v) { return v.rows; }),
-                                        .slabs = DotOf(fusion) ? BatchOf(DotOf(fusion)) : 0,
                                         .position = position});
       }
       group_of_[fusion] = group;
@@ -134,23 +139,20 @@ class Grouper {
     return group_of_.lookup(first);
   }
 
-  bool TryJoin(Group& group, Member producer) const {
-    hlo::PackedDotOp dot = DotOf(producer.fusion);
-    if (group.members.size() == kMaxMembers ||
-        (dot && group.slabs != 0 && group.slabs != BatchOf(dot))) {
-      return false;
-    }
+  bool TryJoin(Group& group, const Member& producer) const {
+    if (group.members.size() == kMaxMembers) return false;
     const hlo::Dims row_counts = llvm::filter_to_vector(
         group.row_counts, [&](int64_t rows) { return Suits(rows, group, producer); });
     if (row_counts.empty()) return false;
     group.row_counts = row_counts;
     group.members.push_back(producer);
-    if (dot) group.slabs = BatchOf(dot);
     return true;
   }
 
   bool Suits(int64_t rows, const Group& group, Member producer) const {
-    if (rows < kMinRows || FindView(producer, rows) == nullptr) return false;
+    const RowView* produced = FindView(producer, rows);
+    if (rows < kMinRows || produced == nullptr || !produced->writes_own_row) return false;
+    const std::optional<int64_t> slabs = SlabsOf(producer, rows);
     int64_t widest = RowBytes(producer, rows);
     for (Member reader : group.members) {
       const RowView& view = *FindView(reader, rows);
@@ -159,10 +161,13 @@ class Grouper {
           return false;
         }
       }
+      if (slabs && SlabsOf(reader, rows).value_or(*slabs) != slabs) return false;
       widest = std::max(widest, RowBytes(reader, rows));
     }
-    return widest * kMaxRowsInCache >= limits_.inner_cache_bytes &&
-           widest <= limits_.outer_cache_bytes / 2 && widest * rows > limits_.inner_cache_bytes;
+    // Rows that overflow the cache still save memory, but are no reason to give up shorter ones.
+    const bool fits = widest <= limits_.outer_cache_bytes / 2 || rows == group.row_counts.back();
+    return fits && widest * kMaxRowsInCache >= limits_.inner_cache_bytes &&
+           widest * rows > limits_.inner_cache_bytes;
   }
 
   mlir::Block& block_;
@@ -174,13 +179,15 @@ class Grouper {
 
 hlo::RowBlocksAttr ChooseBlocks(const Group& group, const RowGroupLimits& limits) {
   const int64_t rows = group.row_counts.back();
-  const int64_t slabs = std::max<int64_t>(group.slabs, 1);
+  int64_t slabs = 1;
   int64_t row_bytes = 1;
   int64_t matrix_bytes = 0;
   int64_t multiple = 1;  // That fills the register tiles of all the products.
   for (const Member& member : group.members) {
     row_bytes = std::max(row_bytes, RowBytes(member, rows));
-    if (hlo::PackedDotOp dot = DotOf(member.fusion)) {
+    if (const std::optional<int64_t> batch = SlabsOf(member, rows)) {
+      hlo::PackedDotOp dot = DotOf(member.fusion);
+      slabs = *batch;
       matrix_bytes += MatrixBytesOf(dot);
       const int64_t matrix_rows_per_row = MatrixRowsOf(dot) * slabs / rows;
       multiple =

@@ -10,72 +10,56 @@ namespace graphcc::codegen {
 namespace {
 
 using hlo::Coordinates;
-using hlo::Dims;
 using hlo::Index;
 
 // Neighbours that are this far apart in memory lie in different cache lines.
 constexpr int64_t kFarStride = 16;
 
-// The products of the first `fewest` to `most` dimensions of `shape`.
-Dims LeadingProducts(llvm::ArrayRef<int64_t> shape, size_t fewest, size_t most) {
-  Dims products;
-  for (size_t count = fewest; count <= most; ++count) {
-    products.push_back(hlo::Product(shape.take_front(count)));
-  }
-  return products;
-}
-
-// The numbers of rows that the hero's own loops allow.
-Dims RowCountsOfHero(hlo::FusionOp fusion) {
-  mlir::Operation* hero = fusion.getHero();
-  const llvm::ArrayRef<int64_t> shape = hlo::ShapeOf(hero->getResult(0));
-  return llvm::TypeSwitch<mlir::Operation*, Dims>(hero)
-      .Case([&](hlo::ConcatenateOp op) {
-        return LeadingProducts(shape, 1, hlo::SharesWorkAmongPieces(op) ? op.getDimension() : 0);
+// How many leading dimensions of its result the hero's own loops can take as rows.
+size_t CountFreeLeadingDimensions(mlir::Operation* hero) {
+  const size_t rank = hlo::RankOf(hero->getResult(0));
+  return llvm::TypeSwitch<mlir::Operation*, size_t>(hero)
+      .Case([](hlo::ConcatenateOp op) {
+        return hlo::SharesWorkAmongPieces(op) ? op.getDimension() : 0;
       })
-      .Case([&](hlo::PackedDotOp op) {
-        return LeadingProducts(shape, op.getBatchDimensions().size() + 1, shape.size() - 1);
-      })
+      .Case([&](hlo::PackedDotOp) { return rank - 1; })
       .Case([&](hlo::ReduceOp op) {
-        const llvm::ArrayRef<int64_t> reduced = op.getDimensions();
-        return LeadingProducts(shape, 1, reduced.empty() ? 0 : *llvm::min_element(reduced));
+        return op.getDimensions().empty() ? 0 : *llvm::min_element(op.getDimensions());
       })
-      .Default([&](mlir::Operation*) {
-        return hlo::IsHero(hero) ? Dims() : LeadingProducts(shape, 1, shape.size());
-      });
+      .Default([&](mlir::Operation*) { return hlo::IsHero(hero) ? 0 : rank; });
 }
 
-// The values that the kernel's loops walk.
-mlir::ValueRange WalkedValues(hlo::FusionOp fusion) {
-  auto pieces = mlir::dyn_cast<hlo::ConcatenateOp>(fusion.getRoot());
-  return pieces ? pieces.getInputs() : fusion.getRootResults();
-}
-
-bool IsInRow(const hlo::Access& access, const Index& row, int64_t rows) {
-  const int64_t elements = hlo::TensorTypeOf(access.argument).getNumElements();
-  return elements % rows == 0 &&
-         (access.index - row * (elements / rows)).range().Within(elements / rows);
+bool IsInRow(const Index& offset, mlir::Value tensor, const Index& row, int64_t rows) {
+  const int64_t elements = hlo::TensorTypeOf(tensor).getNumElements();
+  return elements % rows == 0 && (offset - row * (elements / rows)).range().Within(elements / rows);
 }
 
 // Nothing if the kernel transposes rows into columns, for which it needs many rows at once.
 std::optional<RowView> ViewAsRows(hlo::FusionOp fusion, size_t leading) {
+  mlir::Operation* hero = fusion.getHero();
+  const llvm::ArrayRef<int64_t> shape = hlo::ShapeOf(hero->getResult(0));
   hlo::Unknowns unknowns;
-  const auto row_shape = hlo::ShapeOf(fusion.getResult(0)).take_front(leading);
-  const Coordinates row_at = unknowns.Inside(row_shape);
-  const Index row = Linearize(row_at, row_shape);
-  RowView view = {hlo::Product(row_shape), llvm::BitVector(fusion.getNumOperands(), true)};
-  const bool is_loop = !mlir::isa<hlo::PackedDotOp, hlo::ReduceOp>(fusion.getHero());
+  Coordinates at = unknowns.Inside(shape);
+  const int64_t rows = hlo::Product(shape.take_front(leading));
+  const Index row = Linearize(llvm::ArrayRef(at).take_front(leading), shape.take_front(leading));
 
-  for (const mlir::Value value : WalkedValues(fusion)) {
-    const llvm::ArrayRef<int64_t> shape = hlo::ShapeOf(value);
-    Coordinates at = row_at;
-    llvm::append_range(at, unknowns.Inside(shape.drop_front(leading)));
-    if (is_loop && shape.size() > leading) at.back() = Index::Lanes(shape.back());
-    for (const hlo::Access& access : hlo::CollectAccesses(value, at, unknowns)) {
-      if (!access.argument || IsInRow(access, row, view.rows)) continue;
-      if (access.index.LaneStride().value_or(0) >= kFarStride) return std::nullopt;
-      view.reads_own_row.reset(access.argument.getArgNumber());
-    }
+  std::vector<hlo::Access> accesses = hlo::EpilogueAccesses(fusion, Linearize(at, shape), unknowns);
+  RowView view = {rows, llvm::BitVector(fusion.getNumOperands(), true),
+                  IsInRow(accesses.back().index, fusion.getResult(0), row, rows)};
+
+  const mlir::ValueRange walked = mlir::isa<hlo::ConcatenateOp>(hero)
+                                      ? mlir::ValueRange(hero->getOperands())
+                                      : hero->getResults();
+  at.resize(leading);
+  llvm::append_range(at, unknowns.Inside(hlo::ShapeOf(walked[0]).drop_front(leading)));
+  if (!mlir::isa<hlo::PackedDotOp, hlo::ReduceOp>(hero) && at.size() > leading) {
+    at.back() = Index::Lanes(hlo::ShapeOf(walked[0]).back());
+  }
+  llvm::append_range(accesses, hlo::CollectAccesses(walked, at, unknowns));
+  for (const auto& [argument, index] : accesses) {
+    if (!argument || IsInRow(index, argument, row, rows)) continue;
+    if (index.LaneStride().value_or(0) >= kFarStride) return std::nullopt;
+    view.reads_own_row.reset(argument.getArgNumber());
   }
   return view;
 }
@@ -83,14 +67,10 @@ std::optional<RowView> ViewAsRows(hlo::FusionOp fusion, size_t leading) {
 }  // namespace
 
 std::vector<RowView> FindRowViews(hlo::FusionOp fusion) {
-  const Dims allowed = RowCountsOfHero(fusion);
-  const llvm::ArrayRef<int64_t> shape = hlo::ShapeOf(fusion.getResult(0));
+  mlir::Operation* hero = fusion.getHero();
   std::vector<RowView> views;
-  for (size_t leading = 1; leading <= shape.size(); ++leading) {
-    if (shape[leading - 1] == 1 ||
-        !llvm::is_contained(allowed, hlo::Product(shape.take_front(leading)))) {
-      continue;
-    }
+  for (size_t leading = 1; leading <= CountFreeLeadingDimensions(hero); ++leading) {
+    if (hlo::ShapeOf(hero->getResult(0))[leading - 1] == 1) continue;
     if (std::optional<RowView> view = ViewAsRows(fusion, leading))
       views.push_back(std::move(*view));
   }

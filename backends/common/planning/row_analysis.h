@@ -14,11 +14,11 @@
 
 namespace graphcc::codegen {
 
-// A way to see all of a kernel's results as rows, such that each row can be computed by itself.
+// A way to see a kernel's work as rows, such that each can be computed by itself.
 struct RowView {
   int64_t rows;
-  llvm::BitVector
-      reads_own_row;  // The operands of which row `i` of the results needs only row `i`.
+  llvm::BitVector reads_own_row;  // The operands of which row `i` of the work needs only row `i`.
+  bool writes_own_row;            // Whether it gives row `i` of the results.
 };
 
 // In order of increasing rows. Empty for a kernel that works in an order of its own.

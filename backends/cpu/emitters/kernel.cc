@@ -103,8 +103,9 @@ void Kernel::StoreResults(const Index& offset, mlir::ValueRange elements) {
 }
 
 void Kernel::EmitResults(const Index& offset) {
-  const Coordinates at = Delinearize(offset, hlo::ShapeOf(fusion_.getResult(0)));
-  StoreResults(offset, elements_.Emit(fusion_.getRootResults(), at));
+  const Index stored = hlo::RootOffset(fusion_, offset);
+  const Coordinates at = Delinearize(stored, hlo::ShapeOf(fusion_.getResult(0)));
+  StoreResults(stored, elements_.Emit(fusion_.getRootResults(), at));
 }
 
 void Kernel::ForTasks(llvm::ArrayRef<int64_t> shape,
@@ -193,31 +194,37 @@ void Kernel::ForEachVectorOfBlocks(hlo::RowBlocksAttr blocks, Rows rows, int64_t
   const bool is_one_run = rows.outer_shape().size() < leading && row_size < lanes;
   rows.merged = std::min(rows.merged, rows.shape.size() - leading);
 
-  const int64_t per_slab = llvm::divideCeilSigned(blocks.getRows(), blocks.getBlock());
-  ForTasks({blocks.getSlabs(), per_slab}, [&](const Coordinates& task) {
-    const Index slab_start = task[0] * blocks.getRows();
-    if (is_one_run) {
-      ForSteps(task[1], 1, blocks.getRows(), blocks.getBlock(),
-               [&](const Index& row, int64_t count) {
-                 ForRow(count * row_size, lanes, [&](const Index& start, int64_t size) {
-                   body(Delinearize((slab_start + row) * row_size + start + Index::Lanes(size),
-                                    rows.shape));
-                 });
-               });
-      return;
-    }
-    builder_.ForBlock(
-        task[1], blocks.getBlock(), blocks.getRows(), {}, [&](const Index& row, auto) {
-          Coordinates outer = Delinearize(slab_start + row, rows.shape.take_front(leading));
-          return builder_.ForEach(
-              rows.outer_shape().drop_front(leading), {}, [&](const Coordinates& inner, auto) {
-                llvm::append_range(outer, inner);
-                ForRow(rows.length(), lanes, [&](const Index& start, int64_t size) {
-                  body(rows.At(outer, start + Index::Lanes(size)));
-                });
-                return Values();
-              });
-        });
+  if (!is_one_run) {
+    return ForGroupRows([&](const Index& row) {
+      Coordinates outer = Delinearize(row, rows.shape.take_front(leading));
+      builder_.ForEach(rows.outer_shape().drop_front(leading), {},
+                       [&](const Coordinates& inner, auto) {
+                         llvm::append_range(outer, inner);
+                         ForRow(rows.length(), lanes, [&](const Index& start, int64_t size) {
+                           body(rows.At(outer, start + Index::Lanes(size)));
+                         });
+                         return Values();
+                       });
+    });
+  }
+  ForTasks({blocks.getSlabs(), blocks.getBlocksPerSlab()}, [&](const Coordinates& task) {
+    ForSteps(task[1], 1, blocks.getRows(), blocks.getBlock(), [&](const Index& row, int64_t count) {
+      const Index first = (task[0] * blocks.getRows() + row) * row_size;
+      ForRow(count * row_size, lanes, [&](const Index& start, int64_t size) {
+        body(Delinearize(first + start + Index::Lanes(size), rows.shape));
+      });
+    });
+  });
+}
+
+void Kernel::ForGroupRows(llvm::function_ref<void(const Index&)> body) {
+  const hlo::RowBlocksAttr blocks = fusion_.getRowBlocksAttr();
+  ForTasks({blocks.getSlabs(), blocks.getBlocksPerSlab()}, [&](const Coordinates& task) {
+    builder_.ForBlock(task[1], blocks.getBlock(), blocks.getRows(), {},
+                      [&](const Index& row, auto) {
+                        body(task[0] * blocks.getRows() + row);
+                        return Values();
+                      });
   });
 }
 

@@ -60,7 +60,7 @@ class Kernel {
   codegen::Values LoadResults(const hlo::Index& offset);
   void StoreResults(const hlo::Index& offset, mlir::ValueRange elements);
 
-  // Computes the results at `offset` from the root down, and stores them.
+  // Computes and stores the results that follow from the hero's element at `offset`.
   void EmitResults(const hlo::Index& offset);
 
   // Adds a task for each position in `shape`. Tasks must not depend on each other.
@@ -70,6 +70,9 @@ class Kernel {
   // Adds `count` tasks, for a body that does all those from `first` to before `end` together.
   void ForTaskRange(int64_t count,
                     llvm::function_ref<void(const hlo::Index& first, const hlo::Index& end)> body);
+
+  // Adds a task for each block of the kernel's row group, and walks the rows of the block.
+  void ForGroupRows(llvm::function_ref<void(const hlo::Index& row)> body);
 
   // Cuts `length` into steps of `step`, and those into blocks of `block_steps`, and walks one
   // block. The last step may be shorter, and gets code of its own.

@@ -51,17 +51,23 @@ void ForEachVectorInBands(Kernel& kernel, const Rows& rows, size_t across,
   });
 }
 
-// Computes `pieces`, which have one shape, into the result. Each starts at one of `origins`.
+// Computes `pieces` of the hero, or else of the root. They have one shape, and each starts at one
+// of `origins`.
 void EmitPieces(Kernel& kernel, mlir::ValueRange pieces, llvm::ArrayRef<Coordinates> origins) {
-  const llvm::ArrayRef<int64_t> whole = hlo::ShapeOf(kernel.fusion().getResult(0));
+  const mlir::Value whole = kernel.fusion().getHero()->getResult(0);
+  const auto offset = [&](const Coordinates& at) { return Linearize(at, hlo::ShapeOf(whole)); };
   const auto accesses_at = [&](const Coordinates& at, hlo::Unknowns& unknowns) {
     std::vector<hlo::Access> accesses = hlo::CollectAccesses(pieces, at, unknowns);
-    accesses.push_back({nullptr, Linearize(at, whole)});
+    const Index start = whole == kernel.fusion().getRootResults()[0] ? 0 : offset(origins[0]);
+    llvm::append_range(accesses,
+                       hlo::EpilogueAccesses(kernel.fusion(), start + offset(at), unknowns));
     return accesses;
   };
   const auto compute = [&](const Coordinates& at) {
+    if (pieces[0] == whole) return kernel.EmitResults(offset(at));
     for (auto [origin, element] : llvm::zip_equal(origins, kernel.elements().Emit(pieces, at))) {
-      kernel.StoreResults(Linearize(origin, whole) + Linearize(at, whole), element);
+      kernel.elements().Bind(whole, element);
+      kernel.EmitResults(offset(origin) + offset(at));
     }
   };
   const Rows rows = ChooseRows(hlo::ShapeOf(pieces[0]), accesses_at);

@@ -37,6 +37,8 @@ using mlir::Value;
 
 // Steps of the innermost loop between two branches.
 constexpr int64_t kUnroll = 4;
+// Beside this many whole tiles, a partial one hardly matters.
+constexpr int64_t kManyTiles = 12;
 constexpr int64_t kMaxShortEpilogueOps = 8;
 
 // Whether all that follows the product is a few instructions for each vector.
@@ -104,14 +106,24 @@ class MatrixEmitter {
     const int64_t batches = hlo::Product(batch_shape_);
     const int64_t rows = llvm::divideCeilSigned(problem_.rows, tiling_.block_rows);
     const int64_t columns = llvm::divideCeilSigned(problem_.columns, tiling_.block_columns);
-    if (!kernel_.fusion().getRowBlocks()) {
+    const hlo::RowBlocksAttr group = kernel_.fusion().getRowBlocksAttr();
+    if (!group) {
       return kernel_.ForTasks({batches, columns, rows}, [&](const Coordinates& task) {
         EmitBlock({.batch = task[0], .row = task[2], .column = task[1]});
       });
     }
-    kernel_.ForTasks({batches, rows}, [&](const Coordinates& task) {
-      b_.For(columns, {}, [&](const Index& column, auto) {
-        EmitBlock({.batch = task[0], .row = task[1], .column = column});
+    if (GroupCutsMatrices()) {
+      return kernel_.ForTasks({batches, rows}, [&](const Coordinates& task) {
+        b_.For(columns, {}, [&](const Index& column, auto) {
+          EmitBlock({.batch = task[0], .row = task[1], .column = column});
+          return Values();
+        });
+      });
+    }
+    const int64_t matrices = batches / group.getAllRows();
+    kernel_.ForGroupRows([&](const Index& group_row) {
+      b_.ForEach({matrices, columns, rows}, {}, [&](const Coordinates& at, auto) {
+        EmitBlock({.batch = group_row * matrices + at[0], .row = at[2], .column = at[1]});
         return Values();
       });
     });
@@ -133,9 +145,15 @@ class MatrixEmitter {
     return hlo::Join(merged.outer_shape(), hlo::Dims{merged.length()});
   }
 
-  MatrixTiling Tiling() const {
+  // Whether the rows of a row group are parts of a matrix, and not whole ones.
+  bool GroupCutsMatrices() const {
     const hlo::RowBlocksAttr blocks = kernel_.fusion().getRowBlocksAttr();
-    if (!blocks) return ChooseTiling(problem_, panel_width_, kernel_.target());
+    return blocks && blocks.getAllRows() > hlo::Product(batch_shape_);
+  }
+
+  MatrixTiling Tiling() const {
+    if (!GroupCutsMatrices()) return ChooseTiling(problem_, panel_width_, kernel_.target());
+    const hlo::RowBlocksAttr blocks = kernel_.fusion().getRowBlocksAttr();
     return ChooseTiling(problem_, panel_width_,
                         problem_.rows / blocks.getRows() * blocks.getBlock(), kernel_.target());
   }
@@ -222,16 +240,16 @@ class MatrixEmitter {
 
   Values AddStretch(const Tile& tile, const Stretch& stretch, const Values& sums) {
     const llvm::ArrayRef<int64_t> shape = stretch.shape;
-    const bool is_common = tile.rows == tiling_.tile_rows &&
-                           tile.columns == std::min(tiling_.tile_columns, problem_.columns);
-    const int64_t unroll = is_common ? kUnroll : 1;
+    const bool is_rare = (tile.rows < tiling_.tile_rows && CountTilesPerBlock() > kManyTiles) ||
+                         tile.columns < std::min(tiling_.tile_columns, problem_.columns);
+    const int64_t unroll = is_rare ? 1 : kUnroll;
     return b_.ForEach(shape.drop_back(), sums, [&](Coordinates at, mlir::ValueRange outer) {
       at.emplace_back();
       const auto steps = [&](const Index& first, int64_t count, Values partial) {
         for (int64_t i = 0; i < count; ++i) {
           at.back() = first + i;
           const Index step = Linearize(at, shape);
-          if (i == 0 && is_common) Prefetch(tile, stretch, step);
+          if (i == 0 && !is_rare) Prefetch(tile, stretch, step);
           AddProducts(tile, Linearize(stretch.origin, depth_shape_) + Linearize(at, depth_shape_),
                       partial);
         }
@@ -246,32 +264,42 @@ class MatrixEmitter {
   }
 
   // `column` counts from the start of the tile.
-  Index RhsOffset(const Tile& tile, const Index& depth, int64_t column = 0) const {
+  Index RhsOffset(const Tile& tile, const Index& depth, int64_t column = 0) {
     const int64_t padded_columns = llvm::alignTo(problem_.columns, panel_width_);
-    const Index panel_start =
-        tile.block.batch * padded_columns + tile.column + column - column % panel_width_;
+    const Index panel_start = tile.block.batch % op_.getRhsBatchSize() * padded_columns +
+                              tile.column + column - column % panel_width_;
     return panel_start * problem_.depth + depth * panel_width_ + column % panel_width_;
+  }
+
+  // How many tiles pass one block of the right operand in a row.
+  int64_t CountTilesPerBlock() const {
+    const bool is_whole = tiling_.block_depth == problem_.depth;
+    return llvm::divideCeilSigned(is_whole ? problem_.rows : tiling_.block_rows, tiling_.tile_rows);
   }
 
   // The first tile to pass a block of the right operand would wait for memory. So all the tiles
   // that pass the block before it fetch a share, a little at each `step`.
   void Prefetch(const Tile& tile, const Stretch& stretch, const Index& step) {
-    const int64_t steps = hlo::Product(stretch.shape);
-    const bool is_whole = steps == problem_.depth;
-    const int64_t tiles =
-        llvm::divideCeilSigned(is_whole ? problem_.rows : tiling_.block_rows, tiling_.tile_rows);
-    if (problem_.rows < kPreferredTileRows || tiles == 1 || kernel_.fusion().getRowBlocks() ||
+    const int64_t tiles = CountTilesPerBlock();
+    if (problem_.rows < kPreferredTileRows || tiles == 1 || GroupCutsMatrices() ||
         hlo::ByteSize(op_.getRhs().getType()) < kernel_.target().l1_bytes) {
       return;
     }
-    const int64_t share = llvm::divideCeilSigned(panel_width_, tiles);
+    const int64_t steps = hlo::Product(stretch.shape);
+    const bool is_whole = steps == problem_.depth;
+    const int64_t streams = tiles < kManyTiles ? 2 : 1;  // Memory serves two faster than one.
+    const int64_t stream_length = steps * panel_width_ / streams;
     const Index turn =
         (is_whole ? tile.row : tile.row - tile.block.row * tiling_.block_rows) / tiling_.tile_rows;
-    const Index next = RhsOffset(tile, Linearize(stretch.origin, depth_shape_)) +
-                       steps * (is_whole ? tiling_.block_columns : panel_width_) +
-                       (turn * steps + step) * share;
-    for (int64_t i = 0; i < share * kUnroll; i += kCacheLineBytes / problem_.element_bytes) {
-      b_.Prefetch(kernel_.elements().Input(op_.getRhs()), next + i);
+    const Index next =
+        RhsOffset(tile, Linearize(stretch.origin, depth_shape_)) +
+        steps * (is_whole ? tiling_.block_columns : panel_width_) + turn * (stream_length / tiles) +
+        step / kUnroll * llvm::divideCeilSigned(panel_width_ * kUnroll, tiles * streams);
+    const int64_t share = llvm::divideCeilSigned(panel_width_ * kUnroll, tiles * streams);
+    for (int64_t stream = 0; stream < streams; ++stream) {
+      for (int64_t i = 0; i < share; i += kCacheLineBytes / problem_.element_bytes) {
+        b_.Prefetch(kernel_.elements().Input(op_.getRhs()), next + stream * stream_length + i);
+      }
     }
   }
 

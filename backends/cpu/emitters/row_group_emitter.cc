@@ -65,7 +65,7 @@ void EmitRowGroup(Kernel& kernel, KernelLibrary& library) {
   }
   const Value member_scratch = kernel.AllocateScratch(member_bytes);
 
-  const int64_t per_slab = llvm::divideCeilSigned(blocks.getRows(), blocks.getBlock());
+  const int64_t per_slab = blocks.getBlocksPerSlab();
   kernel.ForTasks({blocks.getSlabs(), per_slab}, [&](const hlo::Coordinates& at) {
     const Index task = at[0] * per_slab + at[1];
     const Index first_row = at[0] * blocks.getRows() + at[1] * blocks.getBlock();
