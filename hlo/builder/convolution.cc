@@ -1,7 +1,8 @@
 // A transposed convolution with stride s is a convolution over an input with s - 1 zeros between
 // its elements, most of whose products are wasted. Result q * s + r only ever meets the taps
-// r, r + s, ..., so where s divides the kernel, each of these s *phases* becomes an output channel
-// of a convolution with no zeros, and the channels are interleaved afterwards.
+// r, r + s, ..., so each of these s *phases* becomes an output channel of a convolution with no
+// zeros, and the channels are interleaved afterwards. Where s does not divide the kernel, the later
+// phases have one tap fewer, and so a convolution of their own.
 
 #include "hlo/builder/convolution.h"
 
@@ -23,28 +24,54 @@ Dims Interleave(Ints first, Ints second) {
   return pairs;
 }
 
-// [group * input, output, tap * phase...] becomes [group * phase... * output, input, tap...].
+// [group * input, output, tap * phase...] becomes [group, phase..., output, input, tap...], with
+// its taps reversed. A phase that lacks a tap starts with a zero.
 Value KernelOfPhases(HloBuilder& b, Value kernel, int64_t groups, Ints taps, Ints phases) {
-  const int64_t inputs = ShapeOf(kernel)[0] / groups;
-  const int64_t outputs = ShapeOf(kernel)[1];
-  const Dims tap_dimensions =
-      llvm::map_to_vector(Sequence(0, std::ssize(taps)), [](int64_t d) { return 3 + 2 * d; });
-  const Dims phase_dimensions =
-      llvm::map_to_vector(tap_dimensions, [](int64_t d) { return d + 1; });
-  kernel = b.Reshape(kernel, Join(Dims{groups, inputs, outputs}, Interleave(taps, phases)));
-  kernel = b.Transpose(b.Reverse(kernel, tap_dimensions),
-                       Join(Dims{0}, phase_dimensions, Dims{2, 1}, tap_dimensions));
-  return b.Reshape(kernel, Join(Dims{groups * Product(phases) * outputs, inputs}, taps));
+  const Ints shape = ShapeOf(kernel);
+  Dims missing(shape.size(), 0);
+  Dims tap_dimensions;
+  Dims phase_dimensions;
+  for (int64_t d = 0; d < std::ssize(taps); ++d) {
+    missing[2 + d] = taps[d] * phases[d] - shape[2 + d];
+    tap_dimensions.push_back(3 + 2 * d);
+    phase_dimensions.push_back(4 + 2 * d);
+  }
+  kernel = b.Pad(kernel, b.Scalar(ElementTypeOf(kernel), 0), Dims(shape.size(), 0), missing);
+  kernel =
+      b.Reshape(kernel, Join(Dims{groups, shape[0] / groups, shape[1]}, Interleave(taps, phases)));
+  return b.Transpose(b.Reverse(kernel, tap_dimensions),
+                     Join(Dims{0}, phase_dimensions, Dims{2, 1}, tap_dimensions));
 }
 
-// [batch, position..., group * phase... * output] becomes [batch, position * phase..., channel].
-Value InterleavePhases(HloBuilder& b, Value y, int64_t groups, Ints phases) {
-  const int64_t rank = std::ssize(phases);
-  const int64_t outputs = ShapeOf(y).back() / groups / Product(phases);
-  Dims shape(ShapeOf(y));
-  for (int64_t d = 0; d < rank; ++d) shape[1 + d] *= phases[d];
-  shape.back() = groups * outputs;
-  y = b.Reshape(y, Join(ShapeOf(y).drop_back(), Dims{groups}, phases, Dims{outputs}));
+// Gives [batch, position..., group, phase..., output]. Along each spatial dimension from `d` on,
+// the phases from `full[d]` on lack their first tap.
+Value ConvolvePhases(HloBuilder& b, Value x, Value kernel, const Window& window, Ints full,
+                     int64_t d = 0) {
+  const int64_t rank = window.rank();
+  const Ints shape = ShapeOf(kernel);
+  if (d == rank) {
+    const Ints outputs = shape.take_front(rank + 2);
+    kernel = b.Reshape(kernel, Join(Dims{Product(outputs)}, shape.drop_front(rank + 2)));
+    const Value y = Convolve(b, x, kernel, window, shape[0], Channels::kLast);
+    return b.Reshape(y, Join(ShapeOf(y).drop_back(), outputs));
+  }
+  const int64_t phases = shape[1 + d];
+  const Value early =
+      ConvolvePhases(b, x, b.SliceInDim(kernel, 1 + d, 0, full[d]), window, full, d + 1);
+  if (full[d] == phases) return early;
+  Window shorter = window;
+  --shorter.sizes[d];
+  --shorter.padding_low[d];
+  kernel =
+      b.SliceInDim(b.SliceInDim(kernel, 1 + d, full[d], phases), rank + 3 + d, 1, window.sizes[d]);
+  return b.Concatenate({early, ConvolvePhases(b, x, kernel, shorter, full, d + 1)}, rank + 2 + d);
+}
+
+// [batch, position..., group, phase..., output] becomes [batch, position * phase..., channel].
+Value InterleavePhases(HloBuilder& b, Value y, int64_t rank) {
+  const Ints parts = ShapeOf(y);
+  Dims shape = Join(parts.take_front(rank + 1), Dims{parts[rank + 1] * parts.back()});
+  for (int64_t d = 0; d < rank; ++d) shape[1 + d] *= parts[rank + 2 + d];
   y = b.Transpose(y, Join(Dims{0}, Interleave(Sequence(1, rank), Sequence(rank + 2, rank)),
                           Dims{rank + 1, 2 * rank + 2}));
   return b.Reshape(y, shape);
@@ -68,12 +95,14 @@ Value ConvolveTransposed(HloBuilder& b, Value x, Value kernel, const Window& win
   Window inverse = Window::OfSizes(window.sizes);
   inverse.window_dilations = window.window_dilations;
   Dims phases(rank, 1);
+  Dims full(rank);
   Dims starts(rank);
   Dims limits(rank);
   for (int64_t d = 0; d < rank; ++d) {
     const int64_t stride = window.strides[d];
-    if (window.window_dilations[d] == 1 && window.sizes[d] % stride == 0) phases[d] = stride;
-    inverse.sizes[d] /= phases[d];
+    if (window.window_dilations[d] == 1 && stride <= window.sizes[d]) phases[d] = stride;
+    inverse.sizes[d] = llvm::divideCeilSigned(window.sizes[d], phases[d]);
+    full[d] = (window.sizes[d] - 1) % phases[d] + 1;
     inverse.base_dilations[d] = stride / phases[d];
 
     const int64_t first = llvm::divideFloorSigned(window.padding_low[d], phases[d]);
@@ -86,10 +115,9 @@ Value ConvolveTransposed(HloBuilder& b, Value x, Value kernel, const Window& win
 
   const Dims order =
       Join(Dims{0}, SpatialDimensions(x, channels), Dims{ChannelDimension(x, channels)});
+  kernel = KernelOfPhases(b, kernel, groups, inverse.sizes, phases);
   Value y =
-      Convolve(b, b.Transpose(x, order), KernelOfPhases(b, kernel, groups, inverse.sizes, phases),
-               inverse, groups, Channels::kLast);
-  y = InterleavePhases(b, y, groups, phases);
+      InterleavePhases(b, ConvolvePhases(b, b.Transpose(x, order), kernel, inverse, full), rank);
   y = b.Slice(y, ImageShape(0, 0, starts, Channels::kLast),
               ImageShape(ShapeOf(y).front(), ShapeOf(y).back(), limits, Channels::kLast));
   return b.Transpose(y, InversePermutation(order));

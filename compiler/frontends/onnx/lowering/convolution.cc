@@ -116,7 +116,7 @@ Lowered LowerConvTranspose(const Site& site) {
   const FailureOr<Dims> sizes = TransposedSizes(site, *window, x.drop_front(2));
   if (failed(sizes) || failed(site.CheckShape(*sizes))) return mlir::failure();
   Dims reach = *sizes;
-  for (int64_t d = 0; d < window->rank(); ++d) reach[d] += hlo::WindowSpan(*window, d);
+  for (int64_t d = 0; d < window->rank(); ++d) reach[d] += hlo::WindowSpan(*window, d) + w[2 + d];
   if (failed(site.CheckShape(Join(Dims{x[0], groups, w[1]}, reach))) ||
       failed(site.CheckShape(Join(x.take_front(2), reach, window->sizes)))) {
     return mlir::failure();
