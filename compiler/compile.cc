@@ -111,7 +111,10 @@ class Compiler {
 
   mlir::LogicalResult EmitPrograms() {
     cpu::EmitOptions emit_options = {.profile = options_.profile};
-    if (options_.instances) emit_options.min_parallel_cycles = options_.min_parallel_cycles;
+    if (options_.instances) {
+      emit_options.parallelism =
+          options_.all_parallel ? cpu::Parallelism::kEverywhere : cpu::Parallelism::kWhereFaster;
+    }
     return PlanEach([&](Variant& variant) {
       variant.program = cpu::EmitProgram(*model_.module, variant.target, emit_options, weights_);
       const codegen::Program& program = variant.program;

@@ -39,8 +39,8 @@ struct CompileOptions {
   bool profile = false;  // Counts the time of each step, for MeasureProfile.
   // Plans for smaller caches, so that small tests meet every kind of tiling.
   int64_t cache_divisor = 1;
-  // The estimated cost from which a kernel is shared among an instance's threads.
-  double min_parallel_cycles = 8000;
+  // Gives threads even the kernels that they would slow down, so that small tests meet them.
+  bool all_parallel = false;
 };
 
 struct Compilation {

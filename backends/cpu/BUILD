@@ -94,6 +94,8 @@ graphcc_cc_library(
         "emit_program.cc",
         "parallel_kernels.cc",
         "parallel_kernels.h",
+        "parallel_steps.cc",
+        "parallel_steps.h",
         "step_counters.cc",
         "step_counters.h",
     ],

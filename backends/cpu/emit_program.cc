@@ -12,6 +12,7 @@
 #include "backends/cpu/cost.h"
 #include "backends/cpu/emitters/kernel_library.h"
 #include "backends/cpu/parallel_kernels.h"
+#include "backends/cpu/parallel_steps.h"
 #include "backends/cpu/step_counters.h"
 #include "hlo/ir/plan_ops.h"
 #include "hlo/literal/constants.h"
@@ -59,6 +60,10 @@ class EntryEmitter {
   }
 
   void EmitEntry(mlir::Block& block) {
+    Survey(block);
+    if (options_.parallelism == Parallelism::kWhereFaster) {
+      parallel_steps_ = ChooseParallelSteps(steps_, target_);
+    }
     EmitFunction(codegen::kEntryName, mlir::LLVM::Linkage::External, [&] {
       if (counters_) counters_->EmitStart();
       EmitBlock(block);
@@ -70,6 +75,18 @@ class EntryEmitter {
   }
 
  private:
+  void Survey(mlir::Block& block) {
+    block.walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation* op) {
+      if (auto copy = mlir::dyn_cast<hlo::CopyOp>(op)) {
+        steps_[op] = {EstimateCost(copy), CountCopyTasks(hlo::ByteSize(copy.getType()))};
+      } else if (auto fusion = mlir::dyn_cast<hlo::FusionOp>(op)) {
+        steps_[op] = {EstimateCost(fusion, target_), kernels_.For(fusion).task_count};
+        return mlir::WalkResult::skip();
+      }
+      return mlir::WalkResult::advance();
+    });
+  }
+
   mlir::LLVM::LLVMFuncOp EmitFunction(llvm::StringRef name, mlir::LLVM::Linkage linkage,
                                       llvm::function_ref<void()> body) {
     const mlir::OpBuilder::InsertionGuard guard(b_);
@@ -110,9 +127,8 @@ class EntryEmitter {
     codegen::Values arguments;
     for (const Value operand : op.getInputs()) arguments.push_back(PointerTo(operand));
     for (const Value result : op.getResults()) arguments.push_back(PointerTo(result));
-    const Cost cost = EstimateCost(op, target_);
-    Call(kernel, std::move(arguments), cost);
-    if (counters_) counters_->EmitEnd(op, kernel.function.getName(), cost);
+    Call(op, kernel, std::move(arguments));
+    if (counters_) counters_->EmitEnd(op, kernel.function.getName(), steps_[op].cost);
   }
 
   void Emit(hlo::CopyOp op) {
@@ -120,30 +136,30 @@ class EntryEmitter {
     if (bytes == 0) return;
     const Value from = PointerTo(op.getOperand());
     const Value to = PointerTo(op);
-    const Cost cost = EstimateCost(op);
     // A donated input may be the very buffer of its output.
     b_.If(b_.create<mlir::LLVM::ICmpOp>(mlir::LLVM::ICmpPredicate::ne, from, to), [&] {
-      if (IsWorthThreads(cost)) {
-        Call(parallel_kernels_.Copy(bytes), {from, to}, cost);
+      if (IsParallel(op)) {
+        Call(op, parallel_kernels_.Copy(bytes), {from, to});
       } else {
         b_.create<mlir::LLVM::MemcpyOp>(to, from, b_.Integer(bytes), /*isVolatile=*/false);
       }
-      if (counters_) counters_->EmitEnd(op, cost);
+      if (counters_) counters_->EmitEnd(op, steps_[op].cost);
     });
   }
 
-  bool IsWorthThreads(const Cost& cost) const {
-    return options_.min_parallel_cycles && cost.cycles >= *options_.min_parallel_cycles;
+  bool IsParallel(mlir::Operation* step) {
+    return options_.parallelism == Parallelism::kEverywhere ? steps_[step].tasks > 1
+                                                            : parallel_steps_.contains(step);
   }
 
-  void Call(const KernelFunction& kernel, codegen::Values arguments, const Cost& cost) {
+  void Call(mlir::Operation* step, const KernelFunction& kernel, codegen::Values arguments) {
     arguments.push_back(Advance(parameters_[kWorkspace], scratch_offset_));
     program_.scratch_bytes = std::max(program_.scratch_bytes, kernel.scratch_bytes);
-    if (kernel.task_count > 1 && IsWorthThreads(cost)) {
+    if (IsParallel(step)) {
       program_.is_parallel = true;
       arguments.push_back(parameters_[kPool]);
-      const double size = (cost.cycles + 1) / (*options_.min_parallel_cycles + 1);
-      b_.create<mlir::LLVM::CallOp>(parallel_kernels_.Launcher(kernel, size), arguments);
+      b_.create<mlir::LLVM::CallOp>(parallel_kernels_.Launcher(kernel, steps_[step].cost.cycles),
+                                    arguments);
     } else {
       arguments.append({b_.Integer(0), b_.Integer(kernel.task_count)});
       b_.create<mlir::LLVM::CallOp>(kernel.function, arguments);
@@ -221,6 +237,8 @@ class EntryEmitter {
   codegen::WeightLayout& weights_;
   KernelLibrary kernels_;
   ParallelKernels parallel_kernels_;
+  Steps steps_;
+  llvm::DenseSet<mlir::Operation*> parallel_steps_;
   codegen::KernelBuilder b_;
   mlir::Type pointer_type_;
   int64_t scratch_offset_;

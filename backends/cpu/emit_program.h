@@ -1,6 +1,6 @@
 #pragma once
 
-#include <optional>
+#include <cstdint>
 
 #include "backends/common/program.h"
 #include "backends/common/weight_layout.h"
@@ -9,10 +9,12 @@
 
 namespace graphcc::cpu {
 
+// Which of the kernels that have several tasks go through the thread pool.
+enum class Parallelism : uint8_t { kNone, kWhereFaster, kEverywhere };
+
 struct EmitOptions {
   bool profile = false;  // Count the time and the calls of each step.
-  // A kernel is shared among threads if it is estimated to take this long. None is if it is empty.
-  std::optional<double> min_parallel_cycles;
+  Parallelism parallelism = Parallelism::kNone;
 };
 
 // Emits the function @main of a module whose buffers have been assigned, and adds its

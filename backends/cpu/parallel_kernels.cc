@@ -17,7 +17,8 @@ namespace arith = mlir::arith;
 using mlir::Value;
 using mlir::LLVM::LLVMFuncOp;
 
-constexpr double kPiecesOfSmallestKernel = 8;
+constexpr double kPieceCycles = 1000;
+constexpr double kMinPieces = 8;
 constexpr double kMaxPieces = 1 << 14;
 constexpr int64_t kCopyTaskBytes = 4096;
 
@@ -56,18 +57,20 @@ class FunctionBuilder : public codegen::KernelBuilder {
 int CountPointers(KernelFunction kernel) { return kernel.function.getNumArguments() - 3; }
 
 // With a power of two, the shares of two kernels over one tensor mostly end at the same place.
-int64_t CountPieces(int64_t tasks, double size) {
-  const double affordable = std::min(size * kPiecesOfSmallestKernel, kMaxPieces);
+int64_t CountPieces(int64_t tasks, double cycles) {
+  const double affordable = std::clamp(cycles / kPieceCycles, kMinPieces, kMaxPieces);
   return std::min<int64_t>(tasks, std::bit_floor(static_cast<uint64_t>(affordable)));
 }
 
 }  // namespace
 
-LLVMFuncOp ParallelKernels::Launcher(KernelFunction kernel, double size) {
+int64_t CountCopyTasks(int64_t bytes) { return llvm::divideCeilSigned(bytes, kCopyTaskBytes); }
+
+LLVMFuncOp ParallelKernels::Launcher(KernelFunction kernel, double cycles) {
   LLVMFuncOp& launcher = launchers_[kernel.function];
   if (launcher) return launcher;
   if (!run_pieces_) run_pieces_ = FunctionBuilder(module_, "GraphccRunPieces", 4, 1).Declare();
-  const int64_t pieces = CountPieces(kernel.task_count, size);
+  const int64_t pieces = CountPieces(kernel.task_count, cycles);
   const int count = CountPointers(kernel);
   FunctionBuilder b(module_, kernel.function.getName() + ".launch", count + 2, 0);
   return launcher = b.Define([&](mlir::ValueRange parameters) {
@@ -106,7 +109,7 @@ KernelFunction ParallelKernels::Copy(int64_t bytes) {
   KernelFunction& copy = copies_[bytes];
   if (copy.function) return copy;
   FunctionBuilder b(module_, "copy" + llvm::Twine(bytes), 3, 2);
-  copy.task_count = llvm::divideCeilSigned(bytes, kCopyTaskBytes);
+  copy.task_count = CountCopyTasks(bytes);
   copy.function = b.Define([&](mlir::ValueRange parameters) {
     const auto offset = [&](Value task) -> Value {
       return b.create<arith::MinUIOp>(b.create<arith::MulIOp>(task, b.Integer(kCopyTaskBytes)),

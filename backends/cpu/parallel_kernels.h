@@ -11,13 +11,15 @@
 
 namespace graphcc::cpu {
 
+int64_t CountCopyTasks(int64_t bytes);
+
 class ParallelKernels {
  public:
   explicit ParallelKernels(mlir::ModuleOp module) : module_(module) {}
 
-  // void(the kernel's pointers..., void* scratch, void* pool), which runs all of its tasks. The
-  // pool may be null. `size` is the kernel's cost, in units of the least that is worth sharing.
-  mlir::LLVM::LLVMFuncOp Launcher(KernelFunction kernel, double size);
+  // void(the kernel's pointers..., void* scratch, void* pool), which runs all of its tasks. Those
+  // take about `cycles`. The pool may be null.
+  mlir::LLVM::LLVMFuncOp Launcher(KernelFunction kernel, double cycles);
 
   // A kernel that copies from its first pointer to its second.
   KernelFunction Copy(int64_t bytes);

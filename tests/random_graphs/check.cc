@@ -177,7 +177,7 @@ llvm::Error CompileAndCompare(const Graph& graph, llvm::TargetMachine& machine) 
   auto compilation = Compile(ModelOf(graph), &machine,
                              {.verify = true,
                               .cache_divisor = graph.inputs.size() % 2 == 0 ? 1 : 128,
-                              .min_parallel_cycles = 0});
+                              .all_parallel = true});
   if (failed(compilation)) return Failure("the compiler failed");
   if (llvm::errorToBool(codegen::CheckRunsOnHost(machine))) return llvm::Error::success();
   auto object = codegen::LoadedObject::Load(std::move(compilation->file));
