@@ -49,7 +49,9 @@ struct Operand {
   }
 
   bool IsConstant() const { return value.getDefiningOp<hlo::ConstantOp>() != nullptr; }
-  bool IsWindowed() const { return value.getDefiningOp<hlo::UnfoldOp>() != nullptr; }
+  bool IsWindowed() const {
+    return hlo::SkipViews(value).getDefiningOp<hlo::UnfoldOp>() != nullptr;
+  }
 
   Value value;
   Dims batch;

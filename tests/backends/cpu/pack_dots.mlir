@@ -34,3 +34,13 @@ func.func @operands_swap_to_suit_a_following_transpose(%x: tensor<30x64xf32>, %w
   %t = stablehlo.transpose %y, dims = [1, 0] : (tensor<64x128xf32>) -> tensor<128x64xf32>
   return %t : tensor<128x64xf32>
 }
+
+// Features are innermost in memory, though the taps follow them in the shape.
+// CHECK-LABEL: func @windows_keep_their_order_behind_a_reshape
+// CHECK:         hlo.packed_dot {{.+}} contract [2, 1]
+func.func @windows_keep_their_order_behind_a_reshape(%x: tensor<1x40x8xf32>, %w: tensor<3x8x16xf32>) -> tensor<38x16xf32> {
+  %u = hlo.unfold %x dims [1] strides [1] dilations [1] : (tensor<1x40x8xf32>) -> tensor<1x38x8x3xf32>
+  %r = stablehlo.reshape %u : (tensor<1x38x8x3xf32>) -> tensor<38x8x3xf32>
+  %y = stablehlo.dot_general %r, %w, contracting_dims = [2, 1] x [0, 1] : (tensor<38x8x3xf32>, tensor<3x8x16xf32>) -> tensor<38x16xf32>
+  return %y : tensor<38x16xf32>
+}
