@@ -79,6 +79,7 @@ void ReserveWeights(llvm::Module& module) {
   DefineWeights(module, {});
   if (llvm::GlobalVariable* weights = module.getNamedGlobal(kWeightsName)) {
     weights->setSection(kWeightsSection);
+    weights->setExternallyInitialized(true);  // Or a short copy from it would become zeros.
   }
 }
 
