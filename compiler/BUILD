@@ -49,9 +49,13 @@ graphcc_cc_library(
         "//hlo/transforms/expand/rng",
         "//hlo/transforms/expand/sort",
         "//hlo/transforms/layout",
+        "//hlo/transforms/layout:expand_thin_dots",
+        "//hlo/transforms/layout:split_components",
         "//hlo/transforms/simplify",
         "//hlo/transforms/specialize",
         "//hlo/transforms/split_complex",
+        "//hlo/transforms/stencils:alternate_buffers",
+        "//hlo/transforms/stencils:inline_shifts",
         "@toolchain//:mlir",
     ],
 )

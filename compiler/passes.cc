@@ -21,11 +21,15 @@
 #include "hlo/transforms/fold_scales.h"
 #include "hlo/transforms/inline_calls.h"
 #include "hlo/transforms/layout/assign_layouts.h"
+#include "hlo/transforms/layout/expand_thin_dots.h"
+#include "hlo/transforms/layout/split_components.h"
 #include "hlo/transforms/reduce_strength.h"
 #include "hlo/transforms/scan_in_place.h"
 #include "hlo/transforms/simplify/simplify.h"
 #include "hlo/transforms/specialize/specialize_shapes.h"
 #include "hlo/transforms/split_complex/split_complex.h"
+#include "hlo/transforms/stencils/alternate_buffers.h"
+#include "hlo/transforms/stencils/inline_shifts.h"
 #include "hlo/transforms/unfold_gathers.h"
 #include "hlo/transforms/widen_accumulators.h"
 #include "llvm/ADT/STLExtras.h"
@@ -65,6 +69,14 @@ constexpr Pass kPasses[] = {
     {"cpu-winograd", "Compute 3x3 convolutions with fewer products", cpu::UseWinograd},
     {"hlo-assign-buffers", "Place every value in an output or the workspace",
      AnyTarget<codegen::AssignBuffers>},
+    {"hlo-alternate-buffers", "Take two steps of a stencil at a time, to copy no grid",
+     AnyTarget<hlo::AlternateBuffers>},
+    {"hlo-expand-thin-dots", "Rewrite many tiny products as a multiply and a sum",
+     AnyTarget<hlo::ExpandThinDots>},
+    {"hlo-inline-shifts", "Rewrite the rolls, halos and updates of a stencil as pads",
+     AnyTarget<hlo::InlineShifts>},
+    {"hlo-split-components", "Compute formulas over pairs of points one coordinate at a time",
+     AnyTarget<hlo::SplitComponents>},
     {"hlo-assign-layouts", "Choose the order of each tensor's dimensions",
      AnyTarget<hlo::AssignLayouts>},
     {"hlo-expand-chlo", "Rewrite CHLO's functions as core ops", AnyTarget<hlo::ExpandChlo>},

@@ -1,5 +1,7 @@
 #include "hlo/analysis/index_maps.h"
 
+#include <optional>
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "mlir/Transforms/RegionUtils.h"
@@ -184,8 +186,12 @@ void ForEachRead(mlir::Operation* op, const Coordinates& at, Unknowns& unknowns,
     for (mlir::OpOperand& piece : op->getOpOperands()) read(piece, in_each);
     return;
   }
+  // The inputs of a reduce are read together, and so share the work that they have in common.
+  std::optional<Coordinates> term;
   for (mlir::OpOperand& operand : op->getOpOperands().drop_front(CountDestinations(op))) {
-    read(operand, ReadCoordinates(operand, at, unknowns));
+    const bool is_term = mlir::isa<ReduceOp>(op) && RankOf(operand.get()) > 0;
+    if (!is_term || !term) term = ReadCoordinates(operand, at, unknowns);
+    read(operand, *term);
   }
   mlir::visitUsedValuesDefinedAbove(op->getRegions(), [&](mlir::OpOperand* captured) {
     read(*captured, unknowns.Inside(ShapeOf(captured->get())));

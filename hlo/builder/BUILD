@@ -167,3 +167,16 @@ graphcc_cc_library(
         "@toolchain//:mlir",
     ],
 )
+
+graphcc_cc_library(
+    name = "sum_products",
+    srcs = ["sum_products.cc"],
+    hdrs = ["sum_products.h"],
+    pch = "hlo",
+    visibility = ["//visibility:public"],
+    deps = [
+        ":builder",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)

@@ -13,6 +13,8 @@ graphcc_cc_library(
         "kernel.h",
         "kernel_library.cc",
         "loop_emitter.cc",
+        "margins.cc",
+        "margins.h",
         "matrix_emitter.cc",
         "reduction_emitter.cc",
         "restore_ties_emitter.cc",

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "backends/cpu/emitters/emitters.h"
+#include "backends/cpu/emitters/margins.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace graphcc::cpu {
@@ -74,6 +75,8 @@ void EmitPieces(Kernel& kernel, mlir::ValueRange pieces, llvm::ArrayRef<Coordina
   const std::optional<size_t> across = FindTransposedDimension(rows, accesses_at);
   if (across && !kernel.fusion().getRowBlocks()) {
     ForEachVectorInBands(kernel, rows, *across, compute);
+  } else if (const std::optional<Margins> margins = FindMargins(kernel, rows.shape)) {
+    ForEachVectorWithMargins(kernel, rows.shape, *margins, compute);
   } else {
     kernel.ForEachVector(rows, kernel.lanes(), /*work=*/1, compute);
   }

@@ -52,6 +52,21 @@ mlir::Attribute IdentityOf(mlir::Operation* reducer) {
   return mlir::IntegerAttr::get(type, bits);
 }
 
+// One for each input, if each is reduced apart from the others and by an op that has one.
+llvm::SmallVector<mlir::Attribute> IdentitiesOf(hlo::ReduceOp op) {
+  mlir::Block& body = op.getBody().front();
+  llvm::SmallVector<mlir::Attribute> identities;
+  for (auto [i, result] : llvm::enumerate(body.getTerminator()->getOperands())) {
+    mlir::Operation* reducer = result.getDefiningOp();
+    identities.push_back(IdentityOf(reducer));
+    if (!identities.back() || !llvm::is_contained(reducer->getOperands(), body.getArgument(i)) ||
+        !llvm::is_contained(reducer->getOperands(), body.getArgument(op.getNumResults() + i))) {
+      return {};
+    }
+  }
+  return identities;
+}
+
 // Instructions per element, if vectors lie along `rows`.
 double CostAlong(const Rows& rows, AccessesAt accesses_at, int64_t register_lanes) {
   const int64_t lanes = std::min(rows.length(), register_lanes);
@@ -72,9 +87,9 @@ class ReductionEmitter {
         op_(op),
         result_shape_(hlo::ShapeOf(op.getResult(0))),
         reduced_shape_(hlo::SelectDimensions(hlo::ShapeOf(op.getInputs()[0]), op.getDimensions())),
-        identity_(IdentityOf(hlo::MatchSimpleReducer(op.getBody()))),
-        registers_(
-            std::max<int64_t>(kernel.target().operations_in_flight / 2 / op.getNumResults(), 1)) {}
+        identities_(IdentitiesOf(op)),
+        registers_(std::bit_floor<uint64_t>(
+            std::max<int64_t>(kernel.target().operations_in_flight / 2 / op.getNumResults(), 1))) {}
 
   void Emit() {
     const auto across = [&](const Coordinates& at, hlo::Unknowns& unknowns) {
@@ -92,7 +107,7 @@ class ReductionEmitter {
     const int64_t lanes = kernel_.lanes();
     const double tree_cost = static_cast<double>(lanes) / static_cast<double>(terms);
 
-    if (identity_ &&
+    if (!identities_.empty() &&
         CostAlong(inputs, along, lanes) + tree_cost < CostAlong(results, across, lanes)) {
       kernel_.ForEachVector({result_shape_, 0}, 1, terms,
                             [&](const Coordinates& at) { Finish(at, ReduceAlong(at, inputs)); });
@@ -113,8 +128,10 @@ class ReductionEmitter {
     return llvm::map_to_vector(values, [&](Value value) { return b_.Spread(value, lanes); });
   }
 
-  Value Identity(int64_t lanes) {
-    return b_.Spread(elements_.elementwise().Constant(identity_), lanes);
+  Values Identities(int64_t lanes) {
+    return llvm::map_to_vector(identities_, [&](mlir::Attribute identity) {
+      return b_.Spread(elements_.elementwise().Constant(identity), lanes);
+    });
   }
 
   Values Combine(mlir::ValueRange partial, mlir::ValueRange terms) {
@@ -126,13 +143,13 @@ class ReductionEmitter {
   // Combines `partial` with a term for each position in `shape`.
   Values Accumulate(llvm::ArrayRef<int64_t> shape, mlir::ValueRange partial, Term term) {
     const int64_t count = hlo::Product(shape);
-    if (count <= 2 * kMaxChain || !mlir::isa_and_present<mlir::FloatAttr>(identity_)) {
+    if (count <= 2 * kMaxChain || llvm::none_of(identities_, llvm::IsaPred<mlir::FloatAttr>)) {
       return b_.ForEach(shape, partial, [&](const Coordinates& at, mlir::ValueRange so_far) {
         return Combine(so_far, term(at));
       });
     }
     // Blocks of the first dimension are reduced apart, and are then the terms of a shorter chain.
-    const Value zero = Identity(codegen::CountLanes(partial[0]));
+    const Values zero = Identities(codegen::CountLanes(partial[0]));
     const int64_t block_size = std::max<int64_t>(kMaxChain / (count / shape[0]), 1);
     const auto slab = [&](const Index& first, mlir::ValueRange so_far) {
       return Accumulate(shape.drop_front(), so_far, [&](Coordinates at) {
@@ -156,37 +173,41 @@ class ReductionEmitter {
   Values ReduceAlong(const Coordinates& at, const Rows& rows) {
     const int64_t lanes = kernel_.lanes();
     const int64_t tree_lanes = std::min<int64_t>(std::bit_ceil<uint64_t>(rows.length()), lanes);
-    Value total;
+    Values total;
     int64_t start = 0;
     for (const int64_t width : {lanes * registers_, lanes, rows.length() % lanes}) {
       if (width == 0 || rows.length() - start < width) continue;
       llvm::SmallVector<int64_t> shape(rows.outer_shape());
       shape.push_back((rows.length() - start) / width);
-      Value partial = Accumulate(shape, Identity(width), [&](Coordinates outer) {
+      Values partial = Accumulate(shape, Identities(width), [&](Coordinates outer) {
         const Index along = start + outer.back() * width + Index::Lanes(width);
         outer.pop_back();
         return Inputs(at, rows.At(outer, along));
-      })[0];
+      });
       partial = Resize(partial, tree_lanes);
-      total = total ? Combine(total, partial)[0] : partial;
+      total = total.empty() ? partial : Combine(total, partial);
       start += shape.back() * width;
     }
     return Combine(elements_.Emit(op_.getInitValues(), {}), Resize(total, 1));
   }
 
   // Partial results with the same total in `lanes` lanes, which is a power of two.
-  Value Resize(Value partial, int64_t lanes) {
-    int64_t width = codegen::CountLanes(partial);
-    if (width == 1 && lanes > 1) {
-      return b_.create<mlir::vector::InsertOp>(partial, Identity(lanes), 0);
-    }
+  Values Resize(Values partial, int64_t lanes) {
+    int64_t width = codegen::CountLanes(partial[0]);
     if (width < lanes) {
-      return b_.create<mlir::vector::InsertStridedSliceOp>(partial, Identity(lanes), 0, 1);
+      for (auto [value, identity] : llvm::zip_equal(partial, Identities(lanes))) {
+        value = width == 1
+                    ? Value(b_.create<mlir::vector::InsertOp>(value, identity, 0))
+                    : b_.create<mlir::vector::InsertStridedSliceOp>(value, identity, 0, 1);
+      }
     }
     while (width > lanes) {
       width /= 2;
-      const Value low = b_.TakeLanes(partial, 0, width);
-      partial = Combine(low, b_.TakeLanes(partial, width, width))[0];
+      const auto half = [&](int64_t first) {
+        return llvm::map_to_vector(partial, [&](Value x) { return b_.TakeLanes(x, first, width); });
+      };
+      const Values low = half(0);
+      partial = Combine(low, half(width));
     }
     return partial;
   }
@@ -204,7 +225,7 @@ class ReductionEmitter {
   hlo::ReduceOp op_;
   const llvm::ArrayRef<int64_t> result_shape_;
   const llvm::SmallVector<int64_t> reduced_shape_;
-  const mlir::Attribute identity_;
+  const llvm::SmallVector<mlir::Attribute> identities_;
   const int64_t registers_;  // That one vector of partial results spans.
 };
 

@@ -9,17 +9,22 @@
 // state of loops and branches. They cross the largest tensors first, so where two orders meet, the
 // transpose falls on a small one. An order stops at ops that have no site, and where taking it
 // further would only move the transpose to a much larger tensor.
+//
+// Convolutions always get their way. Then ops with short rows, such as the 3 of [n, 3], ask for a
+// long dimension last, and get it if the region that follows them saves more than its edges cost.
 
 #include "hlo/transforms/layout/assign_layouts.h"
 
 #include <optional>
 #include <queue>
 #include <tuple>
+#include <utility>
 #include <vector>
 
 #include "hlo/ir/ops.h"
 #include "hlo/ir/types.h"
 #include "hlo/transforms/layout/reorder.h"
+#include "hlo/transforms/layout/short_rows.h"
 #include "hlo/transforms/layout/sites.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
@@ -35,6 +40,16 @@ using layout::Site;
 // A site takes an order once it has arrived by tensors this close in size to the site's largest.
 constexpr int64_t kMaxGrowth = 2;
 
+// How often the ops of `block` run, on a guess at the length of loops.
+double Frequency(mlir::Block* block) {
+  constexpr double kStepsPerLoop = 16;
+  double frequency = 1;
+  for (mlir::Operation* op = block->getParentOp(); op != nullptr; op = op->getParentOp()) {
+    if (mlir::isa<WhileOp>(op)) frequency *= kStepsPerLoop;
+  }
+  return frequency;
+}
+
 class Spreader {
  public:
   explicit Spreader(llvm::ArrayRef<Site> sites) {
@@ -45,14 +60,18 @@ class Spreader {
     }
   }
 
+  bool IsSettled(const Site& site) const { return orders_.contains(&site); }
+
+  // Null if the site stays as it is.
   const Order* OrderOf(const Site& site) const {
     const auto found = orders_.find(&site);
-    return found == orders_.end() ? nullptr : &found->second;
+    return found == orders_.end() || found->second.empty() ? nullptr : &found->second;
   }
 
   // Settles the order of `site`, and offers it to the neighbours.
   void Choose(const Site& site, const Order& label_order) {
     orders_[&site] = label_order;
+    region_.push_back(&site);
     const Port& largest = site.LargestPort();
     const Order wide = largest.Wide(largest.OrderUnder(label_order));
     if (wide.empty()) return;
@@ -69,17 +88,37 @@ class Spreader {
     }
   }
 
-  void Spread() {
+  // Returns the sites that were settled since the last call.
+  std::vector<const Site*> Spread() {
     while (!offers_.empty()) {
       const Offer offer = offers_.top();
       offers_.pop();
       const auto [site, port] = offer.to;
-      if (OrderOf(*site) != nullptr) continue;
+      if (IsSettled(*site)) continue;
       const std::optional<Order> label_order = site->LabelOrderFor(*port, offer.order);
       if (!label_order || !reached_.insert(port).second) continue;
       const int64_t arrived = arrived_[site] += port->size();
-      if (arrived * kMaxGrowth >= site->LargestPort().size()) Choose(*site, *label_order);
+      if (arrived * kMaxGrowth >= site->LargestPort().size() ||
+          layout::EscapesShortRows(*site, *label_order)) {
+        Choose(*site, *label_order);
+      }
     }
+    return std::exchange(region_, {});
+  }
+
+  void WithdrawUnlessWorthwhile(llvm::ArrayRef<const Site*> region) {
+    double gain = 0;
+    llvm::DenseSet<mlir::Value> transposed;
+    for (const Site* site : region) {
+      gain += layout::Saving(*site, *OrderOf(*site)) * Frequency(site->op->getBlock());
+      for (const Port& port : site->ports) {
+        if (!NeedsTranspose({site, &port}) || !transposed.insert(port.value).second) continue;
+        gain -= static_cast<double>(port.size()) *
+                Frequency(mlir::Value(port.value).getParentBlock());
+      }
+    }
+    if (gain > 0) return;
+    for (const Site* site : region) orders_[site].clear();
   }
 
  private:
@@ -100,6 +139,24 @@ class Spreader {
     Order order;
   };
 
+  // The wide dimensions of the value of `port`, in the order that they have at `end`.
+  Order OrderAt(End end, const Port& port) const {
+    const Order* label_order = end.site == nullptr ? nullptr : OrderOf(*end.site);
+    return port.Wide(label_order == nullptr ? Sequence(0, RankOf(port.value))
+                                            : end.port->OrderUnder(*label_order));
+  }
+
+  bool NeedsTranspose(End end) const {
+    const Port& port = *end.port;
+    if (mlir::isa_and_present<BroadcastInDimOp, ConstantOp, IotaOp>(port.value.getDefiningOp())) {
+      return false;
+    }
+    const auto differs = [&](End other) { return OrderAt(other, port) != OrderAt(end, port); };
+    if (port.use) return differs(writers_.lookup(port.value));
+    return llvm::any_of(port.value.getUses(),
+                        [&](mlir::OpOperand& use) { return differs(readers_.lookup(&use)); });
+  }
+
   void MakeOffer(End to, const Order& order) {
     if (to.site != nullptr) offers_.push({to.port->size(), offer_count_++, to, order});
   }
@@ -109,9 +166,24 @@ class Spreader {
   llvm::DenseMap<const Site*, Order> orders_;
   llvm::DenseMap<const Site*, int64_t> arrived_;  // The size of its ports in `reached_`.
   llvm::DenseSet<const Port*> reached_;
+  std::vector<const Site*> region_;
   std::priority_queue<Offer> offers_;
   int64_t offer_count_ = 0;
 };
+
+void LengthenRows(llvm::ArrayRef<Site> sites, Spreader& spreader) {
+  auto largest_first = llvm::to_vector(llvm::make_pointer_range(sites));
+  llvm::stable_sort(largest_first, [](const Site* a, const Site* b) {
+    return a->LargestPort().size() > b->LargestPort().size();
+  });
+  for (const Site* site : largest_first) {
+    if (spreader.IsSettled(*site)) continue;
+    if (const std::optional<Order> order = layout::LongDimensionLast(*site)) {
+      spreader.Choose(*site, *order);
+      spreader.WithdrawUnlessWorthwhile(spreader.Spread());
+    }
+  }
+}
 
 }  // namespace
 
@@ -124,6 +196,7 @@ mlir::LogicalResult AssignLayouts(mlir::ModuleOp module) {
     }
   }
   spreader.Spread();
+  LengthenRows(sites, spreader);
   for (const Site& site : sites) {
     if (const Order* order = spreader.OrderOf(site)) layout::Reorder(site, *order);
   }

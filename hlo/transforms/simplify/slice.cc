@@ -5,10 +5,12 @@
 #include <optional>
 
 #include "hlo/builder/builder.h"
+#include "hlo/ir/dims.h"
 #include "hlo/ir/ops.h"
 #include "hlo/ir/types.h"
 #include "hlo/transforms/simplify/match.h"
 #include "hlo/transforms/simplify/rules.h"
+#include "hlo/transforms/simplify/unit_dimensions.h"
 #include "llvm/ADT/APSInt.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -88,6 +90,75 @@ Value UpdateOfEverything(HloBuilder& /*b*/, DynamicUpdateSliceOp op) {
   return ShapeOf(op) == ShapeOf(op.getUpdate()) ? op.getUpdate() : Value();
 }
 
+bool Overwrites(ScatterOp op) {
+  mlir::Block& body = op.getUpdateComputation().front();
+  return body.getTerminator()->getOperand(0) == body.getArgument(1);
+}
+
+// JAX writes `x.at[1:-1].set(y)` as a scatter of one window at a constant place.
+Value ScatterOfKnownWindow(HloBuilder& b, ScatterOp op) {
+  const ScatterDimensionNumbersAttr dims = op.getScatterDimensionNumbers();
+  const Value x = op.getInputs().front();
+  const Value update = op.getUpdates().front();
+  auto constant = op.getScatterIndices().getDefiningOp<ConstantOp>();
+  auto indices = constant ? mlir::dyn_cast<mlir::DenseIntElementsAttr>(constant.getValue()) : nullptr;
+  if (!indices || op.getNumResults() != 1 || op.getType(0) != x.getType()) return {};
+  if (std::ssize(dims.getUpdateWindowDims()) != RankOf(update)) return {};
+
+  Dims shape(RankOf(x), 1);
+  const Dims spanned = DimensionsExcept(RankOf(x), dims.getInsertedWindowDims());
+  for (auto [d, size] : llvm::zip_equal(spanned, ShapeOf(update))) shape[d] = size;
+  Dims starts(RankOf(x));
+  Dims limits = shape;
+  for (auto [d, index] : llvm::zip_equal(dims.getScatterDimsToOperandDims(), indices)) {
+    if (index.isNegative() || index.ugt(ShapeOf(x)[d] - shape[d])) return {};
+    starts[d] = index.getSExtValue();
+    limits[d] += starts[d];
+  }
+  Operation* reducer = MatchSimpleReducer(op.getUpdateComputation());
+  if (!Overwrites(op) && !mlir::isa_and_present<AddOp, SubtractOp>(reducer)) return {};
+
+  Value window = b.Reshape(update, shape);
+  if (!Overwrites(op)) {
+    const Value old = b.Slice(x, starts, limits);
+    window = mlir::isa<AddOp>(reducer) ? b.Add(old, window) : b.Sub(old, window);
+  }
+  return b.DynamicUpdateSlice(x, window,
+                              llvm::map_to_vector(starts, [&](int64_t i) { return b.I64(i); }));
+}
+
+// PyTorch's exporter updates a cache by moving the indexed dimension to the front, scattering, and
+// moving it back. With the scatter first, the two transposes cancel and the cache stays in place.
+Value ScatterIntoTranspose(HloBuilder& b, ScatterOp op) {
+  const ScatterDimensionNumbersAttr old = op.getScatterDimensionNumbers();
+  auto transpose = Producer<TransposeOp>(op.getInputs().front());
+  if (!transpose || !transpose->hasOneUse() || op.getNumResults() != 1) return {};
+  const Value x = transpose.getOperand();
+  const Value update = op.getUpdates().front();
+  const Ints sources = transpose.getPermutation();
+  if (!old.getInputBatchingDims().empty() || ElementCount(update) >= ElementCount(x)) return {};
+  if (sources.back() != RankOf(x) - 1) return {};  // The windows would no longer be rows.
+
+  Dims inserted = SelectDimensions(sources, old.getInsertedWindowDims());
+  llvm::sort(inserted);
+  const Dims spanned =
+      SelectDimensions(sources, DimensionsExcept(RankOf(x), old.getInsertedWindowDims()));
+  const Ints windows = old.getUpdateWindowDims();
+  Dims order = Sequence(0, RankOf(update));
+  for (auto [place, i] :
+       llvm::zip_equal(windows, IndicesIn(spanned, DimensionsExcept(RankOf(x), inserted)))) {
+    order[place] = windows[i];
+  }
+  const auto dimensions = ScatterDimensionNumbersAttr::get(
+      b.getContext(), windows, inserted, {}, {},
+      SelectDimensions(sources, old.getScatterDimsToOperandDims()), old.getIndexVectorDim());
+  const mlir::Type type = TensorTypeOf(op.getResult(0)).clone(ShapeOf(x));
+  auto scatter = b.create<ScatterOp>(type, x, op.getScatterIndices(), b.Transpose(update, order),
+                                     dimensions, op.getIndicesAreSorted(), op.getUniqueIndices());
+  scatter.getUpdateComputation().takeBody(op.getUpdateComputation());
+  return b.Transpose(scatter.getResult(0), sources);
+}
+
 // An unchanged shape is not enough: low and high padding may cancel.
 Value PadByNothing(HloBuilder& /*b*/, PadOp op) {
   const auto amounts = llvm::concat<const int64_t>(op.getEdgePaddingLow(), op.getEdgePaddingHigh(),
@@ -118,6 +189,8 @@ void AddSliceRules(Rules& rules) {
   rules.Add(SliceOfConcatenate);
   rules.Add(DynamicSliceAtKnownStarts);
   rules.Add(UpdateOfEverything);
+  rules.Add(ScatterOfKnownWindow);
+  rules.Add(ScatterIntoTranspose);
   rules.Add(PadByNothing);
   rules.Add(ConcatenateOneInput);
   rules.Add(ConcatenateInGroups);

@@ -46,6 +46,11 @@ class ExportersTest(unittest.TestCase):
         apart = g.input(4, 6).transpose(1, 0).reshape(4, 6).transpose(1, 0)
         self.assertEqual(len(g.rewrite("", apart).shapes("transpose")), 2)
 
+    def test_cache_is_updated_where_it_lies(self) -> None:
+        g = Graph()
+        cache = g.input(2, 3, 9, 4).transpose(2, 1, 0, 3).put([7, 0, 2, 5, 1], g.input(5, 3, 2, 4))
+        self.assertEqual(g.rewrite("", cache.transpose(2, 1, 0, 3)).shapes("transpose"), ["5x2x3x4"])
+
     def test_windows_take_over_padding(self) -> None:
         low, high = [0, 0, 1], [0, 0, 2]
         for zero, lowest, pads in ((0, -math.inf, 0), (1, 0, 2)):

@@ -26,6 +26,13 @@ def array(values: Ints) -> str:
     return f"array<i64: {', '.join(map(str, values))}>"
 
 
+def scalar_region(op: str | None) -> str:
+    """Applies `op` to two scalars, or else returns the second."""
+    body = f"%c = stablehlo.{op} %a, %b : tensor<f32>" if op else ""
+    return f"""({{ ^bb0(%a: tensor<f32>, %b: tensor<f32>): {body}
+        stablehlo.return {"%c" if op else "%b"} : tensor<f32> }})"""
+
+
 @dataclass(frozen=True)
 class Tensor:
     graph: Graph
@@ -100,6 +107,26 @@ class Tensor:
     def update(self, piece: Tensor, starts: Sequence[Tensor]) -> Tensor:
         return self.graph.op("dynamic_update_slice", [self, piece, *starts], self.shape)
 
+    def scatter(self, window: Tensor, corner: Ints, add: bool = False) -> Tensor:
+        """Sets or increases one window, as `x.at[...]` does in JAX."""
+        every = list(range(len(self.shape)))
+        attributes = (
+            f"scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = {every}, "
+            f"scatter_dims_to_operand_dims = {every}>"
+        )
+        operands = [self, self.graph.constant(corner, "i32"), window]
+        region = scalar_region("add" if add else None)
+        return self.graph.op("scatter", operands, self.shape, attributes, region)
+
+    def put(self, rows: Ints, update: Tensor) -> Tensor:
+        attributes = (
+            "scatter_dimension_numbers = #stablehlo.scatter<"
+            f"update_window_dims = {list(range(1, len(self.shape)))}, inserted_window_dims = [0], "
+            "scatter_dims_to_operand_dims = [0], index_vector_dim = 1>"
+        )
+        operands = [self, self.graph.constant(rows, "i32"), update]
+        return self.graph.op("scatter", operands, self.shape, attributes, scalar_region(None))
+
     def take(self, indices: Ints, axis: int) -> Tensor:
         before, after = self.shape[:axis], self.shape[axis + 1 :]
         attributes = (
@@ -111,11 +138,8 @@ class Tensor:
         return self.graph.op("gather", operands, [*before, len(indices), *after], attributes)
 
     def _fold(self, op: str, reducer: str, shape: Ints, attributes: str) -> Tensor:
-        region = f"""({{ ^bb0(%a: tensor<f32>, %b: tensor<f32>):
-            %c = stablehlo.{reducer} %a, %b : tensor<f32>
-            stablehlo.return %c : tensor<f32> }})"""
         initial = self.graph.constant(0 if reducer == "add" else -math.inf)
-        return self.graph.op(op, [self, initial], shape, attributes, region)
+        return self.graph.op(op, [self, initial], shape, attributes, scalar_region(reducer))
 
     def reduce(self, reducer: str, *dimensions: int, keep: bool = False) -> Tensor:
         shape = [size for d, size in enumerate(self.shape) if d not in dimensions]

@@ -1,0 +1,28 @@
+#include "hlo/builder/sum_products.h"
+
+#include "hlo/ir/dims.h"
+
+namespace graphcc::hlo {
+
+mlir::Value SumProducts(HloBuilder& b, DotGeneralOp dot) {
+  const DotDimensionNumbersAttr dims = dot.getDotDimensionNumbers();
+  const Dims depth = SelectDimensions(ShapeOf(dot.getLhs()), dims.getLhsContractingDimensions());
+  const Dims summed = Sequence(RankOf(dot), std::ssize(depth));
+  const int64_t batch = std::ssize(dims.getLhsBatchingDimensions());
+  int64_t next_free = batch;
+  const auto spread = [&](mlir::Value x, HloBuilder::Ints batching, HloBuilder::Ints contracting) {
+    const Dims free = DimensionsExcept(RankOf(x), batching, contracting);
+    const Dims targets = Join(Sequence(0, batch), Sequence(next_free, std::ssize(free)), summed);
+    next_free += std::ssize(free);
+    return b.Broadcast(
+        x, Join(ShapeOf(dot), depth),
+        SelectDimensions(targets, InversePermutation(Join(batching, free, contracting))));
+  };
+  const mlir::Value lhs =
+      spread(dot.getLhs(), dims.getLhsBatchingDimensions(), dims.getLhsContractingDimensions());
+  const mlir::Value rhs =
+      spread(dot.getRhs(), dims.getRhsBatchingDimensions(), dims.getRhsContractingDimensions());
+  return b.Sum(b.Mul(lhs, rhs), summed);
+}
+
+}  // namespace graphcc::hlo

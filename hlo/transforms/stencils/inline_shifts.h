@@ -1,0 +1,10 @@
+#pragma once
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Support/LogicalResult.h"
+
+namespace graphcc::hlo {
+
+mlir::LogicalResult InlineShifts(mlir::ModuleOp module);
+
+}  // namespace graphcc::hlo
