@@ -29,6 +29,7 @@ graphcc_cc_library(
         "//backends/common/planning:fuse",
         "//backends/common/planning:group_rows",
         "//backends/common/planning:schedule",
+        "//backends/common/unrolled:outline",
         "//backends/cpu:fusion_limits",
         "//backends/cpu:pack_dots",
         "//backends/cpu:winograd",

@@ -55,8 +55,8 @@ struct Variant {
 std::vector<Variant> RankVariants(Machines machines, const CompileOptions& options) {
   std::vector<Variant> variants;
   for (llvm::TargetMachine* machine : machines) {
-    const cpu::Target target =
-        cpu::DescribeTarget(*machine).WithSmallerCaches(options.cache_divisor);
+    cpu::Target target = cpu::DescribeTarget(*machine).WithSmallerCaches(options.cache_divisor);
+    target.unrolls = options.unroll;
     variants.push_back({machine, target, cpu::RequirementsOf(*machine), {}});
   }
   std::ranges::stable_sort(variants, std::greater(), [](const Variant& variant) {

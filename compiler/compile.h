@@ -36,6 +36,7 @@ struct CompileOptions {
   bool instances = true;       // Whether to include NAME_create and its family.
   bool direct_convolution = false;
   bool verify = false;   // Checks the IR after each step, to catch faults in graphcc.
+  bool unroll = true;    // Tests turn this off to reach the kernels for large tensors.
   bool profile = false;  // Counts the time of each step, for MeasureProfile.
   // Plans for smaller caches, so that small tests meet every kind of tiling.
   int64_t cache_divisor = 1;

@@ -4,6 +4,7 @@
 #include "backends/common/planning/fuse.h"
 #include "backends/common/planning/group_rows.h"
 #include "backends/common/planning/schedule.h"
+#include "backends/common/unrolled/outline.h"
 #include "backends/cpu/fusion_limits.h"
 #include "backends/cpu/pack_dots.h"
 #include "backends/cpu/winograd.h"
@@ -62,7 +63,16 @@ mlir::LogicalResult GroupRowsForCpu(mlir::ModuleOp module, const cpu::Target& ta
   return codegen::GroupRows(module, cpu::RowGroupLimitsOf(target));
 }
 
+template <auto kPass>
+mlir::LogicalResult WithUnrollLimits(mlir::ModuleOp module, const cpu::Target& target) {
+  return kPass(module, cpu::UnrollLimitsOf(target));
+}
+
 constexpr Pass kPasses[] = {
+    {"cpu-outline-small", "Make one unrolled kernel of each run of small ops, and each small loop",
+     WithUnrollLimits<codegen::OutlineSmallOps>},
+    {"cpu-reserve-small-dots", "Keep the dots that will be unrolled from being packed",
+     WithUnrollLimits<codegen::ReserveSmallDots>},
     {"cpu-fuse", "Group ops into kernels", AnyTarget<FuseForCpu>},
     {"cpu-group-rows", "Take blocks of rows through several kernels", GroupRowsForCpu},
     {"cpu-pack-dots", "Lay the operands of dots out for the target's registers", cpu::PackDots},

@@ -71,6 +71,7 @@ graphcc_cc_library(
         ":target",
         "//backends/common/planning:fuse",
         "//backends/common/planning:group_rows",
+        "//backends/common/unrolled:outline",
     ],
 )
 

@@ -2,6 +2,7 @@
 
 #include "backends/common/planning/fusion_plan.h"
 #include "backends/common/planning/group_rows.h"
+#include "backends/common/unrolled/unroll_plan.h"
 #include "backends/cpu/matrix_tiling.h"
 #include "backends/cpu/target.h"
 
@@ -15,6 +16,16 @@ inline codegen::RowGroupLimits RowGroupLimitsOf(const Target& target) {
   return {.inner_cache_bytes = target.l1_bytes,
           .outer_cache_bytes = target.l2_bytes,
           .tile_rows = kPreferredTileRows};
+}
+
+// A kernel of this size still runs from the instruction caches, and compiles in about a second.
+inline codegen::UnrollLimits UnrollLimitsOf(const Target& target) {
+  return {.vector_bytes = target.vector_bytes,
+          .tensor_elements = 256,
+          .op_size = 1100,
+          .lone_op_size = 200,
+          .kernel_size = 12000,
+          .program_size = target.unrolls ? 60000 : 0};
 }
 
 }  // namespace graphcc::cpu

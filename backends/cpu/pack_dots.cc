@@ -199,6 +199,7 @@ Value MultiplyBySharedWeights(hlo::HloBuilder& b, Value lhs, const hlo::Literal&
 
 mlir::LogicalResult PackDots(mlir::ModuleOp module, const Target& target) {
   module.walk([&](hlo::DotGeneralOp op) {
+    if (op->hasAttr(hlo::kReservedAttribute)) return;
     op.replaceAllUsesWith(LowerDot(op, target));
     op.erase();
   });

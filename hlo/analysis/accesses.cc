@@ -89,7 +89,9 @@ llvm::BitVector OverwritableOperands(FusionOp fusion) {
     return overwritable.set(0, destinations);
   }
   // These write in an order of their own.
-  if (mlir::isa<ConcatenateOp, FusionOp, SortOp>(fusion.getRoot())) return overwritable;
+  if (fusion.getUnrolled() || mlir::isa<ConcatenateOp, FusionOp, SortOp>(fusion.getRoot())) {
+    return overwritable;
+  }
   if (mlir::isa<ReduceOp>(fusion.getHero()) && !fusion.getSideResults().empty()) {
     return overwritable;
   }

@@ -62,7 +62,10 @@ graphcc_cc_library(
         "formulas.h",
     ],
     pch = "hlo",
-    visibility = ["//hlo/transforms:__subpackages__"],
+    visibility = [
+        "//backends/common/unrolled:__pkg__",
+        "//hlo/transforms:__subpackages__",
+    ],
     deps = [
         "//hlo/ir",
         "//hlo/literal",

@@ -132,7 +132,7 @@ mlir::LogicalResult FusionOp::verify() {
       getYielded().empty() ||
       getYielded().getTypes() !=
           mlir::TypeRange(getResultTypes()).take_front(getYielded().size()) ||
-      getRoot() == nullptr || getRootResults().empty()) {
+      getRoot() == nullptr || (!getUnrolled() && getRootResults().empty())) {
     return emitOpError("needs a body that takes its operands and yields its last op's results");
   }
   return mlir::success();
@@ -163,11 +163,24 @@ bool SharesWorkAmongPieces(ConcatenateOp op) {
 }
 
 unsigned CountDestinations(mlir::Operation* op) {
-  if (auto fusion = mlir::dyn_cast<FusionOp>(op)) op = fusion.getRoot();
+  if (auto fusion = mlir::dyn_cast<FusionOp>(op)) {
+    op = fusion.getRoot();
+    if (fusion.getUnrolled()) {
+      const auto count = op->getAttrOfType<mlir::IntegerAttr>(kDestinationsAttribute);
+      return count ? count.getInt() : 0;
+    }
+  }
   return mlir::isa<DynamicUpdateSliceOp, ExchangeOp, RestoreTiesOp, ScatterOp>(op)
              ? op->getNumResults()
              : 0;
 }
+
+bool IsUnrolled(mlir::Operation* op) {
+  auto fusion = mlir::dyn_cast_or_null<FusionOp>(op);
+  return fusion && fusion.getUnrolled();
+}
+
+bool IsInsideUnrolled(mlir::Operation* op) { return IsUnrolled(op->getParentOfType<FusionOp>()); }
 
 mlir::Value SkipViews(mlir::Value value) {
   while (auto reshape = value.getDefiningOp<ReshapeOp>()) value = reshape.getOperand();

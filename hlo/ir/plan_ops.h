@@ -18,6 +18,11 @@ namespace graphcc::hlo {
 inline constexpr llvm::StringLiteral kBuffersAttribute = "hlo.buffers";
 inline constexpr llvm::StringLiteral kWorkspaceBytesAttribute = "hlo.workspace_bytes";
 
+// On the loop of an unrolled fusion: how many of the fusion's operands it updates in place.
+inline constexpr llvm::StringLiteral kDestinationsAttribute = "hlo.destinations";
+// On a `dot_general` that an unrolled fusion will take as it is.
+inline constexpr llvm::StringLiteral kReservedAttribute = "hlo.reserved";
+
 // Whether `op` needs loops of its own, and so cannot be a function from index to value. A fusion
 // has at most one such op.
 bool IsHero(mlir::Operation* op);
@@ -27,6 +32,10 @@ bool SharesWorkAmongPieces(ConcatenateOp op);
 
 // How many leading operands `op` updates in place. Result `i` takes the buffer of operand `i`.
 unsigned CountDestinations(mlir::Operation* op);
+
+// Whether `op` is an unrolled fusion, and whether it is inside one.
+bool IsUnrolled(mlir::Operation* op);
+bool IsInsideUnrolled(mlir::Operation* op);
 
 // The value whose buffer `value` lives in. Outside a fusion, a reshape is only a view.
 mlir::Value SkipViews(mlir::Value value);

@@ -102,11 +102,15 @@ def Plan_FusionOp : Plan_Op<"fusion", [IsolatedFromAbove, SingleBlock]> {
     A *row group* is a fusion of fusions. It takes a block of rows through all of them before it
     starts on the next. The group and its members have `row_blocks`: see RowBlocks.
 
+    An `unrolled` fusion holds any ops on small tensors, loops and branches included, and yields any
+    of their values. It is emitted element by element, and other passes do not look inside.
+
     - fusion_c1: the body takes the operands, and yields the results, the root's first.
   }];
   let arguments = (ins
     Variadic<AnyStaticShapeTensor>:$inputs,
-    OptionalAttr<Plan_RowBlocksAttr>:$row_blocks);
+    OptionalAttr<Plan_RowBlocksAttr>:$row_blocks,
+    UnitAttr:$unrolled);
   let results = (outs Variadic<AnyStaticShapeTensor>);
   let regions = (region SizedRegion<1>:$computation);
   let assemblyFormat = "`(` $inputs `)` attr-dict `:` functional-type(operands, results) $computation";

@@ -176,6 +176,7 @@ llvm::Error CompileAndCompare(const Graph& graph, llvm::TargetMachine& machine) 
 
   auto compilation = Compile(ModelOf(graph), &machine,
                              {.verify = true,
+                              .unroll = graph.unroll,
                               .cache_divisor = graph.inputs.size() % 2 == 0 ? 1 : 128,
                               .all_parallel = true});
   if (failed(compilation)) return Failure("the compiler failed");

@@ -20,7 +20,7 @@ inline constexpr llvm::StringLiteral kApproximateAttribute = "test.approximate";
 // A module of one function, and the inputs to run it on.
 struct Graph {
   mlir::func::FuncOp Main() const { return *module.get().getOps<mlir::func::FuncOp>().begin(); }
-  Graph Clone() const { return {module.get().clone(), inputs}; }
+  Graph Clone() const { return {module.get().clone(), inputs, unroll}; }
 
   // Drops unused ops, and gives the function the type that its body has.
   void Tidy();
@@ -30,6 +30,7 @@ struct Graph {
 
   mlir::OwningOpRef<mlir::ModuleOp> module;
   std::vector<hlo::Literal> inputs;
+  bool unroll = true;  // As in CompileOptions.
 };
 
 void Donate(mlir::func::FuncOp main, int64_t input, int64_t result);

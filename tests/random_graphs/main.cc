@@ -48,6 +48,7 @@ bool CheckSeed(uint64_t seed, llvm::TargetMachine& machine, bool print, bool shr
   mlir::MLIRContext context(HloDialects(), mlir::MLIRContext::Threading::DISABLED);
   context.loadAllAvailableDialects();
   Graph graph = Generate(context, seed);
+  graph.unroll = seed % 2 == 0;
   if (print) graph.Print(llvm::errs());
 
   const std::string name = llvm::formatv("--seed={0} on {1}", seed, machine.getTargetCPU());

@@ -15,7 +15,7 @@ namespace {
 
 constexpr llvm::StringLiteral kPipeline =
     "globaldce,always-inline,"
-    "function(sroa,early-cse,simplifycfg),"
+    "function(lower-expect,sroa,early-cse,simplifycfg),"
     // Task ranges and the weights' address become constants in the kernels.
     "ipsccp<no-func-spec>,deadargelim,cgscc(function-attrs),"
     "function("

@@ -97,10 +97,8 @@ ReducedAngle ReduceAngle(Lanes angle) {
   ReducedAngle ordinary = ReduceOrdinary(wide, IsF32(angle));
   LanesTuple parts = PatchRareLanes({ordinary.quadrant, ordinary.rest.high, ordinary.rest.low},
                                     (angle >= kHugeAngle) & (angle < kInfinity), wide, ReduceHuge);
-  if (!IsF32(angle)) return {parts[0], OrderedTwoSum(parts[1], parts[2])};
-  Lanes high = Cast(parts[1], angle.element());
-  Lanes low = Cast(parts[1] - Cast(high, wide.element()), angle.element());
-  return {ResizeSigned(parts[0], 32), {high, low}};
+  return {parts[0],
+          IsF32(angle) ? DoubleWord{parts[1], parts[2]} : OrderedTwoSum(parts[1], parts[2])};
 }
 
 }  // namespace graphcc::codegen

@@ -27,6 +27,12 @@ Lanes Sqrt(Lanes x);
 Lanes Rsqrt(Lanes x);
 Lanes Cbrt(Lanes x);
 
+struct SineAndCosine {
+  Lanes sin;
+  Lanes cos;
+};
+// Both for little more than the price of one.
+SineAndCosine SinAndCos(Lanes x);
 Lanes Sin(Lanes x);
 Lanes Cos(Lanes x);
 Lanes Tan(Lanes x);

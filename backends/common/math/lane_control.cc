@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 #include "mlir/IR/BuiltinTypes.h"
@@ -26,12 +27,14 @@ Lanes AnyLane(Lanes condition) {
   return condition.Create<vector::ReductionOp>(vector::CombiningKind::OR, condition.value());
 }
 
-// `condition` is a scalar.
+// `condition` is a scalar, and seldom true: registers are spilled for `then`, not around it.
 LanesTuple IfElse(Lanes condition, llvm::function_ref<LanesTuple()> then,
                   const LanesTuple& otherwise) {
   mlir::ImplicitLocOpBuilder& b = condition.builder();
   llvm::SmallVector<mlir::Value> defaults = Values(otherwise);
-  auto branch = b.create<scf::IfOp>(mlir::ValueRange(defaults).getTypes(), condition.value(),
+  mlir::Value seldom =
+      b.create<mlir::LLVM::ExpectOp>(condition.value(), ConstantLike(condition, 0).value());
+  auto branch = b.create<scf::IfOp>(mlir::ValueRange(defaults).getTypes(), seldom,
                                     /*withElseRegion=*/true);
   mlir::OpBuilder::InsertionGuard guard(b);
   b.setInsertionPointToStart(branch.thenBlock());

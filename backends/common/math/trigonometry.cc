@@ -10,17 +10,17 @@
 namespace graphcc::codegen {
 namespace {
 
-Lanes ReducedSin(const DoubleWord& r) {
+// An f32 is computed in f64, where its angle was reduced. That needs no low words, and rounds once.
+SineAndCosine OfRest(const DoubleWord& r, bool is_f32) {
   Lanes z = r.high * r.high;
-  Lanes p = Polynomial(z, TableFor(z, kSinF32, kSinF64));
-  return r.high + MulAdd(z, MulAdd(r.high, p, -0.5 * r.low), r.low);
-}
-
-Lanes ReducedCos(const DoubleWord& r) {
-  Lanes z = r.high * r.high;
-  Lanes p = Polynomial(z, TableFor(z, kCosF32, kCosF64));
+  if (is_f32) {
+    return {MulAdd(r.high * z, Polynomial(z, kSinF32), r.high),
+            MulAdd(z * z, Polynomial(z, kCosF32), MulAdd(z, -0.5, 1))};
+  }
   DoubleWord parabola = OrderedTwoSum(ConstantLike(z, 1), -0.5 * z);
-  return parabola.high + MulAdd(z * z, p, MulAdd(-r.high, r.low, parabola.low));
+  return {
+      r.high + MulAdd(z, MulAdd(r.high, Polynomial(z, kSinF64), -0.5 * r.low), r.low),
+      parabola.high + MulAdd(z * z, Polynomial(z, kCosF64), MulAdd(-r.high, r.low, parabola.low))};
 }
 
 // Negates x where the integer `sign` is negative.
@@ -29,29 +29,25 @@ Lanes FlipSign(Lanes x, Lanes sign) {
 }
 
 // sin(quadrant * pi/2 + rest)
-Lanes SinFromQuadrant(Lanes quadrant, const DoubleWord& rest) {
-  Lanes value = Select((quadrant & 1) == 0, ReducedSin(rest), ReducedCos(rest));
-  return FlipSign(value, quadrant << (quadrant.width() - 2));
+Lanes SinFromQuadrant(Lanes quadrant, const SineAndCosine& of_rest) {
+  return FlipSign(Select((quadrant & 1) == 0, of_rest.sin, of_rest.cos), quadrant << 62);
 }
 
 }  // namespace
 
-Lanes Sin(Lanes x) {
+SineAndCosine SinAndCos(Lanes x) {
   auto [quadrant, rest] = ReduceAngle(Abs(x));
-  return FlipSign(SinFromQuadrant(quadrant, rest), Bits(x));
+  SineAndCosine of_rest = OfRest(rest, IsF32(x));
+  return {FlipSign(Cast(SinFromQuadrant(quadrant, of_rest), x.element()), Bits(x)),
+          Cast(SinFromQuadrant(quadrant + 1, of_rest), x.element())};
 }
 
-Lanes Cos(Lanes x) {
-  auto [quadrant, rest] = ReduceAngle(Abs(x));
-  return SinFromQuadrant(quadrant + 1, rest);
-}
+Lanes Sin(Lanes x) { return SinAndCos(x).sin; }
+Lanes Cos(Lanes x) { return SinAndCos(x).cos; }
 
 Lanes Tan(Lanes x) {
-  auto [quadrant, rest] = ReduceAngle(Abs(x));
-  Lanes sin = ReducedSin(rest);
-  Lanes cos = ReducedCos(rest);
-  Lanes even = (quadrant & 1) == 0;
-  return FlipSign(Select(even, sin, -cos) / Select(even, cos, sin), Bits(x));
+  auto [sin, cos] = SinAndCos(x);
+  return sin / cos;
 }
 
 // Finds the angle in the first octant, then reflects it into the right one.

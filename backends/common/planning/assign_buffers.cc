@@ -54,6 +54,7 @@ unsigned CountTiedOperands(mlir::Operation* op) {
 
 void InsertCopies(mlir::func::FuncOp function) {
   function.walk([](mlir::Operation* op) {
+    if (hlo::IsInsideUnrolled(op)) return;
     CopyOperands(op, CountTiedOperands(op));
     for (mlir::Region& region : YieldingRegions(op)) CopyResults(region);
   });
@@ -61,6 +62,7 @@ void InsertCopies(mlir::func::FuncOp function) {
 }
 
 void MergeTiedValues(mlir::Operation* op, BufferSharing& sharing) {
+  if (hlo::IsInsideUnrolled(op)) return;
   const auto tie = [&](mlir::ValueRange values) {
     for (auto [value, result] : llvm::zip(values, op->getResults())) sharing.Merge(value, result);
   };

@@ -102,6 +102,7 @@ bool IsControlFlow(mlir::Operation* op) {
 // Finds the ops that no kernel can compute.
 void FindUnsupported(mlir::Block& block, hlo::UnsupportedOps& unsupported) {
   for (mlir::Operation& op : block) {
+    if (hlo::IsUnrolled(&op)) continue;
     if (IsControlFlow(&op)) {
       for (mlir::Region& region : op.getRegions()) FindUnsupported(region.front(), unsupported);
       continue;
@@ -159,7 +160,7 @@ class Planner {
       if (CouldEndWithHero(&op)) epilogues_.insert(&op);
     }
     for (mlir::Operation& op : llvm::reverse(block)) {
-      IsControlFlow(&op) ? PlanControlFlow(&op) : PlanComputation(&op);
+      IsControlFlow(&op) || hlo::IsUnrolled(&op) ? PlanControlFlow(&op) : PlanComputation(&op);
     }
   }
 
@@ -167,7 +168,9 @@ class Planner {
 
  private:
   void PlanControlFlow(mlir::Operation* op) {
-    for (mlir::Region& region : llvm::reverse(op->getRegions())) PlanBlock(region.front());
+    if (!hlo::IsUnrolled(op)) {
+      for (mlir::Region& region : llvm::reverse(op->getRegions())) PlanBlock(region.front());
+    }
     for (const mlir::Value operand : op->getOperands()) RequireStored(operand, groups_.size());
   }
 

@@ -98,7 +98,7 @@ class Grouper {
     for (mlir::Operation& op : llvm::reverse(block_)) {
       positions_[&op] = --position;
       auto fusion = mlir::dyn_cast<FusionOp>(op);
-      if (!fusion || !IsWorthBlocking(fusion)) continue;
+      if (!fusion || fusion.getUnrolled() || !IsWorthBlocking(fusion)) continue;
       const Member member = {fusion, FindRowViews(fusion)};
       Group* group = FirstReadingGroup(fusion);
       if (group == nullptr || !TryJoin(*group, member)) {

@@ -146,7 +146,8 @@ class BlockScheduler {
 
 mlir::LogicalResult Schedule(mlir::ModuleOp module) {
   module.walk([](mlir::Block* block) {
-    if (mlir::isa<mlir::func::FuncOp, hlo::CaseOp, hlo::WhileOp>(block->getParentOp())) {
+    if (mlir::isa<mlir::func::FuncOp, hlo::CaseOp, hlo::WhileOp>(block->getParentOp()) &&
+        !hlo::IsInsideUnrolled(block->getParentOp())) {
       BlockScheduler(*block).Run();
     }
   });

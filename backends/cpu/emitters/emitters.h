@@ -10,6 +10,7 @@ namespace graphcc::cpu {
 
 void EmitLoop(Kernel& kernel);  // For a fusion with no hero.
 void EmitRowGroup(Kernel& kernel, KernelLibrary& library);
+void EmitUnrolled(Kernel& kernel);
 void EmitHero(Kernel& kernel, hlo::AccumulateOp op);
 void EmitHero(Kernel& kernel, hlo::ConcatenateOp op);
 void EmitHero(Kernel& kernel, hlo::DftOp op);

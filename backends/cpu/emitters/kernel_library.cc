@@ -23,6 +23,7 @@ size_t HashOf(hlo::FusionOp fusion) {
 }
 
 void EmitBody(Kernel& kernel) {
+  if (kernel.fusion().getUnrolled()) return EmitUnrolled(kernel);
   llvm::TypeSwitch<mlir::Operation*>(kernel.fusion().getHero())
       .Case<hlo::AccumulateOp, hlo::ConcatenateOp, hlo::DftOp, hlo::DynamicUpdateSliceOp,
             hlo::ExchangeOp, hlo::PackedDotOp, hlo::ReduceOp, hlo::RestoreTiesOp, hlo::ScatterOp,
@@ -37,6 +38,7 @@ KernelFunction KernelLibrary::For(hlo::FusionOp fusion) {
   for (auto [other, kernel] :
        llvm::make_second_range(llvm::make_range(by_hash_.equal_range(hash)))) {
     if (other.getRowBlocksAttr() == fusion.getRowBlocksAttr() &&
+        other.getUnrolled() == fusion.getUnrolled() &&
         Equivalence::isRegionEquivalentTo(&other.getComputation(), &fusion.getComputation(),
                                           Equivalence::IgnoreLocations)) {
       return kernel;

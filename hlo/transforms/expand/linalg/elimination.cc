@@ -1,14 +1,34 @@
 #include "hlo/transforms/expand/linalg/elimination.h"
 
 #include <algorithm>
+#include <utility>
 
 #include "hlo/transforms/expand/linalg/matrices.h"
+#include "llvm/Support/MathExtras.h"
 
 namespace graphcc::hlo::linalg {
 namespace {
 
+// Steps over single rows are slow beside a product. So a larger matrix is halved until it has at
+// most this many rows, but into few enough pieces that the graph does not grow with it.
+int64_t BlockSize(int64_t n) { return std::max<int64_t>(16, 8 * llvm::divideCeilSigned(n, 64)); }
+
+int64_t Half(int64_t n) { return 8 * llvm::divideCeilSigned(n, 16); }
+
+Expr Times(Expr a, Expr b) { return a.With(a.builder().MatMul(a.value(), b.value())); }
+
+// What comes before `index`, and the rest.
+std::pair<Expr, Expr> Split(Expr a, int64_t dimension, int64_t index) {
+  return {Slice(a, dimension, 0, index), Slice(a, dimension, index, a.size(dimension))};
+}
+
+// The `info` of two halves, the first of which has `steps` steps.
+Expr FirstFailure(Expr first, Expr second, int64_t steps) {
+  return NoteFailure(first, second != 0, second + static_cast<double>(steps - 1));
+}
+
 // Solves a x = b. The rows of x that are still to come are zero.
-Expr Substitute(Expr a, Expr b, bool lower, bool unit_diagonal) {
+Expr SubstituteByRows(Expr a, Expr b, bool lower, bool unit_diagonal) {
   const int64_t n = a.size(kRows);
   Expr x = FullLike(b, 0);
   For(n, {&x}, [&](Expr step) {
@@ -20,6 +40,22 @@ Expr Substitute(Expr a, Expr b, bool lower, bool unit_diagonal) {
     x = Replace(x, kRows, j, unit_diagonal ? rest : rest / Row(weights, j));
   });
   return x;
+}
+
+Expr Substitute(Expr a, Expr b, bool lower, bool unit_diagonal, int64_t block) {
+  // With few columns, a step is short anyway.
+  if (a.size(kRows) <= block || b.size(kColumns) < 4) {
+    return SubstituteByRows(a, b, lower, unit_diagonal);
+  }
+  const int64_t half = Half(a.size(kRows));
+  const auto [top, bottom] = Split(a, kRows, half);
+  const auto [a11, a12] = Split(top, kColumns, half);
+  const auto [a21, a22] = Split(bottom, kColumns, half);
+  const auto [b1, b2] = Split(b, kRows, half);
+  const Expr first = Substitute(lower ? a11 : a22, lower ? b1 : b2, lower, unit_diagonal, block);
+  const Expr rest = (lower ? b2 : b1) - Times(lower ? a21 : a12, first);
+  const Expr second = Substitute(lower ? a22 : a11, rest, lower, unit_diagonal, block);
+  return Concatenate({lower ? first : second, lower ? second : first}, kRows);
 }
 
 Expr Entry(Expr row, int64_t column) { return Slice(row, kColumns, column, column + 1); }
@@ -47,11 +83,8 @@ Expr PerturbVanishingPivots(Expr u) {
   return Where(vanishes, Max(largest * Epsilon(u), SmallestNormal(u)), u);
 }
 
-}  // namespace
-
 // Finds the u of a = u^H u, each row from those above it.
-CholeskyFactor Cholesky(Expr a, bool lower) {
-  if (lower) a = Adjoint(a);
+CholeskyFactor CholeskyByRows(Expr a) {
   Expr u = FullLike(a, 0);
   Expr info = IntegerZeros(a, 1, 1);
   For(a.size(kRows), {&u, &info}, [&](Expr j) {
@@ -63,19 +96,26 @@ CholeskyFactor Cholesky(Expr a, bool lower) {
     u = Replace(u, kRows, j, Where(columns > j, rest / root, Where(columns == j, root, 0)));
     info = NoteFailure(info, ~(square > 0), j);
   });
-  return {lower ? Adjoint(u) : u, info};
+  return {u, info};
 }
 
-Expr SolveTriangular(Expr a, Expr b, TriangularSystem system) {
-  if (system.transpose == TransposeKind::ADJOINT) a = Conj(a);
-  // x a = b is a^T x^T = b^T.
-  const bool transposes = (system.transpose != TransposeKind::NO_TRANSPOSE) == system.left_side;
-  const Expr x = Substitute(transposes ? Transposed(a) : a, system.left_side ? b : Transposed(b),
-                            system.lower != transposes, system.unit_diagonal);
-  return system.left_side ? x : Transposed(x);
+CholeskyFactor UpperCholesky(Expr a, int64_t block) {
+  const int64_t n = a.size(kRows);
+  if (n <= block) return CholeskyByRows(a);
+  const int64_t half = Half(n);
+  const auto [top, bottom] = Split(a, kRows, half);
+  const auto [a11, a12] = Split(top, kColumns, half);
+  const auto [u11, first] = UpperCholesky(a11, block);
+  const Expr u12 = Substitute(Adjoint(u11), a12, /*lower=*/true, /*unit_diagonal=*/false, block);
+  const auto [u22, second] =
+      UpperCholesky(Slice(bottom, kColumns, half, n) - Times(Adjoint(u12), u12), block);
+  return {Concatenate({Concatenate({u11, u12}, kColumns),
+                       Concatenate({Zeros(a, n - half, half), u22}, kColumns)},
+                      kRows),
+          FirstFailure(first, second, half)};
 }
 
-LuFactors Lu(Expr a) {
+LuFactors LuByRows(Expr a) {
   const int64_t steps = std::min(a.size(kRows), a.size(kColumns));
   Expr pivots = IntegerZeros(a, 1, steps);
   Expr info = IntegerZeros(a, 1, 1);
@@ -96,6 +136,46 @@ LuFactors Lu(Expr a) {
   });
   return {a, pivots, info};
 }
+
+Expr ExchangeRows(Expr a, Expr pivots) {
+  return Take(a, kRows, PivotsToPermutation(pivots, a.size(kRows)));
+}
+
+LuFactors LuInBlocks(Expr a, int64_t block) {
+  const int64_t steps = std::min(a.size(kRows), a.size(kColumns));
+  if (steps <= block) return LuByRows(a);
+  const int64_t half = Half(steps);
+  const auto [left, right] = Split(a, kColumns, half);
+  const LuFactors first = LuInBlocks(left, block);
+  const auto [lu11, l21] = Split(first.lu, kRows, half);
+  const auto [a12, a22] = Split(ExchangeRows(right, first.pivots), kRows, half);
+  const Expr u12 = Substitute(lu11, a12, /*lower=*/true, /*unit_diagonal=*/true, block);
+  const LuFactors second = LuInBlocks(a22 - Times(l21, u12), block);
+  return {Concatenate({Concatenate({lu11, u12}, kColumns),
+                       Concatenate({ExchangeRows(l21, second.pivots), second.lu}, kColumns)},
+                      kRows),
+          Concatenate({first.pivots, second.pivots + static_cast<double>(half)}, kColumns),
+          FirstFailure(first.info, second.info, half)};
+}
+
+}  // namespace
+
+CholeskyFactor Cholesky(Expr a, bool lower) {
+  const auto [u, info] = UpperCholesky(lower ? Adjoint(a) : a, BlockSize(a.size(kRows)));
+  return {lower ? Adjoint(u) : u, info};
+}
+
+Expr SolveTriangular(Expr a, Expr b, TriangularSystem system) {
+  if (system.transpose == TransposeKind::ADJOINT) a = Conj(a);
+  // x a = b is a^T x^T = b^T.
+  const bool transposes = (system.transpose != TransposeKind::NO_TRANSPOSE) == system.left_side;
+  const Expr x =
+      Substitute(transposes ? Transposed(a) : a, system.left_side ? b : Transposed(b),
+                 system.lower != transposes, system.unit_diagonal, BlockSize(a.size(kRows)));
+  return system.left_side ? x : Transposed(x);
+}
+
+LuFactors Lu(Expr a) { return LuInBlocks(a, BlockSize(std::min(a.size(kRows), a.size(kColumns)))); }
 
 Expr PivotsToPermutation(Expr pivots, int64_t size) {
   Expr order = IntegerZeros(pivots, 1, size);

@@ -1,4 +1,5 @@
-// Gaussian elimination and its relatives. Each is one loop, over the rows.
+// Gaussian elimination and its relatives. Each is a loop over the rows; for a large matrix, a few
+// such loops with products between them.
 
 #pragma once
 

@@ -148,6 +148,26 @@ class LinalgTest(unittest.TestCase):
         self.program.call("cu_lu_pivots_to_permutation", "", [pivots], [order], check)
         self.program.check()
 
+    def test_large_matrices_are_done_in_blocks(self) -> None:
+        self.add_lu(normal([2, 45, 37], np.float64))
+        self.add_lu(normal([2, 18, 23], np.complex128))
+        self.add_cholesky(normal([3, 35, 35], np.float64), lower=True)
+        self.add_cholesky(normal([3, 19, 19], np.complex128), lower=False)
+        b = normal([2, 35, 5], np.float64)
+        for lower in [True, False]:
+            a = in_triangle(normal([2, 35, 35], np.float64) / 9 + np.eye(35), lower)
+            options = flags(left_side=True, lower=lower, unit_diagonal=False)
+            options += ", transpose_a = #stablehlo<transpose NO_TRANSPOSE>"
+            check = partial(assert_close, expected=np.linalg.solve(np.nan_to_num(a), b))
+            self.program.op("triangular_solve", options, [a, b], [b], check)
+
+        late = np.diag(np.arange(35.0) != 29)[None].astype(np.float64)
+        results = [late, integers(late, 35), integers(late)]
+        self.program.call(
+            lapack("getrf", late), "", [late], results, lambda *y: assert_array_equal(y[2], [30])
+        )
+        self.program.check()
+
     def test_tridiagonal_solve_pivots(self) -> None:
         below, diagonal, above = normal([3, 6], np.float64)
         diagonal[0] = 0
