@@ -48,6 +48,10 @@ class SignatureTest(OnnxTest):
         self.assertEqual(text.count("stablehlo."), 1, text)
         self.assertIn("(tensor<2x3x4xf32>) -> tensor<2x12xf32>", text)
 
+    def test_output_that_is_a_small_constant(self) -> None:
+        graph = "(float[2,3,4] x) => (int64 y) { y = Shape(x) }"
+        self.check(model(graph), [sample(2, 3, 4)], [np.array([2, 3, 4])])
+
     def test_order_and_unused_nodes_do_not_matter(self) -> None:
         graph = "(float[2] x) => (float y) { y = Identity(t)\n u = Frob(x)\n t = Identity(x) }"
         self.check(model(graph), [sample(2)], [sample(2)])
