@@ -10,8 +10,7 @@ std::string CanonicalDomain(const std::string& domain) { return domain == "ai.on
 
 // Why a known op has no lowering.
 llvm::StringRef Obstacle(llvm::StringRef op) {
-  if (llvm::is_contained({"Compress", "ImageDecoder", "NonMaxSuppression", "NonZero", "Unique"},
-                         op)) {
+  if (op == "ImageDecoder" || op == "NonMaxSuppression") {
     return "has an output whose shape depends on the data";
   }
   if (op.starts_with("String") || op == "RegexFullMatch") return "works on strings";

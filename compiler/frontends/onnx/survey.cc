@@ -1,5 +1,7 @@
 #include "compiler/frontends/onnx/survey.h"
 
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -17,6 +19,19 @@ namespace {
 using llvm::Error;
 
 constexpr int kMaxDepth = 100;
+
+// The element type that an attribute holds or asks for.
+std::optional<int32_t> ElementTypeIn(const proto::NodeProto& node,
+                                     const proto::AttributeProto& attribute) {
+  if (attribute.has_t()) return attribute.t().data_type();
+  if (node.op_type() == "Cast" && attribute.name() == "to" && attribute.has_i()) {
+    return static_cast<int32_t>(attribute.i());
+  }
+  if (node.op_type() == "Constant" && attribute.name().starts_with("value_string")) {
+    return int32_t{proto::TensorProto::STRING};
+  }
+  return std::nullopt;
+}
 
 class Surveyor {
  public:
@@ -44,7 +59,24 @@ class Surveyor {
     for (const proto::ValueInfoProto& output : model_.graph().output()) {
       if (output.has_type()) VisitPort("output '" + output.name() + "'", output.type());
     }
-    return Visit(std::move(body), ReadOpsets(model_.opset_import()), 0);
+    if (Error error = Visit(*body, ReadOpsets(model_.opset_import()), 0)) return error;
+    // On their own these are left to the importer, since the inputs may yet be bound.
+    if (!notes_.empty()) RefuseSelectionsFromInputs(*body);
+    return Error::success();
+  }
+
+  void RefuseSelectionsFromInputs(const Body& body) {
+    llvm::DenseSet<llvm::StringRef> varying(body.inputs.begin(), body.inputs.end());
+    const auto varies = [&](llvm::StringRef name) { return varying.contains(name); };
+    for (const Body::Step& step : body.steps) {
+      const std::string& op = step.node->op_type();
+      if (op == "Shape" || op == "Size" || llvm::none_of(step.reads, varies)) continue;
+      for (const std::string& output : step.node->output()) varying.insert(output);
+      // The last input of each decides the shape.
+      if ((op == "Compress" || op == "NonZero" || op == "Unique") && varies(step.reads.back())) {
+        Refuse(op, Describe(*step.node) + " has an output whose shape depends on an input's data");
+      }
+    }
   }
 
   void VisitPort(const std::string& port, const proto::TypeProto& type) {
@@ -75,7 +107,9 @@ class Surveyor {
 
   Error Visit(const proto::NodeProto& node, const Opsets& opsets, int depth) {
     for (const proto::AttributeProto& attribute : node.attribute()) {
-      if (attribute.has_t()) VisitElementType(Describe(node), attribute.t().data_type());
+      if (const std::optional<int32_t> code = ElementTypeIn(node, attribute)) {
+        VisitElementType(Describe(node), *code);
+      }
       if (!attribute.has_g()) continue;
       if (Error error = Visit(SubgraphBody(attribute.g()), opsets, depth + 1)) return error;
     }

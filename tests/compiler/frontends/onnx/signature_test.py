@@ -75,6 +75,22 @@ class SignatureTest(OnnxTest):
             "note: node 'd' (StringConcat) works on strings",
         )
 
+    def test_the_list_has_casts_to_strings_and_selections_from_inputs(self) -> None:
+        graph = """(float[2] x) => (float y, int64 fixed, int64 again) {
+            text = Cast<to = 8>(x)
+            y = Cast<to = 1>(text)
+            shape = Shape(x)
+            fixed = NonZero(shape)
+            found = NonZero(x)
+            again = Unique(found)
+        }"""
+        self.check_refused(
+            model(graph),
+            "error: unsupported: string elements, NonZero, Unique\n",
+            "note: node 'text' (Cast) has the element type string\n  note: node 'found' (NonZero)",
+            "note: node 'again' (Unique) has an output whose shape depends on an input's data",
+        )
+
     def test_malformed_graphs(self) -> None:
         for nodes, message in {
             "y = Identity(t)\n t = Identity(y)": "depends on its own output 'y'",
