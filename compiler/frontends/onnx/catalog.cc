@@ -8,6 +8,13 @@ using llvm::Twine;
 
 std::string CanonicalDomain(const std::string& domain) { return domain == "ai.onnx" ? "" : domain; }
 
+// The opset that took over an op which ONNX Runtime's optimizer and quantizer write, or 0.
+int64_t AdoptingOpset(llvm::StringRef domain, llvm::StringRef op) {
+  if (domain.empty()) return op == "LayerNormalization" ? 17 : 0;
+  if (domain != "com.microsoft") return 0;
+  return op == "Gelu" || op == "QuantizeLinear" || op == "DequantizeLinear" ? 21 : 0;
+}
+
 // Why a known op has no lowering.
 llvm::StringRef Obstacle(llvm::StringRef op) {
   if (op == "ImageDecoder" || op == "NonMaxSuppression") {
@@ -35,8 +42,8 @@ Catalog::Catalog(const proto::ModelProto& model) {
 }
 
 llvm::Expected<Definition> Catalog::Find(const proto::NodeProto& node, const Opsets& opsets) {
-  const Name name(CanonicalDomain(node.domain()), node.op_type());
-  const auto& [domain, op] = name;
+  Name name(CanonicalDomain(node.domain()), node.op_type());
+  auto& [domain, op] = name;
   if (const auto found = functions_.find({name, node.overload()}); found != functions_.end()) {
     return Definition{.function = found->second};
   }
@@ -44,7 +51,11 @@ llvm::Expected<Definition> Catalog::Find(const proto::NodeProto& node, const Ops
   if (!opsets.contains(domain)) {
     return createStringError("is of " + where + ", for which the model imports no opset");
   }
-  const int64_t opset = opsets.lookup(domain);
+  int64_t opset = opsets.lookup(domain);
+  if (const int64_t adopting = AdoptingOpset(domain, op); adopting > 0 && adopting > opset) {
+    domain.clear();
+    opset = adopting;
+  }
   const auto [entry, is_new] = schemas_.try_emplace({name, opset});
   std::optional<Schema>& schema = entry->second;
   if (is_new) schema = Schema::Find(domain, op, opset);

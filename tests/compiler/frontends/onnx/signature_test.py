@@ -104,6 +104,17 @@ class SignatureTest(OnnxTest):
         }.items():
             self.check_refused(model(f"(float[2] x) => (float y) {{ {nodes} }}"), message)
 
+    def test_ops_of_onnx_runtime_that_became_standard(self) -> None:
+        text = """<ir_version: 7, opset_import: ["" : 12, "com.microsoft" : 1]>
+        main (float[2] x) => (float[2] y)
+            <float[2] scale = {20, 20}, float step = {3}, uint16 zero = {1000}> {
+            normal = LayerNormalization(x, scale)
+            active = com.microsoft.Gelu(normal)
+            q = com.microsoft.QuantizeLinear(active, step, zero)
+            y = com.microsoft.DequantizeLinear(q, step, zero)
+        }"""
+        self.check(text, [sample(2)], [np.array([0, 21], np.float32)])
+
     def test_newer_opset_is_read_with_a_warning(self) -> None:
         result = self.graphcc("inspect", model("(float x) => (float y) { y = Identity(x) }", 99))
         self.assertEqual(result.returncode, 0)
