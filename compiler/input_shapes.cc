@@ -74,14 +74,17 @@ DimensionValues WithImpliedValues(llvm::ArrayRef<Port> inputs, DimensionValues v
 
 // The flags that would fix `input`.
 std::string Remedy(const Port& input, llvm::StringRef identifier) {
+  std::string shape = "--shape " + identifier.str() + "=" + JoinSizes(input.type.getShape());
   llvm::SetVector<llvm::StringRef> variables;
   for (auto [dimension, size] : llvm::zip_first(input.dimensions, input.type.getShape())) {
-    if (mlir::ShapedType::isDynamic(size)) variables.insert_range(VariablesIn(dimension));
+    if (!mlir::ShapedType::isDynamic(size)) continue;
+    if (VariablesIn(dimension).empty()) return shape;
+    variables.insert_range(VariablesIn(dimension));
   }
   std::string flags;
   for (const llvm::StringRef variable : variables) flags += "--dim " + variable.str() + "=N ";
   if (!flags.empty()) flags += "or ";
-  return flags + "--shape " + identifier.str() + "=" + JoinSizes(input.type.getShape());
+  return flags + shape;
 }
 
 mlir::LogicalResult CheckInputsAreStatic(mlir::MLIRContext& context, llvm::ArrayRef<Port> inputs) {

@@ -17,6 +17,7 @@ _RESHAPE = model("(float[6] x, int64[2] shape) => (float[?,?] y) { [view] y = Re
 class SignatureTest(OnnxTest):
     def test_open_dimensions(self) -> None:
         self.check_refused(_CACHE, "f32[batch,past_length]: add --dim batch=N --dim past_length=N")
+        self.check_refused(_CACHE, "f32[batch,?]: add --shape new_keys_0=NxN")
         flags = ["--shape", "new_keys_0=2x1", "--dim", "past_length=4"]
         self.assertIn('tensor<2x5xf32> {graphcc.name = "a b"}', self.imported(_CACHE, *flags))
         self.check(_CACHE, [sample(1, 0), sample(1, 3)], [sample(1, 3)])
