@@ -56,7 +56,8 @@ struct Features {
       return shape[d] > 1 && step >= stride && step < stride * count;
     });
     if (Product(SelectDimensions(shape, dimensions)) != count) return std::nullopt;
-    if (count > 1 && Product(shape.drop_front(dimensions.back() + 1)) != stride) return std::nullopt;
+    if (count > 1 && Product(shape.drop_front(dimensions.back() + 1)) != stride)
+      return std::nullopt;
     return dimensions;
   }
 
@@ -146,7 +147,8 @@ class Affine {
       return false;
     }
     const std::optional<Numbers> numbers = ReadPerFeature(op->getOperand(1 - side), features);
-    if (!numbers || !llvm::all_of(*numbers, [](double c) { return std::isfinite(c); })) return false;
+    if (!numbers || !llvm::all_of(*numbers, [](double c) { return std::isfinite(c); }))
+      return false;
     const auto each = [&](auto step) {
       for (size_t i = 0; i < scale_.size(); ++i) step(i, (*numbers)[i % numbers->size()]);
     };
@@ -196,7 +198,8 @@ std::optional<Literal> Multiply(const Literal& x, Features features, const Numbe
     for (const double factor : factors) {
       for (const T* run_end = element + features.stride; element != run_end; ++element) {
         const T product = static_cast<T>(*element * factor);
-        fits &= std::isnormal(product) || product == *element || factor == 0 || std::isnan(*element);
+        fits &=
+            std::isnormal(product) || product == *element || factor == 0 || std::isnan(*element);
         *element = product;
       }
     }
@@ -269,8 +272,8 @@ class Folder {
   Literal AsLiteral(const Numbers& numbers) const {
     const auto type = mlir::RankedTensorType::get(std::ssize(numbers),
                                                   mlir::Float64Type::get(module_->getContext()));
-    return Literal::Copy(type, {reinterpret_cast<const char*>(numbers.data()),
-                                numbers.size() * sizeof(double)});
+    return Literal::Copy(
+        type, {reinterpret_cast<const char*>(numbers.data()), numbers.size() * sizeof(double)});
   }
 
   static void AddBias(Value result, Features features, const Literal& bias) {

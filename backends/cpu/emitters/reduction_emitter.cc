@@ -196,9 +196,8 @@ class ReductionEmitter {
     int64_t width = codegen::CountLanes(partial[0]);
     if (width < lanes) {
       for (auto [value, identity] : llvm::zip_equal(partial, Identities(lanes))) {
-        value = width == 1
-                    ? Value(b_.create<mlir::vector::InsertOp>(value, identity, 0))
-                    : b_.create<mlir::vector::InsertStridedSliceOp>(value, identity, 0, 1);
+        value = width == 1 ? Value(b_.create<mlir::vector::InsertOp>(value, identity, 0))
+                           : b_.create<mlir::vector::InsertStridedSliceOp>(value, identity, 0, 1);
       }
     }
     while (width > lanes) {

@@ -113,8 +113,8 @@ class Spreader {
       gain += layout::Saving(*site, *OrderOf(*site)) * Frequency(site->op->getBlock());
       for (const Port& port : site->ports) {
         if (!NeedsTranspose({site, &port}) || !transposed.insert(port.value).second) continue;
-        gain -= static_cast<double>(port.size()) *
-                Frequency(mlir::Value(port.value).getParentBlock());
+        gain -=
+            static_cast<double>(port.size()) * Frequency(mlir::Value(port.value).getParentBlock());
       }
     }
     if (gain > 0) return;

@@ -177,7 +177,8 @@ std::optional<Order> Site::LabelOrderFor(const Port& port, Ints order) const {
 }
 
 const Port& Site::LargestPort() const {
-  return *llvm::max_element(ports, [](const Port& a, const Port& b) { return a.size() < b.size(); });
+  return *llvm::max_element(ports,
+                            [](const Port& a, const Port& b) { return a.size() < b.size(); });
 }
 
 std::vector<Site> FindSites(mlir::Operation* root) {

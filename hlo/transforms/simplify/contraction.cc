@@ -130,7 +130,8 @@ Dims RepeatedBatches(const DotOperand& x) {
   });
 }
 
-// Merging the heads of attention would copy them. The dot runs over the unmerged dimensions instead.
+// Merging the heads of attention would copy them. The dot runs over the unmerged dimensions
+// instead.
 Value DotOfMergedDimensions(HloBuilder& b, DotGeneralOp op) {
   for (const int side : {0, 1}) {
     DotOperands operands = OperandsOf(op);

@@ -101,7 +101,8 @@ Value ScatterOfKnownWindow(HloBuilder& b, ScatterOp op) {
   const Value x = op.getInputs().front();
   const Value update = op.getUpdates().front();
   auto constant = op.getScatterIndices().getDefiningOp<ConstantOp>();
-  auto indices = constant ? mlir::dyn_cast<mlir::DenseIntElementsAttr>(constant.getValue()) : nullptr;
+  auto indices =
+      constant ? mlir::dyn_cast<mlir::DenseIntElementsAttr>(constant.getValue()) : nullptr;
   if (!indices || op.getNumResults() != 1 || op.getType(0) != x.getType()) return {};
   if (std::ssize(dims.getUpdateWindowDims()) != RankOf(update)) return {};
 

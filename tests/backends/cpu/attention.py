@@ -14,8 +14,7 @@ import numpy as np
 
 SHAPES = {"q": (3, 281, 21), "k": (3, 303, 21), "v": (3, 303, 19)}
 Q, K, V, S, R, Y = (
-    f"tensor<3x{sizes}xf32>"
-    for sizes in ("281x21", "303x21", "303x19", "281x303", "281", "281x19")
+    f"tensor<3x{sizes}xf32>" for sizes in ("281x21", "303x21", "303x19", "281x303", "281", "281x19")
 )
 BATCH = "batching_dims = [0] x [0]"
 ROWS = f"across dimensions = [2] : ({S}, tensor<f32>) -> {R}"

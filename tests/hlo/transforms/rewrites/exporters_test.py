@@ -49,7 +49,9 @@ class ExportersTest(unittest.TestCase):
     def test_cache_is_updated_where_it_lies(self) -> None:
         g = Graph()
         cache = g.input(2, 3, 9, 4).transpose(2, 1, 0, 3).put([7, 0, 2, 5, 1], g.input(5, 3, 2, 4))
-        self.assertEqual(g.rewrite("", cache.transpose(2, 1, 0, 3)).shapes("transpose"), ["5x2x3x4"])
+        self.assertEqual(
+            g.rewrite("", cache.transpose(2, 1, 0, 3)).shapes("transpose"), ["5x2x3x4"]
+        )
 
     def test_windows_take_over_padding(self) -> None:
         low, high = [0, 0, 1], [0, 0, 2]
