@@ -17,13 +17,14 @@ import sys
 import numpy as np
 
 STEPS = 300
-ROW = "tensor<1x2xi32>"
-TABLE = f"tensor<{STEPS}x2xi32>"
+WIDTH = 1000  # Too wide for the steps to be unrolled into one kernel.
+ROW = f"tensor<1x{WIDTH}xi32>"
+TABLE = f"tensor<{STEPS}x{WIDTH}xi32>"
 
 
 def print_model() -> None:
     print(f"func.func @main(%x0: {ROW}) -> {TABLE} {{")
-    print(f"%step = stablehlo.constant dense<[[1, 10]]> : {ROW}")
+    print(f"%step = stablehlo.iota dim = 1 : {ROW}")
     for i in range(STEPS):
         print(f"%r{i} = stablehlo.reverse %x{i}, dims = [1] : {ROW}")
         print(f"%x{i + 1} = stablehlo.add %r{i}, %step : {ROW}")
@@ -35,9 +36,9 @@ def print_model() -> None:
 if sys.argv[1] == "model":
     print_model()
 elif sys.argv[1] == "inputs":
-    np.savez(sys.argv[2], np.array([[5, 7]], np.int32))
+    np.savez(sys.argv[2], np.full((1, WIDTH), 5, np.int32))
 else:
-    rows = [[5, 7]]
+    rows = [np.full(WIDTH, 5)]
     for _ in range(STEPS):
-        rows.append([rows[-1][1] + 1, rows[-1][0] + 10])
+        rows.append(rows[-1][::-1] + np.arange(WIDTH))
     np.testing.assert_array_equal(np.load(sys.argv[2])["result0"], rows[1:])

@@ -27,8 +27,8 @@ class WinogradTest(unittest.TestCase):
 
     def test_small_image_gets_small_tiles(self) -> None:
         g = Graph()
-        y = g.input(1, 96, 8, 8).convolve(g.weights(96, 96, 3, 3))
-        self.assertIn("1x16x3x3x96", g.rewrite(PASSES, y).shapes("concatenate"))
+        y = g.input(1, 96, 10, 10).convolve(g.weights(96, 96, 3, 3))
+        self.assertIn("1x16x4x4x96", g.rewrite(PASSES, y).shapes("concatenate"))
 
     def test_few_features_stay_direct(self) -> None:
         g = Graph()

@@ -60,15 +60,16 @@ func.func @empty_sums_are_zero(%m: tensor<3x0xf32>, %e: !none, %x: tensor<1x2x0x
 // CHECK-SAME:    (tensor<1x3xf32>, tensor<1xi32>) -> tensor<2xf32>
 // CHECK:         stablehlo.scatter
 // CHECK-SAME:    update_window_dims = [0], inserted_window_dims = [0], scatter_dims_to_operand_dims = [0]
-// CHECK:         (tensor<1x3xf32>, tensor<1xi32>, tensor<2xf32>) -> tensor<1x3xf32>
-func.func @empty_index_vectors_gain_a_component(%x: !v, %is: tensor<0xi32>) -> !v {
+// CHECK:         (tensor<1x3xf32>, tensor<1x4xi32>, tensor<2x4xf32>) -> tensor<1x3xf32>
+func.func @empty_index_vectors_gain_a_component(%x: !v, %is: tensor<0xi32>, %many: tensor<0x4xi32>) -> !v {
   %0 = "stablehlo.gather"(%x, %is) {slice_sizes = array<i64: 2>,
       dimension_numbers = #stablehlo.gather<offset_dims = [0]>} : (!v, tensor<0xi32>) -> tensor<2xf32>
-  %1 = "stablehlo.scatter"(%x, %is, %0) ({
+  %updates = stablehlo.broadcast_in_dim %0, dims = [0] : (tensor<2xf32>) -> tensor<2x4xf32>
+  %1 = "stablehlo.scatter"(%x, %many, %updates) ({
   ^bb0(%old: !s, %new: !s):
     %sum = stablehlo.add %old, %new : !s
     stablehlo.return %sum : !s
-  }) {scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = [0]>} : (!v, tensor<0xi32>, tensor<2xf32>) -> !v
+  }) {scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = [0]>} : (!v, tensor<0x4xi32>, tensor<2x4xf32>) -> !v
   return %1 : !v
 }
 
