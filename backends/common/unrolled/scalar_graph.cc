@@ -76,7 +76,13 @@ NodeId ScalarGraph::ApplyToScalars(const ScalarFunction& function,
 void ScalarGraph::Accumulate(llvm::function_ref<void()> body) {
   const size_t first = batches_.size();
   body();
-  for (size_t i = first; i + 1 < batches_.size(); ++i) batches_[i].is_partial = true;
+  // A processor overlaps only short chains by itself, so long ones advance in turns.
+  constexpr size_t kLongestChain = 17;
+  constexpr size_t kTurn = 8;
+  const size_t count = batches_.size() - first;
+  for (size_t i = 1; i < count; ++i) {
+    batches_[first + i - 1].is_partial = count <= kLongestChain || i % kTurn != 0;
+  }
 }
 
 NodeId ScalarGraph::VariablePart(const hlo::Index& offset) {

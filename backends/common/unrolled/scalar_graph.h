@@ -94,7 +94,7 @@ class ScalarGraph {
   // An operand with a single node is repeated.
   Nodes Apply(const ScalarFunction& function, hlo::DimsRef shape, llvm::ArrayRef<Nodes> operands);
   NodeId ApplyToScalars(const ScalarFunction& function, llvm::ArrayRef<NodeId> operands);
-  // Of the batches that `body` adds, all but the last are partial.
+  // The batches that `body` adds are the steps of a sum, and so are mostly partial.
   void Accumulate(llvm::function_ref<void()> body);
 
   // The variables of an offset are i64 nodes.

@@ -214,6 +214,12 @@ class Planner {
     if (budget_ <= 0) return std::nullopt;
     // These cost other kernels nothing, and so stay where they are unless they follow the group.
     if (IsCopiedIntoKernels(op, limits_) && !MustPrecede(open, op)) return std::nullopt;
+    // Unless a whole loop depends on it, a large operand is better read by a loop.
+    if (mlir::isa<hlo::DotGeneralOp, hlo::ReduceOp>(op) &&
+        llvm::any_of(op->getOperands(),
+                     [&](Value x) { return CountElements(x) > limits_.tensor_elements; })) {
+      return std::nullopt;
+    }
     auto loop = mlir::dyn_cast<hlo::WhileOp>(op);
     if (loop && !estimator_.ShouldUnroll(loop)) return std::nullopt;
     const int64_t size = estimator_.SizeOf(op);
