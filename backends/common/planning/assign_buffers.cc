@@ -94,7 +94,8 @@ std::vector<hlo::CopyOp> CoalesceCopies(mlir::func::FuncOp function, BufferShari
 }
 
 void OverwriteDeadOperand(hlo::FusionOp fusion, BufferSharing& sharing) {
-  if (hlo::CountDestinations(fusion) > 0) return;
+  // A row group places its members' values itself.
+  if (hlo::CountDestinations(fusion) > 0 || fusion->getParentOfType<hlo::FusionOp>()) return;
   const llvm::BitVector overwritable = hlo::OverwritableOperands(fusion);
   for (const mlir::Value result : fusion.getResults()) {
     for (const unsigned i : overwritable.set_bits()) {
