@@ -37,6 +37,7 @@ graphcc_cc_library(
         ":matrix_tiling",
         ":target",
         "//hlo/builder",
+        "//hlo/builder:sum_products",
         "//hlo/ir:plan",
         "//hlo/literal",
         "@toolchain//:mlir",

@@ -16,6 +16,7 @@
 
 #include "backends/cpu/matrix_tiling.h"
 #include "hlo/builder/builder.h"
+#include "hlo/builder/sum_products.h"
 #include "hlo/ir/dims.h"
 #include "hlo/ir/plan_ops.h"
 #include "hlo/literal/constants.h"
@@ -117,21 +118,6 @@ bool IsWorthPacking(const Operand& lhs, const Operand& rhs) {
   return problem.columns > 1 && (problem.rows > 1 || rhs.IsConstant());
 }
 
-Value SumProducts(hlo::HloBuilder& b, const Operand& lhs, const Operand& rhs) {
-  const Dims shape = Join(lhs.Sizes(lhs.batch), lhs.Sizes(lhs.free), rhs.Sizes(rhs.free),
-                          lhs.Sizes(lhs.contracting));
-  const Dims summed = Sequence(shape.size() - lhs.contracting.size(), lhs.contracting.size());
-  const auto spread = [&](const Operand& side, size_t first_free) {
-    const Dims targets =
-        Join(Sequence(0, side.batch.size()), Sequence(first_free, side.free.size()), summed);
-    const Dims sources = Join(side.batch, side.free, side.contracting);
-    return b.Broadcast(side.value, shape,
-                       hlo::SelectDimensions(targets, hlo::InversePermutation(sources)));
-  };
-  const Value left = spread(lhs, lhs.batch.size());
-  return b.Sum(b.Mul(left, spread(rhs, lhs.batch.size() + lhs.free.size())), summed);
-}
-
 Value PackPanels(hlo::HloBuilder& b, const Operand& rhs, int64_t width) {
   const Dims outer = Join(rhs.Sizes(rhs.batch), rhs.Sizes(rhs.contracting));
   const int64_t columns = rhs.Count(rhs.free);
@@ -179,7 +165,7 @@ Value LowerDot(hlo::DotGeneralOp op, const Target& target) {
   hlo::HloBuilder b(op);
   const bool swap = ShouldSwap(op, lhs, rhs, target);
   const auto [streamed, packed] = swap ? std::tie(rhs, lhs) : std::tie(lhs, rhs);
-  if (!IsWorthPacking(streamed, packed)) return SumProducts(b, lhs, rhs);
+  if (!IsWorthPacking(streamed, packed)) return hlo::SumProducts(b, op);
   const Value product = MultiplyPacked(b, streamed, packed, target);
   if (!swap) return product;
   const size_t batch = lhs.batch.size();

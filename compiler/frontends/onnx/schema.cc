@@ -98,7 +98,7 @@ Error Schema::CheckInputs(llvm::ArrayRef<TypeProto> types) const {
     if (!parameter.GetIsHomogeneous()) continue;
     const std::string& first = variables.emplace(parameter.GetTypeStr(), spelling).first->second;
     if (first != spelling) {
-      return createStringError("has " + Describe(type) + " for " + input +
+      return createStringError(Twine("has ") + Describe(type) + " for " + input +
                                ", which must agree with the " + first + " before it");
     }
   }

@@ -46,7 +46,7 @@ llvm::Expected<std::shared_ptr<const File>> ParseModelText(const ModelFile& sour
   auto file = std::make_shared<File>();
   file->source = source;
   try {
-    const auto status = proto::OnnxParser::Parse(file->model, text.data());
+    const auto status = proto::OnnxParser::Parse(file->model, text.str().c_str());
     if (!status.IsOK()) return SyntaxError(status.ErrorMessage());
   } catch (const std::exception& error) {
     return SyntaxError(std::string("a number is malformed or out of range: ") + error.what());

@@ -155,10 +155,10 @@ struct Site {
   Lowered LowerFunctionBody() const { return importer.LowerFunctionBody(*this); }
 
   template <typename T>
-  T Get(llvm::StringRef name, T fallback) const {
+  T Get(llvm::StringRef name, const T& fallback) const {
     const auto found = attributes.find(name);
     const T* value = found == attributes.end() ? nullptr : std::get_if<T>(&found->second);
-    return value == nullptr ? std::move(fallback) : *value;
+    return value == nullptr ? fallback : *value;
   }
 
   Importer& importer;
