@@ -51,7 +51,7 @@ struct Features {
 
   // The dimensions of `shape` that number the features, if there are such.
   std::optional<Dims> DimensionsIn(Ints shape) const {
-    const Dims dimensions = llvm::filter_to_vector(Sequence(0, shape.size()), [&](int64_t d) {
+    Dims dimensions = llvm::filter_to_vector(Sequence(0, shape.size()), [&](int64_t d) {
       const int64_t step = Product(shape.drop_front(d + 1));
       return shape[d] > 1 && step >= stride && step < stride * count;
     });

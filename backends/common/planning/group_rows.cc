@@ -149,7 +149,7 @@ class Grouper {
     return true;
   }
 
-  bool Suits(int64_t rows, const Group& group, Member producer) const {
+  bool Suits(int64_t rows, const Group& group, const Member& producer) const {
     const RowView* produced = FindView(producer, rows);
     if (rows < kMinRows || produced == nullptr || !produced->writes_own_row) return false;
     const std::optional<int64_t> slabs = SlabsOf(producer, rows);

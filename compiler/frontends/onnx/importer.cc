@@ -38,6 +38,8 @@ class GraphImporter : public Importer {
           return input_values(argument, [&] { return requiring_->Error(); });
         }),
         known_(bind_input_) {}
+  GraphImporter(const GraphImporter&) = delete;
+  GraphImporter& operator=(const GraphImporter&) = delete;
 
   // An input or an output is null where a function's caller has left it out.
   Lowered Lower(llvm::Expected<Body> body, Scope scope, mlir::ValueRange inputs) {

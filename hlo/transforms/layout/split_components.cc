@@ -83,8 +83,8 @@ std::vector<Operation*> FindFormula(Operation* last, int64_t axis,
     }
   };
   add(last, /*may_end=*/false);
-  for (size_t i = 0; i < ops.size(); ++i) {
-    Operation* op = ops[i];
+  for (size_t visited = 0; visited < ops.size();) {  // The list grows meanwhile.
+    Operation* op = ops[visited++];
     if (!IsElementwise(op)) continue;
     for (const Value operand : op->getOperands()) {
       if (!IsSource(operand, axis)) add(operand.getDefiningOp(), /*may_end=*/false);

@@ -19,7 +19,6 @@ using hlo::Join;
 using hlo::RankOf;
 using hlo::ShapeOf;
 using mlir::FailureOr;
-using mlir::Value;
 using Ints = llvm::ArrayRef<int64_t>;
 
 // Input 0 in a float type that holds its values.
