@@ -80,11 +80,11 @@ std::optional<int64_t> SlabsOf(const Member& member, int64_t rows) {
 }
 
 // What a member reads and writes for each row, apart from what all rows read.
-int64_t RowBytes(Member member, int64_t rows) {
+int64_t RowBytes(const Member& member, int64_t rows) {
   int64_t bytes = 0;
-  for (const mlir::Type type : member.fusion.getResultTypes()) bytes += hlo::ByteSize(type);
+  for (const mlir::Type type : member.fusion->getResultTypes()) bytes += hlo::ByteSize(type);
   for (const unsigned i : FindView(member, rows)->reads_own_row.set_bits()) {
-    bytes += hlo::ByteSize(member.fusion.getOperand(i).getType());
+    bytes += hlo::ByteSize(member.fusion->getOperand(i).getType());
   }
   return llvm::divideCeilSigned(bytes, rows);
 }
@@ -154,9 +154,9 @@ class Grouper {
     if (rows < kMinRows || produced == nullptr || !produced->writes_own_row) return false;
     const std::optional<int64_t> slabs = SlabsOf(producer, rows);
     int64_t widest = RowBytes(producer, rows);
-    for (Member reader : group.members) {
+    for (const Member& reader : group.members) {
       const RowView& view = *FindView(reader, rows);
-      for (auto [i, operand] : llvm::enumerate(reader.fusion.getInputs())) {
+      for (auto [i, operand] : llvm::enumerate(reader.fusion->getOperands())) {
         if (hlo::SkipViews(operand).getDefiningOp() == producer.fusion && !view.reads_own_row[i]) {
           return false;
         }
@@ -207,9 +207,9 @@ hlo::RowBlocksAttr ChooseBlocks(const Group& group, const RowGroupLimits& limits
 void Outline(const Group& group, hlo::RowBlocksAttr blocks) {
   llvm::SetVector<mlir::Operation*> members;
   llvm::SmallVector<mlir::Value> results;
-  for (Member member : group.members) {
+  for (const Member& member : group.members) {
     members.insert(member.fusion);
-    for (const mlir::Value result : member.fusion.getResults()) {
+    for (const mlir::Value result : member.fusion->getResults()) {
       const auto is_outside = [&](mlir::OpOperand* use) {
         return !members.contains(use->getOwner());
       };
@@ -256,12 +256,9 @@ void GroupBlock(mlir::Block& block, const RowGroupLimits& limits) {
     for (mlir::Region& region : op.getRegions()) GroupBlock(region.front(), limits);
   }
   Grouper grouper(block, limits);
-  // Sizes are chosen first, since outlining one group changes the operands of others.
-  std::vector<std::pair<const Group*, hlo::RowBlocksAttr>> chosen;
   for (const Group& group : grouper.Run()) {
-    if (group.members.size() > 1) chosen.emplace_back(&group, ChooseBlocks(group, limits));
+    if (group.members.size() > 1) Outline(group, ChooseBlocks(group, limits));
   }
-  for (const auto& [group, blocks] : chosen) Outline(*group, blocks);
 }
 
 }  // namespace

@@ -59,9 +59,11 @@ void EmitRowGroup(Kernel& kernel, KernelLibrary& library) {
   const codegen::Arena arena =
       codegen::PackArena(llvm::to_vector(llvm::make_second_range(temporaries)));
   const Value blocks_scratch = kernel.AllocateScratch(arena.bytes);
+  std::vector<KernelFunction> callees;
   int64_t member_bytes = 0;
   for (hlo::FusionOp member : group.getOps<hlo::FusionOp>()) {
-    member_bytes = std::max(member_bytes, library.For(member).scratch_bytes);
+    callees.push_back(library.For(member));
+    member_bytes = std::max(member_bytes, callees.back().scratch_bytes);
   }
   const Value member_scratch = kernel.AllocateScratch(member_bytes);
 
@@ -75,13 +77,13 @@ void EmitRowGroup(Kernel& kernel, KernelLibrary& library) {
           b.create<mlir::LLVM::GEPOp>(blocks_scratch.getType(), b.getI8Type(), blocks_scratch,
                                       b.Evaluate(offset - first_row * RowBytes(value, blocks)));
     }
-    for (hlo::FusionOp member : group.getOps<hlo::FusionOp>()) {
+    for (auto [member, callee] : llvm::zip(group.getOps<hlo::FusionOp>(), callees)) {
       codegen::Values arguments;
       for (const Value operand : member.getInputs())
         arguments.push_back(pointers.at(hlo::SkipViews(operand)));
       for (const Value result : member.getResults()) arguments.push_back(pointers.at(result));
       arguments.append({member_scratch, b.Evaluate(task), b.Evaluate(task + 1)});
-      b.create<mlir::LLVM::CallOp>(library.For(member).function, arguments);
+      b.create<mlir::LLVM::CallOp>(callee.function, arguments);
     }
   });
 }
