@@ -9,8 +9,11 @@
 namespace graphcc::cpu {
 
 // A kernel costs a CPU only a call, so little repeated work is worth saving one.
-inline constexpr codegen::FusionLimits kFusionLimits = {
-    .ops_per_fusion = 400, .index_complexity = 8, .scalar_copies = 4, .side_results = 6};
+inline constexpr codegen::FusionLimits kFusionLimits = {.ops_per_fusion = 400,
+                                                        .index_complexity = 8,
+                                                        .scalar_copies = 4,
+                                                        .side_results = 6,
+                                                        .stored_panel_bytes = 512 << 10};
 
 inline codegen::RowGroupLimits RowGroupLimitsOf(const Target& target) {
   return {.inner_cache_bytes = target.l1_bytes,

@@ -10,6 +10,8 @@ namespace {
 
 // Each row of a tile needs a pointer in a general register.
 constexpr int64_t kMaxTileRows = 8;
+// A block that is packed for this many rows adds about a hundredth to their time.
+constexpr int64_t kRowsPerPacking = 1024;
 // A less preferred tile must promise to be this much faster.
 constexpr double kWorthwhileGain = 1.02;
 
@@ -137,6 +139,16 @@ MatrixTiling ChooseTiling(const MatrixProblem& problem, int64_t panel_width, con
   if (tiling.block_depth < problem.depth) {
     const int64_t sums = target.l2_bytes / 8 / problem.element_bytes;
     tiling.block_rows = EvenMultiple(problem.rows, tiling.tile_rows, sums / tiling.block_columns);
+  }
+  return tiling;
+}
+
+MatrixTiling ChooseTilingForPacking(const MatrixProblem& problem, int64_t panel_width,
+                                    const Target& target) {
+  MatrixTiling tiling = ChooseTiling(problem, panel_width, target);
+  if (tiling.block_depth == problem.depth) {
+    tiling.block_rows =
+        EvenMultiple(problem.rows, tiling.tile_rows, kRowsPerPacking + tiling.tile_rows);
   }
   return tiling;
 }

@@ -37,6 +37,10 @@ struct MatrixTiling {
 
 MatrixTiling ChooseTiling(const MatrixProblem& problem, int64_t panel_width, const Target& target);
 
+// For a product whose tasks each pack their own block of the right operand.
+MatrixTiling ChooseTilingForPacking(const MatrixProblem& problem, int64_t panel_width,
+                                    const Target& target);
+
 // For a product in a row group, whose blocks have `block_rows` rows.
 MatrixTiling ChooseTiling(const MatrixProblem& problem, int64_t panel_width, int64_t block_rows,
                           const Target& target);

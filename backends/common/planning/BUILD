@@ -17,6 +17,7 @@ graphcc_cc_library(
     ],
     pch = "hlo",
     deps = [
+        ":matrix_sizes",
         ":views",
         "//backends/common/elementwise",
         "//hlo/analysis:index_maps",
@@ -37,11 +38,21 @@ graphcc_cc_library(
     hdrs = ["group_rows.h"],
     pch = "hlo",
     deps = [
+        ":matrix_sizes",
         ":views",
         "//hlo/analysis:index_maps",
         "//hlo/ir:plan",
         "//hlo/literal",
         "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "matrix_sizes",
+    hdrs = ["matrix_sizes.h"],
+    deps = [
+        "//hlo/ir:plan",
+        "//hlo/literal",
     ],
 )
 

@@ -20,7 +20,6 @@ namespace {
 
 // The operands that must be buffers even if the group can also compute their elements.
 llvm::SmallVector<mlir::OpOperand*> StoredOperands(mlir::Operation* op) {
-  if (auto dot = mlir::dyn_cast<hlo::PackedDotOp>(op)) return {&dot.getRhsMutable()};
   return llvm::to_vector(
       llvm::make_pointer_range(op->getOpOperands().take_front(hlo::CountDestinations(op))));
 }

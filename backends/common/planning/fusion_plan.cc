@@ -11,6 +11,7 @@
 #include <set>
 
 #include "backends/common/elementwise/elementwise_emitter.h"
+#include "backends/common/planning/matrix_sizes.h"
 #include "hlo/analysis/index_maps.h"
 #include "hlo/analysis/unsupported_ops.h"
 #include "hlo/ir/plan_ops.h"
@@ -122,7 +123,9 @@ void FindUnsupported(mlir::Block& block, hlo::UnsupportedOps& unsupported) {
 }
 
 Frequency FrequencyOfRead(mlir::OpOperand& operand, mlir::Operation* reader) {
-  if (mlir::isa<hlo::PackedDotOp>(reader)) return Frequency::kInMatrixLoop;
+  if (auto dot = mlir::dyn_cast<hlo::PackedDotOp>(reader)) {
+    return &operand == &dot.getLhsMutable() ? Frequency::kInMatrixLoop : Frequency::kOnce;
+  }
   if (operand.getOwner() != reader) return Frequency::kRepeatedly;  // Captured by a region.
   if (mlir::isa<hlo::ScatterOp>(reader)) return Frequency::kOnce;
   const bool is_spread = mlir::isa<hlo::BroadcastInDimOp, hlo::GatherOp, hlo::UnfoldOp>(reader) ||
@@ -313,23 +316,28 @@ class Planner {
     std::vector<mlir::Operation*>& ops = groups_[demand.kernel].ops;
     if (ops.empty() || ops.back() != op) ops.push_back(op);
     if (hlo::IsHero(op)) kernels_with_hero_.insert(demand.kernel);
-    if (auto dot = mlir::dyn_cast<hlo::PackedDotOp>(op))
-      RequireStored(dot.getRhs(), demand.kernel + 1);
+    auto dot = mlir::dyn_cast<hlo::PackedDotOp>(op);
+    mlir::OpOperand* panels = dot && ShouldStorePanels(dot) ? &dot.getRhsMutable() : nullptr;
+    if (panels != nullptr) RequireStored(panels->get(), demand.kernel + 1);
 
     const int64_t guard = mlir::isa<hlo::PadOp>(op) ? ++guards_ : demand.guard;
     const Coordinates walked =
         hlo::IsHero(op) ? unknowns_.Inside(hlo::ShapeOf(op->getResult(0))) : demand.at;
     hlo::ForEachRead(op, walked, unknowns_, [&](mlir::OpOperand& operand, const Coordinates& at) {
-      if (auto dot = mlir::dyn_cast<hlo::PackedDotOp>(op);
-          dot && &operand == &dot.getRhsMutable()) {
-        return;
-      }
       mlir::Operation* producer = operand.get().getDefiningOp();
-      if (producer == nullptr) return;
+      if (producer == nullptr || &operand == panels) return;
       const Frequency frequency = std::max(demand.frequency, FrequencyOfRead(operand, op));
       demands_[producer].insert({demand.kernel, at, frequency, CoverageOfRead(operand, op, demand),
                                  operand.getOperandNumber() == 0 ? guard : demand.guard});
     });
+  }
+
+  // Otherwise the kernel packs each block as it comes to it. A tall product would do that often.
+  bool ShouldStorePanels(hlo::PackedDotOp dot) const {
+    mlir::Operation* packing = dot.getRhs().getDefiningOp();
+    const MatrixSizes sizes = MatrixSizesOf(dot);
+    return packing == nullptr || packing->getBlock() != dot->getBlock() || sizes.IsTall() ||
+           sizes.panel_bytes <= limits_.stored_panel_bytes;
   }
 
   // Kernels from number `early_enough` on run before whatever reads `value`.

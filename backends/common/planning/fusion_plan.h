@@ -20,6 +20,8 @@ struct FusionLimits {
   int64_t scalar_copies;
   // Each is one more stream of memory for the kernel to write.
   int64_t side_results;
+  // A larger right operand of a product would leave the caches between packing and use.
+  int64_t stored_panel_bytes;
 };
 
 // One kernel.

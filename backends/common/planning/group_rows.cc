@@ -19,6 +19,7 @@
 #include <optional>
 #include <vector>
 
+#include "backends/common/planning/matrix_sizes.h"
 #include "backends/common/planning/row_analysis.h"
 #include "backends/common/planning/views.h"
 #include "hlo/ir/plan_ops.h"
@@ -56,18 +57,6 @@ hlo::PackedDotOp DotOf(FusionOp fusion) {
   return mlir::dyn_cast<hlo::PackedDotOp>(fusion.getHero());
 }
 
-int64_t BatchOf(hlo::PackedDotOp dot) {
-  return hlo::Product(hlo::ShapeOf(dot).take_front(dot.getBatchDimensions().size()));
-}
-
-int64_t MatrixRowsOf(hlo::PackedDotOp dot) {
-  return hlo::Product(hlo::ShapeOf(dot).drop_back()) / BatchOf(dot);
-}
-
-int64_t MatrixBytesOf(hlo::PackedDotOp dot) {
-  return hlo::ByteSize(dot.getRhs().getType()) / dot.getRhsBatchSize();
-}
-
 const RowView* FindView(const Member& member, int64_t rows) {
   const auto view = llvm::find_if(member.views, [&](const RowView& v) { return v.rows == rows; });
   return view == member.views.end() ? nullptr : &*view;
@@ -76,17 +65,27 @@ const RowView* FindView(const Member& member, int64_t rows) {
 // The batch of a product whose matrices are cut into `rows`. No block may span two of them.
 std::optional<int64_t> SlabsOf(const Member& member, int64_t rows) {
   hlo::PackedDotOp dot = DotOf(member.fusion);
-  return dot && rows > BatchOf(dot) ? std::optional(BatchOf(dot)) : std::nullopt;
+  const int64_t batch = dot ? MatrixSizesOf(dot).batch : rows;
+  return rows > batch ? std::optional(batch) : std::nullopt;
 }
 
-// What a member reads and writes for each row, apart from what all rows read.
-int64_t RowBytes(const Member& member, int64_t rows) {
+int64_t BytesWritten(const Member& member) {
   int64_t bytes = 0;
   for (const mlir::Type type : member.fusion->getResultTypes()) bytes += hlo::ByteSize(type);
+  return bytes;
+}
+
+// Apart from what all rows read.
+int64_t BytesRead(const Member& member, int64_t rows) {
+  int64_t bytes = 0;
   for (const unsigned i : FindView(member, rows)->reads_own_row.set_bits()) {
     bytes += hlo::ByteSize(member.fusion->getOperand(i).getType());
   }
-  return llvm::divideCeilSigned(bytes, rows);
+  return bytes;
+}
+
+int64_t RowBytes(const Member& member, int64_t rows) {
+  return llvm::divideCeilSigned(BytesWritten(member) + BytesRead(member, rows), rows);
 }
 
 class Grouper {
@@ -120,11 +119,9 @@ class Grouper {
   bool IsWorthBlocking(FusionOp fusion) const {
     hlo::PackedDotOp dot = DotOf(fusion);
     if (!dot) return true;
-    const int64_t columns = hlo::ShapeOf(dot).back();
-    const int64_t depth = hlo::Product(
-        hlo::SelectDimensions(hlo::ShapeOf(dot.getLhs()), dot.getContractingDimensions()));
-    return MatrixBytesOf(dot) <= limits_.outer_cache_bytes / 2 ||
-           MatrixRowsOf(dot) >= 4 * std::min(columns, depth);
+    const MatrixSizes sizes = MatrixSizesOf(dot);
+    return mlir::isa<mlir::BlockArgument>(dot.getRhs()) &&
+           (sizes.panel_bytes <= limits_.outer_cache_bytes / 2 || sizes.IsTall());
   }
 
   // A kernel can be put off until its first reader, and no further.
@@ -152,6 +149,7 @@ class Grouper {
   bool Suits(int64_t rows, const Group& group, const Member& producer) const {
     const RowView* produced = FindView(producer, rows);
     if (rows < kMinRows || produced == nullptr || !produced->writes_own_row) return false;
+    if (IsWaist(rows, group, producer)) return false;
     const std::optional<int64_t> slabs = SlabsOf(producer, rows);
     int64_t widest = RowBytes(producer, rows);
     for (const Member& reader : group.members) {
@@ -170,6 +168,14 @@ class Grouper {
            widest * rows > limits_.inner_cache_bytes;
   }
 
+  // A small value between two large ones costs little to store, and lets them share memory.
+  bool IsWaist(int64_t rows, const Group& group, const Member& producer) const {
+    const Member& reader = group.members.front();
+    return group.members.size() == 1 && BytesWritten(reader) > 2 * limits_.outer_cache_bytes &&
+           BytesWritten(reader) >= 4 * BytesRead(reader, rows) &&
+           BytesRead(producer, rows) >= 2 * BytesWritten(producer);
+  }
+
   mlir::Block& block_;
   const RowGroupLimits limits_;
   std::deque<Group> groups_;
@@ -186,10 +192,10 @@ hlo::RowBlocksAttr ChooseBlocks(const Group& group, const RowGroupLimits& limits
   for (const Member& member : group.members) {
     row_bytes = std::max(row_bytes, RowBytes(member, rows));
     if (const std::optional<int64_t> batch = SlabsOf(member, rows)) {
-      hlo::PackedDotOp dot = DotOf(member.fusion);
+      const MatrixSizes sizes = MatrixSizesOf(DotOf(member.fusion));
       slabs = *batch;
-      matrix_bytes += MatrixBytesOf(dot);
-      const int64_t matrix_rows_per_row = MatrixRowsOf(dot) * slabs / rows;
+      matrix_bytes += sizes.panel_bytes;
+      const int64_t matrix_rows_per_row = sizes.rows * slabs / rows;
       multiple =
           std::lcm(multiple, limits.tile_rows / std::gcd(limits.tile_rows, matrix_rows_per_row));
     }

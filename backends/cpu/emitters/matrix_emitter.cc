@@ -11,6 +11,9 @@
 // The left operand is read where it lies, through its index map. So a convolution differs only in
 // having several loops in place of `k`, and rows that are not evenly spaced.
 //
+// A large right operand that is not a weight is computed here too: each task first packs its block
+// into scratch memory, and so has many more rows.
+//
 // The sums wait in scratch memory in two cases: if the ops that follow are too long to repeat for
 // each register; and if the depth is too great for L2, when a task has more rows and passes over
 // them once for each stretch of the depth.
@@ -97,9 +100,10 @@ class MatrixEmitter {
                  .element_bytes = hlo::ElementBytes(hlo::ElementTypeOf(op))},
         tiling_(Tiling()) {
     if (tiling_.block_depth < problem_.depth || !HasShortEpilogue(kernel.fusion())) {
-      const int64_t size = tiling_.block_rows * tiling_.block_columns;
-      sums_ = {kernel.AllocateScratch(size * problem_.element_bytes), element_, size};
+      sums_ = Scratch(tiling_.block_rows * tiling_.block_columns);
     }
+    panels_ = PacksPanels() ? Scratch(tiling_.block_depth * tiling_.block_columns)
+                            : kernel.elements().Input(op.getRhs());
   }
 
   void Emit() {
@@ -130,6 +134,12 @@ class MatrixEmitter {
   }
 
  private:
+  bool PacksPanels() { return !mlir::isa<mlir::BlockArgument>(op_.getRhs()); }
+
+  codegen::Buffer Scratch(int64_t size) {
+    return {kernel_.AllocateScratch(size * problem_.element_bytes), element_, size};
+  }
+
   hlo::Dims LhsSizes(llvm::ArrayRef<int64_t> dimensions) {
     return hlo::SelectDimensions(hlo::ShapeOf(op_.getLhs()), dimensions);
   }
@@ -151,7 +161,8 @@ class MatrixEmitter {
     return blocks && blocks.getAllRows() > hlo::Product(batch_shape_);
   }
 
-  MatrixTiling Tiling() const {
+  MatrixTiling Tiling() {
+    if (PacksPanels()) return ChooseTilingForPacking(problem_, panel_width_, kernel_.target());
     if (!GroupCutsMatrices()) return ChooseTiling(problem_, panel_width_, kernel_.target());
     const hlo::RowBlocksAttr blocks = kernel_.fusion().getRowBlocksAttr();
     return ChooseTiling(problem_, panel_width_,
@@ -200,7 +211,28 @@ class MatrixEmitter {
     });
   }
 
+  void PackStretch(const Block& block, const Stretch& stretch) {
+    const int64_t panels = llvm::divideCeilSigned(problem_.columns, panel_width_);
+    const Index first = Linearize(stretch.origin, depth_shape_);
+    b_.For(hlo::Product(stretch.shape), {}, [&](const Index& step, auto) {
+      return b_.ForBlock(
+          block.column, tiling_.block_columns / panel_width_, panels, {},
+          [&](const Index& panel, auto) {
+            for (int64_t lane = 0; lane < panel_width_; lane += tiling_.lanes) {
+              const Index lanes = Index::Lanes(tiling_.lanes) + lane;
+              const Index source = RhsOffset(block, panel * panel_width_, first + step) + lanes;
+              const Value vector = kernel_.elements().Emit(
+                  op_.getRhs(), Delinearize(source, hlo::ShapeOf(op_.getRhs())));
+              b_.Store(panels_, PackedOffset(block, panel * panel_width_, step) + lanes,
+                       b_.Spread(vector, tiling_.lanes));
+            }
+            return Values();
+          });
+    });
+  }
+
   void MultiplyStretch(const Block& block, const Stretch& stretch) {
+    if (PacksPanels()) PackStretch(block, stretch);
     kernel_.ForSteps(block.row, tiling_.block_rows / tiling_.tile_rows, problem_.rows,
                      tiling_.tile_rows, [&](const Index& row, int64_t rows) {
                        kernel_.ForSteps(block.column, tiling_.block_columns / tiling_.tile_columns,
@@ -250,8 +282,7 @@ class MatrixEmitter {
           at.back() = first + i;
           const Index step = Linearize(at, shape);
           if (i == 0 && !is_rare) Prefetch(tile, stretch, step);
-          AddProducts(tile, Linearize(stretch.origin, depth_shape_) + Linearize(at, depth_shape_),
-                      partial);
+          AddProducts(tile, stretch, Linearize(at, depth_shape_), partial);
         }
         return partial;
       };
@@ -263,12 +294,17 @@ class MatrixEmitter {
     });
   }
 
-  // `column` counts from the start of the tile.
-  Index RhsOffset(const Tile& tile, const Index& depth, int64_t column = 0) {
+  // `column` is the first of a panel.
+  Index RhsOffset(const Block& block, const Index& column, const Index& depth) {
     const int64_t padded_columns = llvm::alignTo(problem_.columns, panel_width_);
-    const Index panel_start = tile.block.batch % op_.getRhsBatchSize() * padded_columns +
-                              tile.column + column - column % panel_width_;
-    return panel_start * problem_.depth + depth * panel_width_ + column % panel_width_;
+    return (block.batch % op_.getRhsBatchSize() * padded_columns + column) * problem_.depth +
+           depth * panel_width_;
+  }
+
+  // The same in scratch memory, for a `step` of the stretch that is there.
+  Index PackedOffset(const Block& block, const Index& column, const Index& step) const {
+    return (column - block.column * tiling_.block_columns) * tiling_.block_depth +
+           step * panel_width_;
   }
 
   // How many tiles pass one block of the right operand in a row.
@@ -281,7 +317,7 @@ class MatrixEmitter {
   // that pass the block before it fetch a share, a little at each `step`.
   void Prefetch(const Tile& tile, const Stretch& stretch, const Index& step) {
     const int64_t tiles = CountTilesPerBlock();
-    if (problem_.rows < kPreferredTileRows || tiles == 1 || GroupCutsMatrices() ||
+    if (problem_.rows < kPreferredTileRows || tiles == 1 || GroupCutsMatrices() || PacksPanels() ||
         hlo::ByteSize(op_.getRhs().getType()) < kernel_.target().l1_bytes) {
       return;
     }
@@ -292,23 +328,27 @@ class MatrixEmitter {
     const Index turn =
         (is_whole ? tile.row : tile.row - tile.block.row * tiling_.block_rows) / tiling_.tile_rows;
     const Index next =
-        RhsOffset(tile, Linearize(stretch.origin, depth_shape_)) +
+        RhsOffset(tile.block, tile.column, Linearize(stretch.origin, depth_shape_)) +
         steps * (is_whole ? tiling_.block_columns : panel_width_) + turn * (stream_length / tiles) +
         step / kUnroll * llvm::divideCeilSigned(panel_width_ * kUnroll, tiles * streams);
     const int64_t share = llvm::divideCeilSigned(panel_width_ * kUnroll, tiles * streams);
     for (int64_t stream = 0; stream < streams; ++stream) {
       for (int64_t i = 0; i < share; i += kCacheLineBytes / problem_.element_bytes) {
-        b_.Prefetch(kernel_.elements().Input(op_.getRhs()), next + stream * stream_length + i);
+        b_.Prefetch(panels_, next + stream * stream_length + i);
       }
     }
   }
 
   // One step of the depth: an outer product of a column of the left operand and a row of the panel.
-  void AddProducts(const Tile& tile, const Index& depth, Values& sums) {
+  void AddProducts(const Tile& tile, const Stretch& stretch, const Index& step, Values& sums) {
+    const Index depth = Linearize(stretch.origin, depth_shape_) + step;
     Values rhs;
     for (int64_t column = 0; column < tile.columns; column += tiling_.lanes) {
-      rhs.push_back(b_.Load(kernel_.elements().Input(op_.getRhs()),
-                            RhsOffset(tile, depth, column) + Index::Lanes(tiling_.lanes)));
+      const int64_t lane = column % panel_width_;
+      const Index panel = tile.column + column - lane;
+      const Index start = PacksPanels() ? PackedOffset(tile.block, panel, step)
+                                        : RhsOffset(tile.block, panel, depth);
+      rhs.push_back(b_.Load(panels_, start + lane + Index::Lanes(tiling_.lanes)));
     }
     const Coordinates batch = Delinearize(tile.block.batch, batch_shape_);
     const Coordinates contracted = Delinearize(depth, contracted_shape_);
@@ -359,6 +399,7 @@ class MatrixEmitter {
   const MatrixProblem problem_;
   const MatrixTiling tiling_;
 
+  codegen::Buffer panels_;
   std::optional<codegen::Buffer> sums_;
 };
 

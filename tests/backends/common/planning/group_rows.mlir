@@ -33,3 +33,12 @@ func.func @scores_between_two_products_are_never_whole(%q: tensor<3x200x32xf32>,
   %y = stablehlo.dot_general %p, %v, batching_dims = [0] x [0], contracting_dims = [2] x [1] : (tensor<3x200x300xf32>, tensor<3x300x24xf32>) -> tensor<3x200x24xf32>
   return %y : tensor<3x200x24xf32>
 }
+
+// CHECK-LABEL: func @narrow_value_between_wide_ones_is_stored
+// CHECK-NOT:     row_blocks
+// CHECK:         return
+func.func @narrow_value_between_wide_ones_is_stored(%x: tensor<4000x96xf32>, %down: tensor<96x16xf32>, %up: tensor<16x96xf32>) -> tensor<4000x96xf32> {
+  %n = stablehlo.dot_general %x, %down, contracting_dims = [1] x [0] : (tensor<4000x96xf32>, tensor<96x16xf32>) -> tensor<4000x16xf32>
+  %y = stablehlo.dot_general %n, %up, contracting_dims = [1] x [0] : (tensor<4000x16xf32>, tensor<16x96xf32>) -> tensor<4000x96xf32>
+  return %y : tensor<4000x96xf32>
+}
