@@ -4,10 +4,14 @@
 // numbers differ in those bits. A pass loads such a group into registers, applies the stages and
 // stores it. A mask of all ones pairs the group's lower half with vectors that count from the other
 // end. A mask below the number of lanes is applied to two registers at once, between shuffles.
+//
+// A long network has dozens of passes but few kinds of them. Each kind is emitted once, in a loop
+// that looks up the kind and the stride of each pass.
 
 #include <algorithm>
 #include <bit>
 #include <limits>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -15,6 +19,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace graphcc::cpu {
@@ -28,6 +33,7 @@ using mlir::Value;
 
 constexpr int64_t kGroupVectors = 8;
 constexpr int64_t kGroupsPerTask = 256;
+constexpr size_t kMaxPassesInLine = 7;
 
 int64_t TopBit(int64_t mask) { return static_cast<int64_t>(std::bit_floor<uint64_t>(mask)); }
 
@@ -35,9 +41,24 @@ int64_t TopBit(int64_t mask) { return static_cast<int64_t>(std::bit_floor<uint64
 struct Pass {
   int64_t span() const { return stride * vectors; }
 
+  // Whether both do the same to the registers of a group.
+  bool IsLike(const Pass& other) const {
+    if (is_dense || other.is_dense) return masks == other.masks;
+    return vectors == other.vectors && is_mirrored() == other.is_mirrored();
+  }
+  bool is_mirrored() const { return !is_dense && !llvm::isPowerOf2_64(masks[0]); }
+
   llvm::ArrayRef<int64_t> masks;
   int64_t stride;
   int64_t vectors;
+  bool is_dense = false;  // A group is a block of neighbouring vectors.
+};
+
+// The elements of a row that one task takes through all passes.
+struct Chunk {
+  Index row;
+  Index start;
+  int64_t size;
 };
 
 class NetworkEmitter {
@@ -66,7 +87,9 @@ class NetworkEmitter {
                          })->span();
     kernel_.ForTasks({rows_, llvm::divideCeilSigned(length_, span)}, [&](const Coordinates& task) {
       kernel_.ForSteps(task[1], 1, length_, span, [&](const Index& start, int64_t size) {
-        for (const Pass& pass : passes) EmitPass(pass, task[0], start, size);
+        const Chunk chunk = {task[0], start, size};
+        if (passes.size() > kMaxPassesInLine) return EmitLoopOver(passes, chunk);
+        for (const Pass& pass : passes) EmitPass(pass, pass.stride, chunk, size % pass.span() != 0);
       });
     });
   }
@@ -76,7 +99,7 @@ class NetworkEmitter {
     std::vector<Pass> passes;
     for (llvm::ArrayRef<int64_t> rest = op_.getMasks(); !rest.empty();) {
       Pass pass = {rest.take_while([&](int64_t mask) { return mask < block_; }), lanes_,
-                   block_ / lanes_};
+                   block_ / lanes_, /*is_dense=*/true};
       if (pass.masks.empty()) {
         size_t count = 1;
         while ((1 << count) < kGroupVectors && count < rest.size() && rest[count] >= block_ &&
@@ -91,12 +114,49 @@ class NetworkEmitter {
     return passes;
   }
 
-  void EmitPass(const Pass& pass, const Index& row, const Index& start, int64_t size) {
-    b_.ForEach({llvm::divideCeilSigned(size, pass.span()), pass.stride / lanes_}, {},
-               [&](const Coordinates& at, auto) {
-                 EmitGroup(pass, row, start + at[0] * pass.span(), at[1]);
-                 return Values();
-               });
+  Index LookUp(llvm::ArrayRef<int64_t> table, const Index& i) {
+    const Value entries = b_.create<arith::ConstantOp>(mlir::DenseIntElementsAttr::get(
+        mlir::VectorType::get(std::ssize(table), b_.getI64Type()), table));
+    return b_.Variable(b_.create<mlir::LLVM::ExtractElementOp>(entries, b_.Evaluate(i)),
+                       {0, *llvm::max_element(table)});
+  }
+
+  void EmitLoopOver(llvm::ArrayRef<Pass> passes, const Chunk& chunk) {
+    // A kind is named by the number of its first pass.
+    const auto kinds = llvm::map_to_vector(passes, [&](const Pass& pass) -> int64_t {
+      return llvm::find_if(passes, [&](const Pass& x) { return x.IsLike(pass); }) - passes.begin();
+    });
+    const auto strides = llvm::map_to_vector(passes, [](const Pass& pass) { return pass.stride; });
+    b_.For(std::ssize(passes), {}, [&](const Index& i, auto) {
+      const Index kind = LookUp(kinds, i);
+      const Index stride = LookUp(strides, i);
+      for (const int64_t first : std::set<int64_t>(kinds.begin(), kinds.end())) {
+        const Pass& pass = passes[first];
+        const bool may_overrun = llvm::any_of(
+            passes, [&](const Pass& x) { return x.IsLike(pass) && chunk.size % x.span() != 0; });
+        b_.If(b_.IsBelow(kind - first, 1),
+              [&] { EmitPass(pass, pass.is_dense ? pass.stride : stride, chunk, may_overrun); });
+      }
+      return Values();
+    });
+  }
+
+  void EmitPass(const Pass& pass, const Index& stride, const Chunk& chunk, bool may_overrun) {
+    const Index span = stride * pass.vectors;
+    const Value spans =
+        b_.create<arith::DivUIOp>(b_.Evaluate(span + (chunk.size - 1)), b_.Evaluate(span));
+    const hlo::Range inside = {0, chunk.size - 1};
+    b_.For(b_.Integer(0), spans, inside, {}, [&](const Index& i, auto) {
+      const Index origin =
+          chunk.start +
+          b_.Variable(b_.create<arith::MulIOp>(b_.Evaluate(i), b_.Evaluate(span)), inside);
+      const hlo::Range steps = {0, stride.range().high / lanes_ - 1};
+      return b_.For(b_.Integer(0), b_.Evaluate(stride / lanes_), steps, {},
+                    [&](const Index& step, auto) {
+                      EmitGroup(pass, chunk.row, Locate(pass, stride, origin, step), may_overrun);
+                      return Values();
+                    });
+    });
   }
 
   // The groups of a lone pass are independent, however far they reach.
@@ -106,27 +166,38 @@ class NetworkEmitter {
     kernel_.ForTasks(
         {rows_, llvm::divideCeilSigned(groups, kGroupsPerTask)}, [&](const Coordinates& task) {
           b_.ForBlock(task[1], kGroupsPerTask, groups, {}, [&](const Index& group, auto) {
-            EmitGroup(pass, task[0], group / steps * pass.span(), group % steps);
+            const Index origin = group / steps * pass.span();
+            EmitGroup(pass, task[0], Locate(pass, pass.stride, origin, group % steps),
+                      /*may_overrun=*/true);
             return Values();
           });
         });
   }
 
-  void EmitGroup(const Pass& pass, const Index& row, const Index& origin, const Index& step) {
-    const bool is_mirrored = pass.masks[0] >= block_ && !llvm::isPowerOf2_64(pass.masks[0]);
-    std::vector<Index> starts;
-    std::vector<Values> group;
+  // Where the vectors of a group start.
+  Coordinates Locate(const Pass& pass, const Index& stride, const Index& origin,
+                     const Index& step) const {
+    Coordinates starts;
     for (int64_t i = 0; i < pass.vectors; ++i) {
-      const bool from_end = is_mirrored && i >= pass.vectors / 2;
-      starts.push_back(origin + i * pass.stride +
-                       (from_end ? pass.stride - (step + 1) * lanes_ : step * lanes_));
-      group.push_back(Load(row, starts.back()));
+      const bool from_end = pass.is_mirrored() && i >= pass.vectors / 2;
+      starts.push_back(origin + stride * i +
+                       (from_end ? stride - (step + 1) * lanes_ : step * lanes_));
+    }
+    return starts;
+  }
+
+  void EmitGroup(const Pass& pass, const Index& row, const Coordinates& starts, bool may_overrun) {
+    Values exist;
+    std::vector<Values> group;
+    for (const Index& start : starts) {
+      exist.push_back(may_overrun ? b_.IsBelow(start, length_) : nullptr);
+      group.push_back(Load(row, start, exist.back()));
     }
     for (const int64_t mask : pass.masks) {
       mask < lanes_ ? ExchangeLanes(group, mask) : ExchangeVectors(group, mask, pass.stride);
     }
-    for (auto [start, words] : llvm::zip_equal(starts, group)) {
-      b_.If(b_.IsBelow(start, length_), [&] {
+    for (auto [start, exists, words] : llvm::zip_equal(starts, exist, group)) {
+      b_.If(exists, [&] {
         for (auto [i, word] : llvm::enumerate(words)) {
           b_.Store(kernel_.Result(i), row * length_ + start + Index::Lanes(lanes_), word);
         }
@@ -135,8 +206,7 @@ class NetworkEmitter {
   }
 
   // Elements beyond the end of a row count as the largest, and so stay there.
-  Values Load(const Index& row, Index start) {
-    const Value exists = b_.IsBelow(start, length_);
+  Values Load(const Index& row, Index start, Value exists) {
     if (exists) {
       start = b_.Variable(b_.create<arith::SelectOp>(exists, b_.Evaluate(start), b_.Integer(0)),
                           {0, length_ - lanes_});

@@ -88,6 +88,12 @@ class SortTest(unittest.TestCase):
         add_sort(program, [x], compare("%r", "LT", "%a0", "%b0", x), np.argsort(x))
         program.check()
 
+    def test_passes_of_one_kind_with_different_strides(self) -> None:
+        program = Program()
+        for x in [with_ties([2, 4096], np.int32), with_ties([3, 2100], np.int64)]:
+            add_sort(program, [x], compare("%r", "LT", "%a0", "%b0", x), np.argsort(x))
+        program.check()
+
     def test_integers_carry_payloads_stably(self) -> None:
         program = Program()
         for shape, axis, dtype in [([33, 3], 0, "i1"), ([2, 600], 1, "u4"), ([2, 2], 1, "u8")]:
