@@ -18,6 +18,7 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 namespace graphcc::cpu {
@@ -30,12 +31,14 @@ using hlo::Coordinates;
 using hlo::Index;
 using mlir::Value;
 
-constexpr int64_t kBlock = 1024;
+constexpr int64_t kBlock = 1024;  // With one result. A block's starts and updates are on the stack.
 constexpr int64_t kMinWindowsForBlocks = 32;
 constexpr int64_t kStartsInFlight = 4;
-constexpr int64_t kLongRun = 16;  // Of sorted updates to one element, on average.
+constexpr int64_t kSampledStarts = 32;
+constexpr int64_t kLongRun = 6;  // Of updates to one element, on average.
 
 constexpr int64_t kLineBytes = 64;
+constexpr int64_t kWindowBytesPerPart = 256;
 constexpr int64_t kMaxParts = 8;
 constexpr int64_t kPrefetchDistance = 32;  // In windows.
 constexpr int64_t kPrefetchLines = 4;      // The processor finds the rest of a window by itself.
@@ -104,10 +107,11 @@ class ScatterEmitter {
            hlo::Product(between_) * WindowBytes() > kernel_.target().l2_bytes;
   }
 
-  // Each part costs a look at every start, so only wide windows pay for many.
+  // Each part costs a look at every start, and the processor fetches the lines around each window
+  // that it reads. So only wide windows pay for parts.
   int64_t CountParts() {
     if (windows_overlap_ || hlo::Product(leading_) > 1 || !OutgrowsCache()) return 1;
-    return std::clamp<int64_t>(WindowBytes() / kLineBytes, 2, kMaxParts);
+    return std::clamp<int64_t>(WindowBytes() / kWindowBytesPerPart, 1, kMaxParts);
   }
 
   Coordinates At(const Index& window, const Coordinates& within = {}) const {
@@ -183,16 +187,25 @@ class ScatterEmitter {
     });
   }
 
+  int64_t BlockSize() {
+    const int64_t size = std::max(kBlock / op_.getNumResults(), kMinWindowsForBlocks);
+    return std::min(size, hlo::Product(between_));
+  }
+
   // Room for one element for each window of a block.
   Buffer Allocate(mlir::Type element) {
-    const int64_t size = std::min(kBlock, hlo::Product(between_));
-    return {kernel_.AllocateScratch(size * hlo::ElementBytes(element)), element, size};
+    const int64_t size = BlockSize();
+    const mlir::OpBuilder::InsertionGuard guard(b_);
+    b_.setInsertionPointToStart(entry_);
+    return {b_.create<mlir::LLVM::AllocaOp>(b_.getType<mlir::LLVM::LLVMPointerType>(), element,
+                                            b_.Integer(size), kLineBytes),
+            element, size};
   }
 
   void ForEachBlock(
       llvm::function_ref<void(const Index& first, int64_t size, Buffer starts)> body) {
     const Buffer starts = Allocate(start_type_);
-    kernel_.ForRow(hlo::Product(between_), kBlock, [&](const Index& first, int64_t size) {
+    kernel_.ForRow(hlo::Product(between_), BlockSize(), [&](const Index& first, int64_t size) {
       kernel_.ForRow(size, kernel_.lanes(), [&](const Index& i, int64_t lanes) {
         b_.Store(starts, i + Index::Lanes(lanes), ComputeStart(first + i + Index::Lanes(lanes)));
       });
@@ -213,19 +226,25 @@ class ScatterEmitter {
     });
   }
 
+  // Only good for a prefetch, as the window may not fit.
+  Index StartAhead(Buffer starts, int64_t size, const Index& i) {
+    const Index ahead = AtMost(i + kPrefetchDistance, b_.Integer(size - 1), size - 1);
+    return AsIndex(b_.Load(starts, ahead), last_start_);
+  }
+
   void EmitInBlocks() {
     if (hlo::Product(window_) == 1) return EmitScalars();
     ForEachBlock([&](const Index& first, int64_t size, Buffer starts) {
       ForEachStart(starts, size, [&](const Index& i, const Index& start) {
         if (OutgrowsCache()) {
-          const Index ahead = AtMost(i + kPrefetchDistance, b_.Integer(size - 1), size - 1);
-          PrefetchWindow(first + i + kPrefetchDistance,
-                         AsIndex(b_.Load(starts, ahead), last_start_));
+          PrefetchWindow(first + i + kPrefetchDistance, StartAhead(starts, size, i));
         }
         UpdateWindow(first + i, start);
       });
     });
   }
+
+  using UpdatesAt = llvm::function_ref<Values(const Index&)>;
 
   // The updates too are computed in vectors beforehand.
   void EmitScalars() {
@@ -248,21 +267,41 @@ class ScatterEmitter {
         }
         return updates;
       };
-      if (HasLongRuns()) return UpdateInRuns(starts, size, load_updates);
-      ForEachStart(starts, size, [&](const Index& i, const Index& start) {
-        Update(start + OffsetInWindow(At(first + i)), load_updates(i));
-      });
+      const auto update_each = [&] { UpdateScalars(first, starts, size, load_updates); };
+      if (size <= kSampledStarts || !StartsDecideAlone()) return update_each();
+      const Index runs = CountSampledRuns(starts);
+      const int64_t few = kSampledStarts / kLongRun + 1;
+      b_.If(b_.IsBelow(runs, few), [&] { UpdateInRuns(starts, size, load_updates); });
+      b_.If(b_.IsBelow(runs - few, kSampledStarts), update_each);
     });
   }
 
-  bool HasLongRuns() {
-    return op_.getIndicesAreSorted() && between_.size() == 1 &&
-           OffsetInWindow(At(1)) == OffsetInWindow(At(0)) &&
-           between_[0] * hlo::Product(leading_) >= kLongRun * hlo::Product(whole_);
+  void UpdateScalars(const Index& first, Buffer starts, int64_t size, UpdatesAt updates) {
+    const bool is_far = last_start_ * ElementBytes() > kernel_.target().l2_bytes / 2;
+    ForEachStart(starts, size, [&](const Index& i, const Index& start) {
+      const Index offset = OffsetInWindow(At(first + i));
+      if (is_far) b_.Prefetch(kernel_.Result(0), StartAhead(starts, size, i) + offset);
+      Update(start + offset, updates(i));
+    });
+  }
+
+  // Whether windows with equal starts land on the same element.
+  bool StartsDecideAlone() {
+    hlo::Unknowns unknowns;
+    return OffsetInWindow(At(unknowns.Below(hlo::Product(between_)))) == OffsetInWindow(At(0));
+  }
+
+  // Indices are often sorted without saying so. A block is judged by its beginning.
+  Index CountSampledRuns(Buffer starts) {
+    const Index sample = Index::Lanes(kSampledStarts);
+    const Value differ = b_.create<arith::CmpIOp>(arith::CmpIPredicate::ne, b_.Load(starts, sample),
+                                                  b_.Load(starts, sample + 1));
+    const Value bits = b_.create<mlir::LLVM::BitcastOp>(b_.getIntegerType(kSampledStarts), differ);
+    return AsIndex(b_.create<mlir::LLVM::CtPopOp>(bits), kSampledStarts);
   }
 
   // Keeps an element in registers for as long as the updates go to it.
-  void UpdateInRuns(Buffer starts, int64_t size, llvm::function_ref<Values(const Index&)> updates) {
+  void UpdateInRuns(Buffer starts, int64_t size, UpdatesAt updates) {
     const auto offset = [&](Value start) {
       start = b_.create<arith::MaxSIOp>(start, b_.Integer(0, start_type_));
       return AsIndex(start, last_start_) + OffsetInWindow(At(0));
@@ -348,6 +387,7 @@ class ScatterEmitter {
 
   Kernel& kernel_;
   codegen::KernelBuilder& b_;
+  mlir::Block* const entry_ = b_.getInsertionBlock();
   hlo::ScatterOp op_;
   const llvm::ArrayRef<int64_t> whole_;
   llvm::ArrayRef<int64_t> leading_;

@@ -19,13 +19,12 @@ def add_scatter(
     count: int,
     taps: int,
     dtype: str,
-    is_sorted: bool = False,
+    sorted_count: int = 0,
 ) -> None:
     """Adds `count` windows that are `taps` long on `axis`, some of them out of bounds."""
     x = normal(shape, np.float32)
     starts = np.random.default_rng(count).integers(-2, shape[axis] + 2, count).astype(dtype)
-    if is_sorted:
-        starts.sort()
+    starts[:sorted_count].sort()
     updates = normal([*shape[:axis], count, taps, *shape[axis + 1 :]], np.float32)
     expected = x.copy()
     before = (slice(None),) * axis
@@ -37,7 +36,7 @@ def add_scatter(
         "scatter",
         f"scatter_dimension_numbers = #stablehlo.scatter<update_window_dims = {window},"
         f" scatter_dims_to_operand_dims = [{axis}], index_vector_dim = 1>,"
-        f" indices_are_sorted = {str(is_sorted).lower()}",
+        f" indices_are_sorted = {str(sorted_count == count).lower()}",
         [x, starts, updates],
         [expected],
         partial(assert_same_bits, [expected]),
@@ -55,12 +54,22 @@ class ScatterTest(unittest.TestCase):
 
     def test_runs_of_sorted_scalars(self) -> None:
         program = Program()
-        add_scatter(program, [2, 9], 1, 1100, 1, "i4", is_sorted=True)
+        add_scatter(program, [2, 9], 1, 1100, 1, "i4", sorted_count=1100)
+        program.check()
+
+    def test_runs_that_end_within_a_block(self) -> None:
+        program = Program()
+        add_scatter(program, [11], 0, 2500, 1, "i8", sorted_count=1200)
+        program.check()
+
+    def test_scalars_beyond_the_cache(self) -> None:
+        program = Program()
+        add_scatter(program, [140_000], 0, 1100, 1, "i4")
         program.check()
 
     def test_rows_shared_out_by_destination(self) -> None:
         program = Program()
-        add_scatter(program, [37, 5, 20], 0, 3001, 1, "i8")
+        add_scatter(program, [37, 5, 40], 0, 3001, 1, "i8")
         add_scatter(program, [1, 300], 0, 1000, 1, "u4")
         program.check()
 
