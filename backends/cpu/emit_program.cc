@@ -210,7 +210,13 @@ class EntryEmitter {
     }
     const auto places =
         value.getDefiningOp()->getAttrOfType<mlir::ArrayAttr>(hlo::kBuffersAttribute);
-    const mlir::Attribute place = places[mlir::cast<mlir::OpResult>(value).getResultNumber()];
+    return PointerTo(places[mlir::cast<mlir::OpResult>(value).getResultNumber()]);
+  }
+
+  Value PointerTo(mlir::Attribute place) {
+    if (auto borrowed = mlir::dyn_cast<mlir::ArrayAttr>(place)) {
+      return Advance(PointerTo(borrowed[0]), mlir::cast<mlir::IntegerAttr>(borrowed[1]).getInt());
+    }
     if (auto output = mlir::dyn_cast<hlo::OutputAttr>(place))
       return Entry(parameters_[kOutputs], output.getIndex());
     return Advance(parameters_[kWorkspace], mlir::cast<hlo::WorkspaceAttr>(place).getOffset());

@@ -4,7 +4,8 @@
 //    results, the destination of an update), put a copy there. The program is now right, but slow.
 // 2. Remove each copy whose two sides can share a buffer, those in the deepest loops first.
 // 3. Let kernels overwrite operands that die with them.
-// 4. Pack the buffers that are not the caller's into the workspace, by lifetime.
+// 4. Pack the buffers that are not the caller's into the workspace, by lifetime, or into outputs
+//    that are not yet written. Such a place is a pair, as in `[#hlo.output<0>, 64]`.
 //
 //   %y = hlo.fusion(%x) ...
 //   return %y
@@ -25,6 +26,8 @@
 
 namespace graphcc::codegen {
 namespace {
+
+constexpr int64_t kMinBorrowedBytes = 256;
 
 void CopyOperands(mlir::Operation* op, unsigned count) {
   mlir::OpBuilder builder(op);
@@ -104,6 +107,29 @@ void OverwriteDeadOperand(hlo::FusionOp fusion, BufferSharing& sharing) {
   }
 }
 
+Allocation AllocationFor(const SharedBuffer& buffer, LiveRange turns) {
+  const mlir::Value value = buffer.values[0];
+  return {hlo::ByteSize(value.getType()), turns, hlo::ElementBytes(hlo::ElementTypeOf(value))};
+}
+
+// An output is free until it is first written, once the input that may be in it is dead.
+LiveRange IdleTurns(const SharedBuffer& output) {
+  return {output.twin != nullptr ? output.twin->Lifetime().Turns().last + 1 : 0,
+          output.Lifetime().Turns().first - 1};
+}
+
+// Outputs may straddle cache lines, so they are borrowed only to save a good part of the workspace.
+Arena PackTemporaries(llvm::ArrayRef<Allocation> temporaries,
+                      llvm::ArrayRef<const SharedBuffer*> outputs) {
+  const Arena apart = PackArena(temporaries);
+  const Arena borrowing =
+      PackArena(temporaries, llvm::map_to_vector(outputs, [](const SharedBuffer* output) {
+                  return AllocationFor(*output, IdleTurns(*output));
+                }));
+  const int64_t saved = apart.bytes - borrowing.bytes;
+  return saved >= std::max(kMinBorrowedBytes, apart.bytes / 8) ? borrowing : apart;
+}
+
 mlir::LogicalResult RecordPlaces(mlir::func::FuncOp function, const BufferSharing& sharing) {
   mlir::Builder builder(function);
   llvm::DenseMap<mlir::Value, mlir::Attribute> places;
@@ -111,15 +137,17 @@ mlir::LogicalResult RecordPlaces(mlir::func::FuncOp function, const BufferSharin
     for (const mlir::Value value : buffer.values) places[value] = attribute;
   };
 
+  std::vector<const SharedBuffer*> outputs;
   std::vector<const SharedBuffer*> temporaries;
   std::vector<Allocation> allocations;
   int64_t total_bytes = 0;
   for (const SharedBuffer& buffer : sharing.buffers()) {
     if (buffer.output) {
+      outputs.push_back(&buffer);
       place(buffer, builder.getAttr<hlo::OutputAttr>(*buffer.output));
     } else if (!buffer.read_only && !buffer.values.empty()) {
       temporaries.push_back(&buffer);
-      allocations.push_back({hlo::ByteSize(buffer.values[0].getType()), buffer.Lifetime().Turns()});
+      allocations.push_back(AllocationFor(buffer, buffer.Lifetime().Turns()));
       total_bytes += allocations.back().bytes;
       if (total_bytes > hlo::kMaxElements) {
         return mlir::emitError(buffer.values[0].getLoc(),
@@ -127,9 +155,14 @@ mlir::LogicalResult RecordPlaces(mlir::func::FuncOp function, const BufferSharin
       }
     }
   }
-  const Arena arena = PackArena(allocations);
-  for (auto [buffer, offset] : llvm::zip_equal(temporaries, arena.offsets)) {
-    place(*buffer, builder.getAttr<hlo::WorkspaceAttr>(offset));
+  const Arena arena = PackTemporaries(allocations, outputs);
+  for (auto [buffer, offset, lender] : llvm::zip_equal(temporaries, arena.offsets, arena.lenders)) {
+    if (lender) {
+      place(*buffer, builder.getArrayAttr({places.at(outputs[*lender]->values[0]),
+                                           builder.getI64IntegerAttr(offset)}));
+    } else {
+      place(*buffer, builder.getAttr<hlo::WorkspaceAttr>(offset));
+    }
   }
 
   function->setAttr(hlo::kWorkspaceBytesAttribute, builder.getI64IntegerAttr(arena.bytes));

@@ -98,3 +98,39 @@ func.func @two_elements_swap_in_place(%x: tensor<99xf32> {tf.aliasing_output = 0
   %z = stablehlo.dynamic_update_slice %y, %a, %j : (tensor<99xf32>, tensor<1xf32>, tensor<i32>) -> tensor<99xf32>
   return %z : tensor<99xf32>
 }
+
+// CHECK-LABEL: func @temporaries_borrow_an_output_that_is_written_later
+// CHECK-SAME:    hlo.workspace_bytes = 4 :
+// CHECK:         {{\[}}[#hlo.output<0>, 0]]
+func.func @temporaries_borrow_an_output_that_is_written_later(%x: tensor<128xf32>, %zero: tensor<f32>) -> tensor<256xf32> {
+  %a = stablehlo.negate %x : tensor<128xf32>
+  %ra = stablehlo.reverse %a, dims = [0] : tensor<128xf32>
+  %b = stablehlo.add %a, %ra : tensor<128xf32>
+  %s = stablehlo.reduce(%b init: %zero) applies stablehlo.add across dimensions = [0] : (tensor<128xf32>, tensor<f32>) -> tensor<f32>
+  %y = stablehlo.broadcast_in_dim %s, dims = [] : (tensor<f32>) -> tensor<256xf32>
+  return %y : tensor<256xf32>
+}
+
+// CHECK-LABEL: func @output_that_may_hold_a_live_input_is_not_borrowed
+// CHECK-SAME:    hlo.workspace_bytes = 51{{[0-9]}} :
+func.func @output_that_may_hold_a_live_input_is_not_borrowed(%x: tensor<128xf32> {tf.aliasing_output = 0 : i32}, %zero: tensor<f32>) -> tensor<128xf32> {
+  %a = stablehlo.negate %x : tensor<128xf32>
+  %ra = stablehlo.reverse %a, dims = [0] : tensor<128xf32>
+  %b = stablehlo.add %a, %ra : tensor<128xf32>
+  %s = stablehlo.reduce(%b init: %zero) applies stablehlo.add across dimensions = [0] : (tensor<128xf32>, tensor<f32>) -> tensor<f32>
+  %spread = stablehlo.broadcast_in_dim %s, dims = [] : (tensor<f32>) -> tensor<128xf32>
+  %y = stablehlo.add %spread, %x : tensor<128xf32>
+  return %y : tensor<128xf32>
+}
+
+// CHECK-LABEL: func @output_of_narrower_elements_is_not_borrowed
+// CHECK-SAME:    hlo.workspace_bytes = 51{{[0-9]}} :
+func.func @output_of_narrower_elements_is_not_borrowed(%x: tensor<128xf32>, %zero: tensor<f32>) -> tensor<1024xi8> {
+  %a = stablehlo.negate %x : tensor<128xf32>
+  %ra = stablehlo.reverse %a, dims = [0] : tensor<128xf32>
+  %b = stablehlo.add %a, %ra : tensor<128xf32>
+  %s = stablehlo.reduce(%b init: %zero) applies stablehlo.add across dimensions = [0] : (tensor<128xf32>, tensor<f32>) -> tensor<f32>
+  %byte = stablehlo.convert %s : (tensor<f32>) -> tensor<i8>
+  %y = stablehlo.broadcast_in_dim %byte, dims = [] : (tensor<i8>) -> tensor<1024xi8>
+  return %y : tensor<1024xi8>
+}
