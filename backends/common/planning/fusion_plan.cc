@@ -96,6 +96,15 @@ bool HasElementFunction(mlir::Operation* op) {
              op);
 }
 
+// Whether `op` updates a tensor that is read in several boxes of the update's shape, as a stencil
+// does. Those reads must all come first, and storing the update costs less than storing each.
+bool IsStencilUpdate(hlo::DynamicUpdateSliceOp op) {
+  return llvm::count_if(op.getOperand().getUsers(), [&](mlir::Operation* user) {
+           return mlir::isa<hlo::SliceOp>(user) &&
+                  user->getResult(0).getType() == op.getUpdate().getType();
+         }) > 1;
+}
+
 bool IsControlFlow(mlir::Operation* op) {
   return mlir::isa<hlo::CaseOp, hlo::WhileOp, hlo::ReturnOp, mlir::func::ReturnOp>(op);
 }
@@ -161,6 +170,10 @@ class Planner {
         first_updates_.try_emplace(hlo::SkipViews(destination), &op);
       }
       if (CouldEndWithHero(&op)) epilogues_.insert(&op);
+      if (auto update = mlir::dyn_cast<hlo::DynamicUpdateSliceOp>(op);
+          update && IsStencilUpdate(update)) {
+        stencil_updates_.insert(update.getUpdate().getDefiningOp());
+      }
     }
     for (mlir::Operation& op : llvm::reverse(block)) {
       IsControlFlow(&op) || hlo::IsUnrolled(&op) ? PlanControlFlow(&op) : PlanComputation(&op);
@@ -206,7 +219,7 @@ class Planner {
   }
 
   bool JoinAsSideResult(mlir::Operation* op, const std::set<Demand>& demands) {
-    if (!hlo::IsElementwise(op) || demands.empty()) return false;
+    if (!hlo::IsElementwise(op) || demands.empty() || stencil_updates_.contains(op)) return false;
     const Demand& earliest = *demands.rbegin();
     FusionGroup& host = groups_[earliest.kernel];
     const bool is_first_to_read =
@@ -225,7 +238,7 @@ class Planner {
   }
 
   bool ShouldJoin(mlir::Operation* op, const std::set<Demand>& demands) {
-    if (mlir::isa<hlo::ConstantOp>(op)) return false;
+    if (mlir::isa<hlo::ConstantOp>(op) || stencil_updates_.contains(op)) return false;
     int64_t copies = 1;
     if (hlo::IsRearrangement(op) || mlir::isa<hlo::DynamicSliceOp>(op)) {
       copies = limits_.ops_per_fusion;
@@ -355,6 +368,7 @@ class Planner {
   llvm::DenseMap<mlir::Operation*, std::set<Demand>> demands_;
   llvm::DenseMap<mlir::Operation*, size_t> stored_;  // To the first kernel that is early enough.
   llvm::DenseSet<mlir::Operation*> epilogues_;
+  llvm::DenseSet<mlir::Operation*> stencil_updates_;
   llvm::DenseMap<mlir::Value, mlir::Operation*> first_updates_;
 };
 

@@ -23,7 +23,7 @@ namespace {
 
 using mlir::Value;
 
-constexpr int64_t kMinElements = 512;
+constexpr int64_t kMinElements = 257;  // Smaller grids are unrolled.
 constexpr size_t kMaxOps = 400;
 
 std::optional<int64_t> AsSigned(Value x) {

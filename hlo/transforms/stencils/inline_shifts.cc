@@ -27,8 +27,8 @@ using mlir::Operation;
 using mlir::Value;
 using Ints = HloBuilder::Ints;
 
-constexpr int64_t kMinRowLength = 32;
-constexpr int64_t kMinElements = 512;
+constexpr int64_t kMinRowLength = 16;
+constexpr int64_t kMinElements = 257;  // Smaller grids are unrolled.
 constexpr size_t kMaxPieces = 3;
 
 // Whether `whole` is a grid, and only thin margins larger than `part`.

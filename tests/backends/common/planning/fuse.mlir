@@ -160,3 +160,18 @@ func.func @pieces_of_one_shape_share_their_work(%x: tensor<1x9xf32>) -> tensor<2
   %y = stablehlo.concatenate %sum, %difference, dim = 0 : (tensor<1x9xf32>, tensor<1x9xf32>) -> tensor<2x9xf32>
   return %y : tensor<2x9xf32>
 }
+
+// CHECK-LABEL: func @stencil_stores_its_update_and_not_each_slice
+// CHECK:         hlo.fusion
+// CHECK:           stablehlo.slice
+// CHECK-NEXT:      stablehlo.slice
+// CHECK-NEXT:      stablehlo.add
+// CHECK:         hlo.fusion
+// CHECK:           stablehlo.dynamic_update_slice
+func.func @stencil_stores_its_update_and_not_each_slice(%u: tensor<9xf32>, %at: tensor<i32>) -> tensor<9xf32> {
+  %left = stablehlo.slice %u [0:7] : (tensor<9xf32>) -> tensor<7xf32>
+  %right = stablehlo.slice %u [2:9] : (tensor<9xf32>) -> tensor<7xf32>
+  %sum = stablehlo.add %left, %right : tensor<7xf32>
+  %y = stablehlo.dynamic_update_slice %u, %sum, %at : (tensor<9xf32>, tensor<7xf32>, tensor<i32>) -> tensor<9xf32>
+  return %y : tensor<9xf32>
+}

@@ -49,6 +49,14 @@ class StencilsTest(unittest.TestCase):
                     self.assertNotIn(op, rewritten.text)
                 self.assertLessEqual(set(rewritten.shapes("pad")), {"17x45"})
 
+    def test_rows_of_a_few_vectors(self) -> None:
+        for step in (fixed, rolled, wrapped):
+            with self.subTest(step=step.__name__):
+                g = Graph()
+                rewritten = g.rewrite(PASSES, simulate(g, step, 4, 15, 19))
+                for op in ("concatenate", "dynamic_update_slice"):
+                    self.assertNotIn(op, rewritten.text)
+
     def test_two_steps_at_a_time(self) -> None:
         for steps, copies in ((3, 1), (6, 2), (7, 3)):
             g = Graph()
