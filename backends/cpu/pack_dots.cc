@@ -165,7 +165,11 @@ Value LowerDot(hlo::DotGeneralOp op, const Target& target) {
   hlo::HloBuilder b(op);
   const bool swap = ShouldSwap(op, lhs, rhs, target);
   const auto [streamed, packed] = swap ? std::tie(rhs, lhs) : std::tie(lhs, rhs);
-  if (!IsWorthPacking(streamed, packed)) return hlo::SumProducts(b, op);
+  if (!IsWorthPacking(streamed, packed)) {
+    // The products lie as the matrix does, so that it needs no transpose.
+    const Operand& matrix = lhs.Count(lhs.free) > rhs.Count(rhs.free) ? lhs : rhs;
+    return hlo::SumProducts(b, op, /*sums_last=*/!matrix.RunsAlong(matrix.free));
+  }
   const Value product = MultiplyPacked(b, streamed, packed, target);
   if (!swap) return product;
   const size_t batch = lhs.batch.size();

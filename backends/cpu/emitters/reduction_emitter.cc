@@ -1,7 +1,8 @@
 // A reduction puts its vector lanes in one of two places, whichever reads memory better.
 //
 // Across results, as for f32[100,64] summed to f32[64], or for pooling: each lane is a result of
-// its own, and takes its inputs in order. This suits any reducer.
+// its own, and takes its inputs in order. This suits any reducer. Down the columns of a large
+// matrix that would jump to another page at each step, so a few rows at a time are swept instead.
 //
 // Along the inputs of one result, as for f32[64,100] summed to f32[64]: the lanes hold partial
 // results, which a tree combines at the end. This needs a reducer that is known to commute.
@@ -15,6 +16,7 @@
 #include "backends/cpu/emitters/emitters.h"
 #include "hlo/analysis/index_maps.h"
 #include "hlo/ir/dims.h"
+#include "hlo/literal/literal.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
@@ -28,6 +30,13 @@ using mlir::Value;
 
 // A float sum starts afresh after about this many terms, so that its error grows slowly.
 constexpr int64_t kMaxChain = 256;
+
+// A sweep reads this many rows side by side, and this much of each.
+constexpr int64_t kSweptRows = 8;
+constexpr int64_t kMinSweptBytes = 1024;
+constexpr int64_t kMaxSweptBytes = 4096;
+// The kernel's ops are repeated for each of those rows.
+constexpr size_t kMaxSweptOps = 24;
 
 // The element that leaves the other operand of `reducer` unchanged, if the reducer commutes.
 mlir::Attribute IdentityOf(mlir::Operation* reducer) {
@@ -111,6 +120,8 @@ class ReductionEmitter {
         CostAlong(inputs, along, lanes) + tree_cost < CostAlong(results, across, lanes)) {
       kernel_.ForEachVector({result_shape_, 0}, 1, terms,
                             [&](const Coordinates& at) { Finish(at, ReduceAlong(at, inputs)); });
+    } else if (ShouldSweep(results)) {
+      ReduceInSweeps(results);
     } else {
       kernel_.ForEachVector(results, lanes * registers_, terms,
                             [&](const Coordinates& at) { Finish(at, ReduceAcross(at)); });
@@ -167,6 +178,58 @@ class ReductionEmitter {
     const int64_t lanes = Linearize(at, result_shape_).lanes();
     return Accumulate(reduced_shape_, Spread(elements_.Emit(op_.getInitValues(), {}), lanes),
                       [&](const Coordinates& reduced) { return Inputs(at, reduced); });
+  }
+
+  bool ShouldSweep(const Rows& results) {
+    hlo::FusionOp fusion = kernel_.fusion();
+    const mlir::Type type = hlo::ElementTypeOf(op_.getResult(0));
+    if (identities_.size() != 1 || reduced_shape_.size() != 1 || (!type.isF32() && !type.isF64()) ||
+        fusion.getRowBlocks() || fusion.getBody()->getOperations().size() > kMaxSweptOps) {
+      return false;
+    }
+    const int64_t terms = reduced_shape_[0];
+    const int64_t row_bytes = results.length() * hlo::ElementBytes(type);
+    return row_bytes >= kMinSweptBytes && terms > kSweptRows &&
+           terms <= 2 * kMaxChain * kSweptRows && terms * row_bytes > kernel_.target().l1_bytes &&
+           llvm::any_of(fusion.getInputs(), [&](Value input) {
+             return hlo::ByteSize(input.getType()) >= terms * row_bytes;
+           });
+  }
+
+  // A task keeps the totals of a span of columns in scratch memory. Two threads get one each.
+  void ReduceInSweeps(const Rows& results) {
+    const mlir::Type type = hlo::ElementTypeOf(op_.getResult(0));
+    const int64_t bytes = hlo::ElementBytes(type);
+    const int64_t lanes = 2 * kernel_.lanes();
+    const int64_t steps = llvm::divideCeilSigned(
+        std::clamp(results.length() * bytes / 2, kMinSweptBytes, kMaxSweptBytes), lanes * bytes);
+    const int64_t span = steps * lanes;
+    const codegen::Buffer totals = {kernel_.AllocateScratch(span * bytes), type, span};
+    const hlo::Dims tasks =
+        hlo::Join(results.outer_shape(), hlo::Dims{llvm::divideCeilSigned(results.length(), span)});
+
+    kernel_.ForTasks(tasks, [&](Coordinates outer) {
+      const Index piece = outer.back();
+      outer.pop_back();
+      const auto sweep = [&](llvm::function_ref<void(const Coordinates&, const Index&)> visit) {
+        kernel_.ForSteps(piece, steps, results.length(), lanes,
+                         [&](const Index& start, int64_t size) {
+                           const Index columns = start + Index::Lanes(size);
+                           visit(results.At(outer, columns), columns - piece * span);
+                         });
+      };
+      sweep([&](const Coordinates&, const Index& slot) {
+        b_.Store(totals, slot, Spread(elements_.Emit(op_.getInitValues(), {}), slot.lanes())[0]);
+      });
+      kernel_.ForRow(reduced_shape_[0], kSweptRows, [&](const Index& first, int64_t count) {
+        sweep([&](const Coordinates& at, const Index& slot) {
+          Values partial = Spread(Inputs(at, {first}), slot.lanes());
+          for (int64_t i = 1; i < count; ++i) partial = Combine(partial, Inputs(at, {first + i}));
+          b_.Store(totals, slot, Combine(b_.Load(totals, slot), partial)[0]);
+        });
+      });
+      sweep([&](const Coordinates& at, const Index& slot) { Finish(at, b_.Load(totals, slot)); });
+    });
   }
 
   // Covers each row with wide vectors, then single registers, then what is left.

@@ -20,7 +20,7 @@ func.func @weight_is_packed_at_compile_time(%x: tensor<4x2xi32>) -> tensor<4x3xi
 
 // CHECK-LABEL: func @matrix_that_is_used_once_is_not_packed
 // CHECK-NOT:     hlo.packed_dot
-// CHECK:         stablehlo.multiply
+// CHECK:         stablehlo.multiply {{.+}} : tensor<30x40xf32>
 // CHECK:         stablehlo.reduce
 func.func @matrix_that_is_used_once_is_not_packed(%x: tensor<30xf32>, %w: tensor<30x40xf32>) -> tensor<40xf32> {
   %y = stablehlo.dot_general %x, %w, contracting_dims = [0] x [0] : (tensor<30xf32>, tensor<30x40xf32>) -> tensor<40xf32>
