@@ -78,6 +78,8 @@ struct Tiles {
 
 bool HasWinogradForm(hlo::ConvolutionOp op) {
   const hlo::Window window = op.getWindow();
+  // Tiles that reach past the edge would read what is cropped, and it may hold NaNs.
+  if (llvm::any_of(window.padding_high, [](int64_t padding) { return padding < 0; })) return false;
   const auto all_one = [](const Dims& values) { return values == Dims{1, 1}; };
   return window.sizes == Dims{3, 3} && all_one(window.strides) && all_one(window.base_dilations) &&
          all_one(window.window_dilations) && !llvm::is_contained(window.reversal, true) &&

@@ -34,6 +34,19 @@ class WinogradTest(unittest.TestCase):
         g = Graph()
         self.assertFalse(is_winograd(g, g.input(1, 3, 20, 20).convolve(g.weights(8, 3, 3, 3))))
 
+    def test_cropped_rows_are_not_read(self) -> None:
+        g = Graph()
+        image = g.normal(1, 32, 18, 18)
+        image[:, :, -1] = np.nan
+        attributes = (
+            "dimension_numbers = #stablehlo.conv<[b, f, 0, 1]x[o, i, 0, 1]->[b, f, 0, 1]>, "
+            "padding = dense<[[0, -1], [0, 0]]> : tensor<2x2xi64>, "
+            "feature_group_count = 1, batch_group_count = 1"
+        )
+        operands = [g.feed(image), g.weights(32, 32, 3, 3)]
+        (y,) = g.run(g.op("convolution", operands, [1, 32, 15, 16], attributes))
+        self.assertTrue(np.isfinite(y).all())
+
     def test_infinite_weight_stays_direct(self) -> None:
         g = Graph()
         weights = g.normal(32, 32, 3, 3)
