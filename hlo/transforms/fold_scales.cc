@@ -141,7 +141,7 @@ class Affine {
  public:
   explicit Affine(int64_t count) : scale_(count, 1), shift_(count, 0) {}
 
-  // Follows `op`, which reads the value so far as operand `side`. Returns whether it could.
+  // Follows `op`, which reads the value so far as operand `side`. If it cannot, this is spoilt.
   bool Follow(Operation* op, unsigned side, Features features) {
     if (!mlir::isa<AddOp, MulOp, SubtractOp>(op) && !(mlir::isa<DivOp>(op) && side == 0)) {
       return false;
@@ -153,6 +153,7 @@ class Affine {
       for (size_t i = 0; i < scale_.size(); ++i) step(i, (*numbers)[i % numbers->size()]);
     };
     if (mlir::isa<DivOp>(op) && llvm::is_contained(*numbers, 0)) return false;
+    const bool was_shifted = IsShifted();
     if (mlir::isa<DivOp>(op)) each([&](size_t i, double c) { Scale(i, 1 / c); });
     if (mlir::isa<MulOp>(op)) each([&](size_t i, double c) { Scale(i, c); });
     if (mlir::isa<AddOp>(op)) each([&](size_t i, double c) { Shift(i, c); });
@@ -162,7 +163,12 @@ class Affine {
         Shift(i, side == 1 ? c : -c);
       });
     }
-    return true;
+    // Adding a large number and taking it away again is a way to round.
+    return IsShifted() || !was_shifted;
+  }
+
+  bool IsShifted() const {
+    return llvm::any_of(shift_, [](double term) { return term != 0; });
   }
 
   const Numbers& scale() const { return scale_; }
@@ -264,9 +270,7 @@ class Folder {
       op->getResult(0).replaceAllUsesWith(use->get());
       op->erase();
     }
-    if (llvm::any_of(folded.shift(), [](double term) { return term != 0; })) {
-      AddBias(result, layer.output.in_tensor, bias);
-    }
+    if (folded.IsShifted()) AddBias(result, layer.output.in_tensor, bias);
   }
 
   Literal AsLiteral(const Numbers& numbers) const {
