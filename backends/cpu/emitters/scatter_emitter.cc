@@ -19,7 +19,6 @@
 #include "llvm/Support/MathExtras.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 namespace graphcc::cpu {
 namespace {
@@ -33,9 +32,10 @@ using mlir::Value;
 
 constexpr int64_t kBlock = 1024;  // With one result. A block's starts and updates are on the stack.
 constexpr int64_t kMinWindowsForBlocks = 32;
-constexpr int64_t kStartsInFlight = 4;
+constexpr int64_t kStartsInFlight = 8;
 constexpr int64_t kSampledStarts = 32;
-constexpr int64_t kLongRun = 6;  // Of updates to one element, on average.
+constexpr int64_t kLongRun = 4;  // Of updates to one element, on average.
+constexpr int64_t kRunLanes = 4;
 
 constexpr int64_t kLineBytes = 64;
 constexpr int64_t kWindowBytesPerPart = 256;
@@ -214,12 +214,16 @@ class ScatterEmitter {
   }
 
   // Several starts are read together, so that none waits behind the stores of the window before.
-  void ForEachStart(Buffer starts, int64_t size,
+  Values LoadStarts(Buffer starts, const Index& i, int64_t count) {
+    return llvm::map_to_vector(llvm::seq(count), [&](int64_t j) { return b_.Load(starts, i + j); });
+  }
+
+  void ForEachStart(const Index& first, Buffer starts, int64_t size,
                     llvm::function_ref<void(const Index& i, const Index& start)> body) {
     const int64_t step = WindowBytes() < kLineBytes ? kStartsInFlight : 1;
     kernel_.ForRow(size, step, [&](const Index& i, int64_t count) {
-      const Values batch =
-          llvm::map_to_vector(llvm::seq(count), [&](int64_t j) { return b_.Load(starts, i + j); });
+      const Values batch = LoadStarts(starts, i, count);
+      if (step > 1) PrefetchNextBlock(first + i);
       for (int64_t j = 0; j < count; ++j) {
         IfFits(batch[j], [&](const Index& start) { body(i + j, start); });
       }
@@ -235,7 +239,7 @@ class ScatterEmitter {
   void EmitInBlocks() {
     if (hlo::Product(window_) == 1) return EmitScalars();
     ForEachBlock([&](const Index& first, int64_t size, Buffer starts) {
-      ForEachStart(starts, size, [&](const Index& i, const Index& start) {
+      ForEachStart(first, starts, size, [&](const Index& i, const Index& start) {
         if (OutgrowsCache()) {
           PrefetchWindow(first + i + kPrefetchDistance, StartAhead(starts, size, i));
         }
@@ -271,14 +275,14 @@ class ScatterEmitter {
       if (size <= kSampledStarts || !StartsDecideAlone()) return update_each();
       const Index runs = CountSampledRuns(starts);
       const int64_t few = kSampledStarts / kLongRun + 1;
-      b_.If(b_.IsBelow(runs, few), [&] { UpdateInRuns(starts, size, load_updates); });
+      b_.If(b_.IsBelow(runs, few), [&] { UpdateInRuns(first, starts, size, load_updates); });
       b_.If(b_.IsBelow(runs - few, kSampledStarts), update_each);
     });
   }
 
   void UpdateScalars(const Index& first, Buffer starts, int64_t size, UpdatesAt updates) {
     const bool is_far = last_start_ * ElementBytes() > kernel_.target().l2_bytes / 2;
-    ForEachStart(starts, size, [&](const Index& i, const Index& start) {
+    ForEachStart(first, starts, size, [&](const Index& i, const Index& start) {
       const Index offset = OffsetInWindow(At(first + i));
       if (is_far) b_.Prefetch(kernel_.Result(0), StartAhead(starts, size, i) + offset);
       Update(start + offset, updates(i));
@@ -300,28 +304,49 @@ class ScatterEmitter {
     return AsIndex(b_.create<mlir::LLVM::CtPopOp>(bits), kSampledStarts);
   }
 
-  // Keeps an element in registers for as long as the updates go to it.
-  void UpdateInRuns(Buffer starts, int64_t size, UpdatesAt updates) {
-    const auto offset = [&](Value start) {
-      start = b_.create<arith::MaxSIOp>(start, b_.Integer(0, start_type_));
-      return AsIndex(start, last_start_) + OffsetInWindow(At(0));
+  // Keeps an element in registers for as long as the updates go to it. It is repeated across a
+  // vector, because x86 selects a scalar float by a branch, which the end of each run would fool.
+  void UpdateInRuns(const Index& first, Buffer starts, int64_t size, UpdatesAt updates) {
+    const auto take = [&](const Index& i, int64_t count, Values state) {
+      PrefetchNextBlock(first + i);
+      for (auto [j, start] : llvm::enumerate(LoadStarts(starts, i, count))) {
+        state = ContinueRun(state, start, updates(i + static_cast<int64_t>(j)));
+      }
+      return state;
     };
-    Values state = kernel_.LoadResults(offset(b_.Integer(0, start_type_)));
-    state.push_back(b_.Integer(-1, start_type_));
-    b_.For(size, state, [&](const Index& i, mlir::ValueRange previous) {
-      const Value start = b_.Load(starts, i);
-      auto current = b_.create<mlir::scf::IfOp>(
-          b_.create<arith::CmpIOp>(arith::CmpIPredicate::eq, start, previous.back()),
-          [&](auto&&...) { b_.create<mlir::scf::YieldOp>(previous.drop_back()); },
-          [&](auto&&...) { b_.create<mlir::scf::YieldOp>(kernel_.LoadResults(offset(start))); });
-      Values next(current.getResults());
-      next.append(updates(i));
-      next = kernel_.elements().Apply(op_.getUpdateComputation(), next);
-      IfFits(start,
-             [&](const Index& at) { kernel_.StoreResults(at + OffsetInWindow(At(0)), next); });
-      next.push_back(start);
-      return next;
+    Values state = Repeated(kernel_.LoadResults(OffsetInWindow(At(0))));
+    const Value none = b_.Integer(-1, start_type_);
+    state.append({b_.Spread(none, kRunLanes), none});
+    state = b_.For(size / kStartsInFlight, state, [&](const Index& i, mlir::ValueRange previous) {
+      return take(i * kStartsInFlight, kStartsInFlight, previous);
     });
+    take(size - size % kStartsInFlight, size % kStartsInFlight, state);
+  }
+
+  Values Repeated(mlir::ValueRange values) {
+    return llvm::map_to_vector(values, [&](Value x) { return b_.Spread(x, kRunLanes); });
+  }
+
+  // The state is the latest element of each result, and its start as a vector and as a scalar.
+  Values ContinueRun(const Values& state, Value start, mlir::ValueRange updates) {
+    const auto equal = [&](Value x, Value y) -> Value {
+      return b_.create<arith::CmpIOp>(arith::CmpIPredicate::eq, x, y);
+    };
+    // Within a run the load is not used, and looks elsewhere so as not to wait for the last store.
+    const Value zero = b_.Integer(0, start_type_);
+    const Value clamped = b_.create<arith::MaxSIOp>(start, zero);
+    const Value source = b_.create<arith::SelectOp>(equal(start, state.back()), zero, clamped);
+    const Index base = OffsetInWindow(At(0));
+    Values next = Repeated(kernel_.LoadResults(base + AsIndex(source, last_start_)));
+    const Value continues = equal(b_.Spread(start, kRunLanes), state[next.size()]);
+    for (auto [x, kept] : llvm::zip(next, state)) {
+      x = b_.create<arith::SelectOp>(continues, kept, x);
+    }
+    next.append(Repeated(updates));
+    next = Repeated(kernel_.elements().Apply(op_.getUpdateComputation(), next));
+    IfFits(start, [&](const Index& at) { kernel_.StoreResults(base + at, next); });
+    next.append({b_.Spread(start, kRunLanes), start});
+    return next;
   }
 
   // Neighbouring parts that come to one worker are taken in one walk.
@@ -370,18 +395,33 @@ class ScatterEmitter {
   }
 
   void PrefetchWindow(const Index& window, const Index& start) {
-    // Where these ops read is not known before they run.
-    const bool has_known_reads = llvm::none_of(*kernel_.fusion().getBody(),
-                                               llvm::IsaPred<hlo::DynamicSliceOp, hlo::GatherOp>);
     const int64_t line = kLineBytes / ElementBytes();
     for (int64_t i = 0; i < std::min(hlo::Product(window_), kPrefetchLines * line); i += line) {
       const Coordinates at = At(window, hlo::Delinearize(i, window_));
       b_.Prefetch(kernel_.Result(0), start + OffsetInWindow(at));
-      if (!has_known_reads) continue;
-      hlo::Unknowns none;
-      for (const auto& [argument, index] : hlo::CollectAccesses(op_.getUpdates(), at, none)) {
-        if (argument) b_.Prefetch(kernel_.elements().Input(argument), index);
-      }
+      PrefetchReads(op_.getUpdates(), at);
+    }
+  }
+
+  // Memory would otherwise stand idle while a block's updates are applied.
+  void PrefetchNextBlock(const Index& window) {
+    if (hlo::Product(between_) * ElementBytes() <= kernel_.target().l2_bytes) return;
+    const Coordinates at = At(window + BlockSize());
+    PrefetchReads(op_.getUpdates(), at);
+    VisitStarts(at, [&](const Coordinates& start_at, auto...) {
+      PrefetchReads(op_.getScatterIndices(), start_at);
+    });
+  }
+
+  void PrefetchReads(mlir::ValueRange values, const Coordinates& at) {
+    // Where these ops read is not known before they run.
+    if (llvm::any_of(*kernel_.fusion().getBody(),
+                     llvm::IsaPred<hlo::DynamicSliceOp, hlo::GatherOp>)) {
+      return;
+    }
+    hlo::Unknowns none;
+    for (const auto& [argument, index] : hlo::CollectAccesses(values, at, none)) {
+      if (argument) b_.Prefetch(kernel_.elements().Input(argument), index);
     }
   }
 

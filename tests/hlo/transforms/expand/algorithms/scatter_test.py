@@ -65,6 +65,7 @@ class ScatterTest(unittest.TestCase):
     def test_scalars_beyond_the_cache(self) -> None:
         program = Program()
         add_scatter(program, [140_000], 0, 1100, 1, "i4")
+        add_scatter(program, [9000], 0, 140_003, 1, "i4", sorted_count=70_000)
         program.check()
 
     def test_rows_shared_out_by_destination(self) -> None:
