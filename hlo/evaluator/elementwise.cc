@@ -29,7 +29,9 @@ ScalarType TypeOf(mlir::Value tensor) { return ScalarType(ElementTypeOf(tensor))
 // Orders floats as -NaN < -inf < ... < -0 < +0 < ... < inf < NaN.
 int64_t TotalOrderKey(Scalar x, const ScalarType& type) {
   if (!llvm::APFloat::semanticsHasSignedRepr(type.semantics())) return static_cast<int64_t>(x.bits);
+  // The FNUZ types keep their NaN where others have -0. Like any negative NaN, it comes first.
   const int64_t bits = llvm::SignExtend64(x.bits, type.width());
+  if (bits == llvm::minIntN(type.width()) && std::isnan(type.ToComplex(x).real())) return INT64_MIN;
   return bits < 0 ? bits ^ llvm::maxIntN(type.width()) : bits;
 }
 

@@ -108,6 +108,17 @@ func.func @total_order_ranks_nans_and_zeros() -> (tensor<5xi1>, tensor<5xi1>, te
   return %0, %1, %2 : tensor<5xi1>, tensor<5xi1>, tensor<5xi1>
 }
 
+// CHECK-LABEL: func @total_order_puts_the_only_nan_first
+// CHECK-NEXT:    dense<[true, true, false]>
+// CHECK-NEXT:    return
+func.func @total_order_puts_the_only_nan_first() -> tensor<3xi1> {
+  %x = stablehlo.constant dense<[0x80, 0x80, 0x80]> : tensor<3xf8E4M3FNUZ>
+  %y = stablehlo.constant dense<[-240.0, 0.0, 0x80]> : tensor<3xf8E4M3FNUZ>
+  %0 = stablehlo.compare LT, %x, %y, TOTALORDER
+      : (tensor<3xf8E4M3FNUZ>, tensor<3xf8E4M3FNUZ>) -> tensor<3xi1>
+  return %0 : tensor<3xi1>
+}
+
 // CHECK-LABEL: func @ties_round_as_the_op_says
 // CHECK-NEXT:    dense<[-1.000000e+00, 2.000000e+00, 3.000000e+00]>
 // CHECK-NEXT:    dense<[-0.000000e+00, 2.000000e+00, 2.000000e+00]>
