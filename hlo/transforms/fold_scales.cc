@@ -37,6 +37,9 @@ using Numbers = std::vector<double>;
 // Folding this much has left as much garbage, which is then worth a walk over the module.
 constexpr int64_t kBytesBetweenReleases = int64_t{16} << 20;
 
+// Programs round by adding a number this large and taking it away again.
+constexpr double kRoundingShift = 1 << 14;
+
 // The element at offset i of a tensor belongs to feature `i / stride % count`, whatever its shape.
 // With a count of 1, all elements are treated alike.
 struct Features {
@@ -141,7 +144,7 @@ class Affine {
  public:
   explicit Affine(int64_t count) : scale_(count, 1), shift_(count, 0) {}
 
-  // Follows `op`, which reads the value so far as operand `side`. If it cannot, this is spoilt.
+  // Follows `op`, which reads the value so far as operand `side`. Returns whether it could.
   bool Follow(Operation* op, unsigned side, Features features) {
     if (!mlir::isa<AddOp, MulOp, SubtractOp>(op) && !(mlir::isa<DivOp>(op) && side == 0)) {
       return false;
@@ -153,7 +156,8 @@ class Affine {
       for (size_t i = 0; i < scale_.size(); ++i) step(i, (*numbers)[i % numbers->size()]);
     };
     if (mlir::isa<DivOp>(op) && llvm::is_contained(*numbers, 0)) return false;
-    const bool was_shifted = IsShifted();
+    const auto rounds = [](double c) { return std::abs(c) >= kRoundingShift; };
+    if (mlir::isa<AddOp, SubtractOp>(op) && llvm::any_of(*numbers, rounds)) return false;
     if (mlir::isa<DivOp>(op)) each([&](size_t i, double c) { Scale(i, 1 / c); });
     if (mlir::isa<MulOp>(op)) each([&](size_t i, double c) { Scale(i, c); });
     if (mlir::isa<AddOp>(op)) each([&](size_t i, double c) { Shift(i, c); });
@@ -163,12 +167,7 @@ class Affine {
         Shift(i, side == 1 ? c : -c);
       });
     }
-    // Adding a large number and taking it away again is a way to round.
-    return IsShifted() || !was_shifted;
-  }
-
-  bool IsShifted() const {
-    return llvm::any_of(shift_, [](double term) { return term != 0; });
+    return true;
   }
 
   const Numbers& scale() const { return scale_; }
@@ -270,7 +269,9 @@ class Folder {
       op->getResult(0).replaceAllUsesWith(use->get());
       op->erase();
     }
-    if (folded.IsShifted()) AddBias(result, layer.output.in_tensor, bias);
+    if (llvm::any_of(folded.shift(), [](double term) { return term != 0; })) {
+      AddBias(result, layer.output.in_tensor, bias);
+    }
   }
 
   Literal AsLiteral(const Numbers& numbers) const {

@@ -55,12 +55,12 @@ class ScalesTest(unittest.TestCase):
             x = g.feed(g.normal(4, 7) / np.float32(size)) @ g.constant(g.normal(7, 5) * size)
             self.assertEqual(arithmetic(g, x * scale), ["multiply"])
 
-    def test_shifts_that_cancel_still_round(self) -> None:
+    def test_large_shift_still_rounds(self) -> None:
         g = Graph()
         large = 1.5 * 2**23
-        (y,) = g.run((g.input(40, 7) @ g.weights(7, 12)) * 10 + large - large)
-        self.assertTrue(y.any())
-        np.testing.assert_array_equal(y, np.round(y))
+        x = (g.input(40, 7) @ g.weights(7, 12) + g.normal(12)) * 10
+        exact, rounded = g.run(x)[0], g.run(x + large - large)[0]
+        np.testing.assert_array_equal(rounded, np.round(exact))
 
     def test_zero_keeps_its_sign(self) -> None:
         g = Graph()
