@@ -65,11 +65,11 @@ graphcc_cc_library(
         "//compiler/frontends:deferred_body",
         "//compiler/frontends:model",
         "//compiler/frontends:model_file",
+        "//compiler/frontends/lowering",
         "//compiler/frontends/onnx/lowering",
         "//hlo/ir",
         "//hlo/literal",
         "//hlo/literal:convert",
-        "//hlo/transforms/specialize",
         "@toolchain//:mlir",
     ],
 )

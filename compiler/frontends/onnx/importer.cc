@@ -13,7 +13,6 @@
 #include "compiler/frontends/onnx/node.h"
 #include "compiler/frontends/onnx/signature.h"
 #include "hlo/literal/constants.h"
-#include "hlo/transforms/specialize/known_values.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace graphcc::onnx {
@@ -27,17 +26,14 @@ constexpr int64_t kMaxNestedNodes = 500'000;
 constexpr int kMaxDepth = 100;
 constexpr int kMaxErrorsPerGraph = 20;
 
-class GraphImporter : public Importer {
+class GraphImporter {
  public:
   GraphImporter(const File& file, mlir::OpBuilder& builder, InputValues input_values)
       : file_location_(file.source.Location(*builder.getContext())),
         b_(file_location_, builder),
         catalog_(file.model),
         tensors_(file, *builder.getContext()),
-        bind_input_([this, input_values](unsigned argument, mlir::Operation* /*user*/) {
-          return input_values(argument, [&] { return requiring_->Error(); });
-        }),
-        known_(bind_input_) {}
+        evaluator_(input_values) {}
   GraphImporter(const GraphImporter&) = delete;
   GraphImporter& operator=(const GraphImporter&) = delete;
 
@@ -46,10 +42,6 @@ class GraphImporter : public Importer {
     if (!body) return b_.emitError(toString(body.takeError()));
     return Lower(*body, std::move(scope), inputs);
   }
-
-  std::optional<hlo::Literal> Find(Value value) override { return known_.Find(value, b_); }
-  FailureOr<hlo::Literal> Require(const Site& site, size_t input) override;
-  Lowered LowerFunctionBody(const Site& /*site*/) override { return LowerFunctionBody(*current_); }
 
  private:
   class BoundGraph : public Subgraph {
@@ -93,11 +85,8 @@ class GraphImporter : public Importer {
   hlo::HloBuilder b_;
   Catalog catalog_;
   TensorReader tensors_;
-  std::function<FailureOr<hlo::Literal>(unsigned, mlir::Operation*)> bind_input_;
-  hlo::specialize::KnownValues known_;
-  const Site* requiring_ = nullptr;
-  const Node* current_ = nullptr;
-  const Opsets* opsets_ = nullptr;  // Those of `current_`.
+  lowering::Evaluator evaluator_;
+  const Opsets* opsets_ = nullptr;  // Those of the node that is being lowered.
   int depth_ = 0;
   int64_t nested_nodes_ = 0;
 };
@@ -163,7 +152,6 @@ Lowered GraphImporter::LowerNode(const proto::NodeProto& source, const Scope& sc
   }
   if (llvm::Error error = node.Bind(scope)) return Error(node, std::move(error));
 
-  const llvm::SaveAndRestore<const Node*> current(current_, &node);
   const llvm::SaveAndRestore<const Opsets*> opsets(opsets_, &scope.opsets);
   Lowered outputs = mlir::failure();
   if (node.definition.function != nullptr) {
@@ -181,12 +169,14 @@ Lowered GraphImporter::LowerNode(const proto::NodeProto& source, const Scope& sc
 }
 
 Lowered GraphImporter::LowerByRow(const Node& node) {
-  Site site{.importer = *this,
-            .b = b_,
-            .op = node.source.op_type(),
-            .description = node.origin.description,
-            .opset = node.definition.opset,
-            .inputs = node.inputs};
+  const auto lower_function_body = [&] { return LowerFunctionBody(node); };
+  Site site{{.evaluator = evaluator_,
+             .b = b_,
+             .op = node.source.op_type(),
+             .description = node.origin.description,
+             .inputs = node.inputs}};
+  site.opset = node.definition.opset;
+  site.lower_function_body = lower_function_body;
   llvm::append_range(site.input_names, node.definition.schema->InputNames());
   for (const std::string& name : node.source.output()) site.outputs.push_back(!name.empty());
   std::list<BoundGraph> graphs;
@@ -201,7 +191,7 @@ Lowered GraphImporter::LowerByRow(const Node& node) {
     if (attribute.scope == nullptr) return site.Error() << "needs a graph for '" << name << "'";
     llvm::Expected<Body> body = SubgraphBody(attribute.value->g());
     if (!body) return b_.emitError(toString(body.takeError()));
-    site.attributes[name] =
+    site.graphs[name] =
         &graphs.emplace_back(*this, attribute.value->g(), std::move(*body), *attribute.scope);
   }
   return node.definition.row->lower(site);
@@ -216,12 +206,6 @@ Lowered GraphImporter::LowerFunctionBody(const Node& node) {
 Lowered GraphImporter::Call(const Node& node, const proto::FunctionProto& function) {
   const Opsets opsets = ReadOpsets(function.opset_import(), *opsets_);
   return Lower(FunctionBody(function, node.source), {opsets, &node}, node.inputs);
-}
-
-FailureOr<hlo::Literal> GraphImporter::Require(const Site& site, size_t input) {
-  const llvm::SaveAndRestore<const Site*> requiring(requiring_, &site);
-  return known_.Require(site.inputs[input], b_,
-                        [&] { return site.Error() << "needs its " << site.InputName(input); });
 }
 
 }  // namespace

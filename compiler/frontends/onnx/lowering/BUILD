@@ -10,6 +10,7 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = ["//compiler/frontends/onnx:__pkg__"],
     deps = [
+        "//compiler/frontends/lowering",
         "//hlo/builder",
         "//hlo/builder:broadcast",
         "//hlo/builder:contractions",

@@ -84,7 +84,8 @@ int64_t RangeLength(double start, double limit, double delta) {
 
 // `known` is KnownInt or KnownFloat.
 template <typename T>
-FailureOr<int64_t> RangeLength(const Site& site, FailureOr<T> (Site::*known)(size_t, T) const) {
+FailureOr<int64_t> RangeLength(const Site& site,
+                               FailureOr<T> (lowering::Site::*known)(size_t, T) const) {
   llvm::SmallVector<T, 3> numbers;
   for (size_t input = 0; input < 3; ++input) {
     const FailureOr<T> number = (site.*known)(input, 0);

@@ -1,14 +1,15 @@
 // If, Loop and Scan.
 
+#include "compiler/frontends/lowering/trial.h"
 #include "compiler/frontends/onnx/lowering/iteration.h"
 #include "compiler/frontends/onnx/lowering/table.h"
-#include "compiler/frontends/onnx/lowering/trial.h"
 #include "hlo/builder/slices.h"
 
 namespace graphcc::onnx {
 namespace {
 
 using hlo::Dims;
+using lowering::Trial;
 using mlir::FailureOr;
 using mlir::Value;
 using mlir::ValueRange;
@@ -20,6 +21,9 @@ std::string Obstacle(const Trial& first, const Trial& second) {
   if (!first.obstacle().empty()) return first.obstacle();
   if (!second.obstacle().empty()) return second.obstacle();
   for (const auto [one, other] : llvm::zip_equal(first.result_types(), second.result_types())) {
+    if (!mlir::isa<mlir::RankedTensorType>(one) || !mlir::isa<mlir::RankedTensorType>(other)) {
+      return "it passes on a sequence or an empty optional";
+    }
     if (one == other) continue;
     return "its branches give " + hlo::FormatType(one) + " and " + hlo::FormatType(other);
   }
@@ -37,10 +41,10 @@ Lowered LowerIf(const Site& site) {
   };
   if (const auto known = site.Find(*condition)) return lower_branch(IntsOf(*known)[0] != 0);
 
-  Trial on_true(site, {}, [&](mlir::Block&) { return lower_branch(true); });
-  Trial on_false(site, {}, [&](mlir::Block&) { return lower_branch(false); });
+  Trial on_true(site.b, {}, [&](mlir::Block&) { return lower_branch(true); });
+  Trial on_false(site.b, {}, [&](mlir::Block&) { return lower_branch(false); });
   if (const std::string obstacle = Obstacle(on_true, on_false); !obstacle.empty()) {
-    const FailureOr<int64_t> known = KnownPath(site, *condition, "cond", obstacle);
+    const FailureOr<int64_t> known = site.KnownPath(*condition, "cond", obstacle);
     if (failed(known)) return mlir::failure();
     return lower_branch(*known != 0);
   }

@@ -3,13 +3,14 @@
 #include <algorithm>
 #include <vector>
 
+#include "compiler/frontends/lowering/trial.h"
 #include "compiler/frontends/onnx/lowering/pieces.h"
-#include "compiler/frontends/onnx/lowering/trial.h"
 #include "hlo/builder/slices.h"
 
 namespace graphcc::onnx {
 namespace {
 
+using lowering::Trial;
 using mlir::FailureOr;
 using mlir::Value;
 using mlir::ValueRange;
@@ -22,7 +23,7 @@ constexpr size_t kCounters = 2;
 Lowered Step(const Site& site, const Iteration& iteration, Value index, ValueRange state) {
   Lowered results = iteration.step(index, state);
   if (failed(results)) return results;
-  const FailureOr<Value> condition = AsScalar(site, results->front(), site.b.getI1Type(), "cond");
+  const FailureOr<Value> condition = site.AsScalar(results->front(), site.b.getI1Type(), "cond");
   if (failed(condition)) return mlir::failure();
   results->front() = *condition;
   for (const Value row : ValueRange(*results).take_back(iteration.num_rows)) {
@@ -39,8 +40,8 @@ FailureOr<int64_t> KnownRows(const Site& site, const Iteration& iteration, Value
   if (!goes_on || IntsOf(*goes_on)[0] == 0) {
     return site.b.emitError("the length of its outputs depends on when it stops");
   }
-  const FailureOr<int64_t> trips = KnownPath(site, iteration.trips, "M", "");
-  const FailureOr<int64_t> starts = KnownPath(site, iteration.condition, "cond", "");
+  const FailureOr<int64_t> trips = site.KnownPath(iteration.trips, "M", "");
+  const FailureOr<int64_t> starts = site.KnownPath(iteration.condition, "cond", "");
   if (failed(trips) || failed(starts)) return mlir::failure();
   return *starts != 0 ? std::max<int64_t>(*trips, 0) : 0;
 }
@@ -86,13 +87,13 @@ Values BuildWhile(const Site& site, const Iteration& iteration, Values initial, 
 }
 
 Lowered Unroll(const Site& site, const Iteration& iteration, llvm::StringRef obstacle) {
-  const FailureOr<int64_t> trips = KnownPath(site, iteration.trips, "M", obstacle);
+  const FailureOr<int64_t> trips = site.KnownPath(iteration.trips, "M", obstacle);
   if (failed(trips)) return mlir::failure();
   Value condition = iteration.condition;
   Values outputs = iteration.state;
   std::vector<Values> stacks(iteration.num_rows);
   for (int64_t index = 0; index < *trips; ++index) {
-    const FailureOr<int64_t> goes_on = KnownPath(site, condition, "cond", obstacle);
+    const FailureOr<int64_t> goes_on = site.KnownPath(condition, "cond", obstacle);
     if (failed(goes_on)) return mlir::failure();
     if (*goes_on == 0) break;
     if (index == kMaxUnrolledSteps) {
@@ -124,7 +125,7 @@ Lowered Iterate(const Site& site, const Iteration& iteration) {
   }
   Values initial = {site.b.I64(0), iteration.condition};
   initial.append(iteration.state);
-  Trial body(site, ValueRange(initial),
+  Trial body(site.b, ValueRange(initial),
              [&](mlir::Block& block) { return BuildBody(site, iteration, block); });
   if (!body.obstacle().empty()) return Unroll(site, iteration, body.obstacle());
   return BuildWhile(site, iteration, initial, body);

@@ -25,7 +25,7 @@ Value Vector(const Site& site, llvm::ArrayRef<int64_t> values) {
 
 // The row-major positions of the elements that are not zero.
 FailureOr<Dims> NonZeroPositions(const Site& site, size_t input) {
-  const FailureOr<hlo::Literal> known = site.importer.Require(site, input);
+  const FailureOr<hlo::Literal> known = site.Known(input);
   if (failed(known)) return mlir::failure();
   Dims positions;
   for (const auto [i, flag] : llvm::enumerate(IntsOf(hlo::Convert(*known, site.b.getI1Type())))) {
@@ -98,7 +98,7 @@ Lowered LowerUnique(const Site& site) {
   if (failed(data)) return mlir::failure();
   const auto [x, axis] = *data;
   if (hlo::IsComplex(hlo::ElementTypeOf(x))) return site.Error() << "cannot order complex numbers";
-  const FailureOr<hlo::Literal> known = site.importer.Require(site, 0);
+  const FailureOr<hlo::Literal> known = site.Known(0);
   if (failed(known)) return mlir::failure();
   auto groups = GroupEqualSlices(known->WithType(hlo::TensorTypeOf(x)), axis);
   if (!site.Flag("sorted")) llvm::sort(groups);

@@ -4,47 +4,26 @@
 // and outputs it has, their element types, and the names and types of its attributes. Absent
 // attributes have been given the schema's defaults. Ranks, sizes and the values of attributes are
 // for the lowering to check, before it builds with them.
-//
-// Every shape is static. Signed integers are signless (`i32`), and booleans are `i1`.
 
 #pragma once
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
-#include <string>
-#include <utility>
-#include <variant>
-#include <vector>
 
-#include "hlo/builder/builder.h"
-#include "hlo/ir/dims.h"
-#include "hlo/literal/literal.h"
-#include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/SmallVector.h"
-#include "llvm/ADT/StringMap.h"
-#include "llvm/ADT/StringRef.h"
-#include "mlir/IR/Diagnostics.h"
+#include "compiler/frontends/lowering/site.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace graphcc::onnx {
 
-using Values = llvm::SmallVector<mlir::Value>;
-using Floats = llvm::SmallVector<double>;
-using Strings = std::vector<std::string>;
-
-// The outputs of a node, or a failure that has been reported. Outputs beyond those of the node are
-// dropped, and those that it does not want may be null or missing.
-struct Lowered : mlir::FailureOr<Values> {
-  // NOLINTBEGIN(google-explicit-constructor): a lowering returns any of these.
-  Lowered(Values outputs) : FailureOr(std::move(outputs)) {}
-  Lowered(mlir::Value output) : FailureOr(Values{output}) {}
-  Lowered(const mlir::FailureOr<mlir::Value>& output)
-      : FailureOr(failed(output) ? FailureOr() : FailureOr(Values{*output})) {}
-  Lowered(mlir::FailureOr<Values> outputs) : FailureOr(std::move(outputs)) {}
-  Lowered(mlir::LogicalResult failure) : FailureOr(failure) {}
-  Lowered(const mlir::InFlightDiagnostic& /*error*/) {}
-  // NOLINTEND(google-explicit-constructor)
-};
+using lowering::Attribute;
+using lowering::Floats;
+using lowering::FloatsOf;
+using lowering::FormatInts;
+using lowering::IntsOf;
+using lowering::IsSupportedShape;
+using lowering::Lowered;
+using lowering::Strings;
+using lowering::Values;
 
 // A graph that is an attribute. It sees the values of the graphs around it.
 class Subgraph {
@@ -59,117 +38,31 @@ class Subgraph {
   virtual Lowered Lower(mlir::ValueRange inputs) const = 0;
 };
 
-using Attribute = std::variant<std::monostate, int64_t, double, std::string, hlo::Dims, Floats,
-                               Strings, hlo::Literal, const Subgraph*>;
-
-struct Site;
-
-// What a site asks of the importer.
-class Importer {
- public:
-  virtual ~Importer() = default;
-
-  virtual std::optional<hlo::Literal> Find(mlir::Value value) = 0;
-  virtual mlir::FailureOr<hlo::Literal> Require(const Site& site, size_t input) = 0;
-  virtual Lowered LowerFunctionBody(const Site& site) = 0;
-};
-
 // The element type for a value of TensorProto.DataType, or null if graphcc has none.
 mlir::Type ElementTypeForCode(int64_t code, mlir::MLIRContext& context);
 int32_t CodeForElementType(mlir::Type element);
 
-// Whether no size is negative, and neither the rank nor the number of elements is too large.
-bool IsSupportedShape(llvm::ArrayRef<int64_t> shape);
-
-// "[2, -1]", for messages.
-std::string FormatInts(llvm::ArrayRef<int64_t> values);
-
-// The elements of a literal. Floats become integers by truncating and saturating.
-hlo::Dims IntsOf(const hlo::Literal& literal);
-Floats FloatsOf(const hlo::Literal& literal);
-
-struct Site {
-  // "node 'name' (Op) ", for the caller to finish: `return site.Error() << "needs ...";`
-  mlir::InFlightDiagnostic Error() const;
-
-  // Null for an optional input that the node leaves out.
-  mlir::Value Input(size_t index) const { return index < inputs.size() ? inputs[index] : nullptr; }
+struct Site : lowering::Site {
   bool WantsOutput(size_t index) const { return index < outputs.size() && outputs[index]; }
-
-  // Attributes. One that is absent, and has no default in the schema, reads as `fallback` or empty.
-  bool Has(llvm::StringRef name) const { return attributes.contains(name); }
-  int64_t Int(llvm::StringRef name, int64_t fallback = 0) const { return Get(name, fallback); }
-  bool Flag(llvm::StringRef name, bool fallback = false) const { return Int(name, fallback) != 0; }
-  double Float(llvm::StringRef name, double fallback = 0) const { return Get(name, fallback); }
-  std::string String(llvm::StringRef name, llvm::StringRef fallback = "") const {
-    return Get(name, fallback.str());
-  }
-  hlo::Dims Ints(llvm::StringRef name, llvm::ArrayRef<int64_t> fallback = {}) const {
-    return Get(name, hlo::Dims(fallback));
-  }
-  Floats FloatList(llvm::StringRef name) const { return Get(name, Floats()); }
-  Strings StringList(llvm::StringRef name) const { return Get(name, Strings()); }
-  hlo::Literal Tensor(llvm::StringRef name) const { return Get(name, hlo::Literal()); }
-  const Subgraph& Graph(llvm::StringRef name) const { return *Get<const Subgraph*>(name, nullptr); }
 
   // An attribute that names an element type, such as `to` or `dtype`. Absent or 0 is `fallback`.
   mlir::FailureOr<mlir::Type> ElementType(llvm::StringRef name, mlir::Type fallback = {}) const;
 
-  // The position in `choices` of a string attribute, such as `mode`.
-  mlir::FailureOr<size_t> Choice(llvm::StringRef name,
-                                 llvm::ArrayRef<llvm::StringRef> choices) const;
-
-  // The value of an input that the node cannot do without at compile time. This binds the model's
-  // inputs that it depends on, or asks the user to. An input that is left out has no elements.
-  mlir::FailureOr<hlo::Dims> KnownInts(size_t input) const;
-  mlir::FailureOr<Floats> KnownFloats(size_t input) const;
-  // The same for one that was the attribute `name` in older opsets.
+  // For an input that was the attribute `name` in older opsets.
   mlir::FailureOr<hlo::Dims> KnownInts(size_t input, llvm::StringRef name) const;
-  // The same for an input of exactly one element.
-  mlir::FailureOr<int64_t> KnownInt(size_t input, int64_t fallback = 0) const;
-  mlir::FailureOr<double> KnownFloat(size_t input, double fallback = 0) const;
+  using lowering::Site::KnownInts;
 
-  // The value of a small tensor, if it follows from constants and shapes. Reports nothing.
-  std::optional<hlo::Literal> Find(mlir::Value value) const { return importer.Find(value); }
-
-  // An input of exactly one element, of any rank, as a scalar. It need not be known.
-  mlir::FailureOr<mlir::Value> ScalarInput(size_t input) const;
-
-  // Axes from -rank to rank - 1, made non-negative. Those of a list must differ; they keep their
-  // order.
-  mlir::FailureOr<int64_t> Axis(int64_t axis, int64_t rank) const;
-  mlir::FailureOr<hlo::Dims> Axes(llvm::ArrayRef<int64_t> axes, int64_t rank) const;
-
-  // For a shape that comes from the model's numbers.
-  mlir::LogicalResult CheckShape(llvm::ArrayRef<int64_t> shape) const;
-  // These two pass an input that is left out.
-  mlir::LogicalResult CheckRank(size_t input, int64_t min, int64_t max = INT64_MAX) const;
-  mlir::LogicalResult CheckInputShape(size_t input, llvm::ArrayRef<int64_t> shape) const;
+  const Subgraph& Graph(llvm::StringRef name) const { return *graphs.at(name); }
   // Whether the attribute `name` is a graph of so many inputs and outputs.
   mlir::LogicalResult CheckGraph(llvm::StringRef name, size_t num_inputs, size_t num_outputs) const;
 
-  // "input 'axes'": the schema's name for an input, for messages.
-  std::string InputName(size_t input) const;
-
   // Lowers the node as ONNX defines it, for the cases that a row has nothing better for.
-  Lowered LowerFunctionBody() const { return importer.LowerFunctionBody(*this); }
+  Lowered LowerFunctionBody() const { return lower_function_body(); }
 
-  template <typename T>
-  T Get(llvm::StringRef name, const T& fallback) const {
-    const auto found = attributes.find(name);
-    const T* value = found == attributes.end() ? nullptr : std::get_if<T>(&found->second);
-    return value == nullptr ? fallback : *value;
-  }
-
-  Importer& importer;
-  hlo::HloBuilder& b;  // Has the node's location.
-  llvm::StringRef op;
-  std::string description;  // "node 'name' (Op)"
-  int64_t opset = 0;        // The version of the op's domain that the model uses.
-  Values inputs;
-  llvm::SmallVector<llvm::StringRef> input_names;
+  int64_t opset = 0;                // The version of the op's domain that the model uses.
   llvm::SmallVector<bool> outputs;  // Whether the node names each.
-  llvm::StringMap<Attribute> attributes;
+  llvm::StringMap<const Subgraph*> graphs;
+  llvm::function_ref<Lowered()> lower_function_body;
 };
 
 }  // namespace graphcc::onnx

@@ -3,18 +3,17 @@
 
 #pragma once
 
-#include <cstdint>
 #include <string>
 
-#include "compiler/frontends/onnx/lowering/site.h"
+#include "compiler/frontends/lowering/site.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
-namespace graphcc::onnx {
+namespace graphcc::lowering {
 
 class Trial {
  public:
   // Runs `build` in a new block, and keeps its errors from the user. It may add arguments.
-  Trial(const Site& site, mlir::TypeRange argument_types,
+  Trial(hlo::HloBuilder& b, mlir::TypeRange argument_types,
         llvm::function_ref<Lowered(mlir::Block&)> build);
   ~Trial();
   Trial(const Trial&) = delete;
@@ -23,8 +22,10 @@ class Trial {
   // The first error, or empty.
   const std::string& obstacle() const { return obstacle_; }
 
-  // These two need a trial without an obstacle.
-  mlir::TypeRange result_types() const;
+  // The rest needs a trial without an obstacle.
+  mlir::Operation* terminator() const { return holder_->getRegion(0).front().getTerminator(); }
+  mlir::ValueRange results() const { return terminator()->getOperands(); }
+  mlir::TypeRange result_types() const { return terminator()->getOperandTypes(); }
   void MoveInto(mlir::Region& region) { region.takeBody(holder_->getRegion(0)); }
 
  private:
@@ -32,12 +33,4 @@ class Trial {
   std::string obstacle_;
 };
 
-// A flag or a count, as a scalar of type `element`.
-mlir::FailureOr<mlir::Value> AsScalar(const Site& site, mlir::Value value, mlir::Type element,
-                                      llvm::StringRef name);
-
-// The value of a scalar that decides a path, which `obstacle` keeps from being left to run time.
-mlir::FailureOr<int64_t> KnownPath(const Site& site, mlir::Value scalar, llvm::StringRef name,
-                                   llvm::StringRef obstacle);
-
-}  // namespace graphcc::onnx
+}  // namespace graphcc::lowering
