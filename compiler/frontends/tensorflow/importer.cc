@@ -1,0 +1,249 @@
+// Lowers nodes one by one, into a single function. Functions are inlined as they are met, since
+// what they become depends on the shapes of each call.
+//
+// A node that fails is reported, and those that depend on it are skipped. The rest still get their
+// turn, so that one run tells the user as much as it can.
+
+#include "compiler/frontends/tensorflow/importer.h"
+
+#include <optional>
+#include <utility>
+
+#include "compiler/frontends/tensorflow/dataflow.h"
+#include "compiler/frontends/tensorflow/guard.h"
+#include "compiler/frontends/tensorflow/lowering/compounds.h"
+#include "compiler/frontends/tensorflow/lowering/table.h"
+#include "llvm/Support/SaveAndRestore.h"
+
+namespace graphcc::tf {
+namespace {
+
+using mlir::FailureOr;
+using mlir::Value;
+
+// A small file can ask for endless work, through functions and unrolled loops.
+constexpr int64_t kMaxNestedNodes = 2'000'000;
+constexpr int kMaxErrors = 20;
+
+struct Edge {
+  Value value;
+  Guard guard;
+};
+
+// What has become of a node.
+struct Outcome {
+  Guard guard;
+  Values outputs;
+  llvm::SmallVector<Guard> branches;  // For each output of a Switch.
+};
+
+// One run of a function. A node that has failed has no outcome.
+struct Scope {
+  bool IsReady(const Node& node) const {
+    return llvm::all_of(node.inputs, [&](const TensorName& input) { return Has(input); });
+  }
+  bool Has(const TensorName& name) const {
+    return arguments.contains(name.ToString()) || outcomes.contains(name.node);
+  }
+
+  // Nothing if the node has no such output.
+  std::optional<Edge> Lookup(const TensorName& name) const {
+    if (const auto found = arguments.find(name.ToString()); found != arguments.end()) {
+      return Edge{found->second};
+    }
+    const Outcome& outcome = outcomes.at(name.node);
+    if (outcome.guard.is_never()) return Edge{nullptr, outcome.guard};
+    if (name.index < 0) return std::nullopt;
+    if (name.index < std::ssize(outcome.branches)) {
+      return Edge{outcome.outputs[0], outcome.guard.And(outcome.branches[name.index])};
+    }
+    if (name.index >= std::ssize(outcome.outputs) || !outcome.outputs[name.index]) {
+      return std::nullopt;
+    }
+    return Edge{outcome.outputs[name.index], outcome.guard};
+  }
+
+  llvm::StringMap<Value> arguments;
+  llvm::StringMap<Outcome> outcomes;
+};
+
+class ProgramImporter : public Importer {
+ public:
+  ProgramImporter(const Program& program, mlir::Location file, mlir::OpBuilder& builder,
+                  lowering::Evaluator& evaluator)
+      : program_(program), file_(file), b_(file, builder), evaluator_(evaluator) {}
+
+  Lowered Run(mlir::ValueRange feeds, mlir::ValueRange variables) {
+    Values arguments = feeds;
+    for (const Value variable : variables) {
+      const std::string& node = program_.main.arguments[arguments.size()].node;
+      arguments.push_back(NewHandle(b_, variable ? variable : Blank(b_),
+                                    /*is_reference=*/program_.references.contains(node)));
+    }
+    Lowered outputs = Lower(program_.main, arguments);
+    if (failed(outputs)) return outputs;
+    for (auto [name, output] : llvm::zip_equal(program_.main.results, *outputs)) {
+      output = Dereference(output);
+      if (mlir::isa<mlir::RankedTensorType>(output.getType())) continue;
+      return b_.emitError("the output '" + name.ToString() + "' is " +
+                          DescribeType(output.getType()) + ", and not a tensor of numbers");
+    }
+    for (auto [variable, cell] : llvm::zip_first(variables, cells)) {
+      outputs->push_back(variable ? cell : nullptr);
+    }
+    return outputs;
+  }
+
+  Lowered Call(const Site& site, llvm::StringRef name, mlir::ValueRange arguments) override {
+    const auto found = program_.functions.find(name);
+    if (found == program_.functions.end() || !llvm::is_contained(site.functions, name)) {
+      return site.Error() << "names no function to call";
+    }
+    const Function& function = found->second;
+    if (function.arguments.size() != arguments.size()) {
+      return site.Error() << "gives " << arguments.size() << " arguments to '" << name
+                          << "', which takes " << function.arguments.size();
+    }
+    const llvm::SaveAndRestore is_nested(is_nested_, true);
+    nested_nodes_ += 1 + std::ssize(function.nodes);
+    if (nested_nodes_ <= kMaxNestedNodes) return Lower(function, arguments);
+    return b_.emitError() << "functions and unrolled loops expand to more than " << kMaxNestedNodes
+                          << " nodes";
+  }
+
+  Value IsRunning() override { return guard_.is_always() ? nullptr : guard_.Build(b_); }
+
+ private:
+  Lowered Lower(const Function& function, mlir::ValueRange arguments);
+  FailureOr<Outcome> LowerNode(const Node& node, const Scope& scope);
+  mlir::LogicalResult Apply(const Lowering& row, Site& site, Outcome& outcome);
+
+  const Program& program_;
+  const Table table_;
+  mlir::Location file_;
+  hlo::HloBuilder b_;
+  lowering::Evaluator& evaluator_;
+  Guard guard_;  // Of the node that is being lowered, and of those that called its function.
+  bool is_nested_ = false;
+  int64_t nested_nodes_ = 0;
+};
+
+Lowered ProgramImporter::Lower(const Function& function, mlir::ValueRange arguments) {
+  Scope scope;
+  for (auto [name, value] : llvm::zip_equal(function.arguments, arguments)) {
+    scope.arguments[name.ToString()] = value;
+  }
+  const mlir::Location location = b_.getLoc();
+  int errors = 0;
+  for (const Node& node : function.nodes) {
+    if (errors > 0 && !scope.IsReady(node)) continue;
+    b_.setLoc(mlir::NameLoc::get(b_.getStringAttr(node.name), file_));
+    FailureOr<Outcome> outcome = LowerNode(node, scope);
+    b_.setLoc(location);
+    if (succeeded(outcome)) {
+      scope.outcomes[node.name] = std::move(*outcome);
+    } else if (++errors == (is_nested_ ? 1 : kMaxErrors)) {
+      break;
+    }
+  }
+  if (errors > 0) return mlir::failure();
+  Values results;
+  for (const TensorName& name : function.results) {
+    const std::optional<Edge> edge = scope.Lookup(name);
+    if (!edge || edge->guard.is_never()) {
+      return b_.emitError("the output '" + name.ToString() + "' " +
+                          (edge ? "is in a branch that is never taken" : "does not exist"));
+    }
+    results.push_back(edge->value);
+  }
+  return results;
+}
+
+FailureOr<Outcome> ProgramImporter::LowerNode(const Node& node, const Scope& scope) {
+  Site site{{.evaluator = evaluator_,
+             .b = b_,
+             .op = node.op,
+             .description = node.Describe(),
+             .attributes = node.attributes},
+            *this,
+            node.functions};
+  llvm::SmallVector<Guard> guards;
+  for (const TensorName& input : node.inputs) {
+    const std::optional<Edge> edge = scope.Has(input) ? scope.Lookup(input) : std::nullopt;
+    if (!edge) return site.Error() << "reads '" << input.ToString() << "', which is not defined";
+    site.inputs.push_back(edge->value);
+    guards.push_back(edge->guard);
+  }
+
+  const bool is_merge = node.op == "Merge" || node.op == "RefMerge";
+  Outcome outcome = {.guard = is_merge ? Guard::Never() : Guard()};
+  for (const Guard& guard : guards) {
+    outcome.guard = is_merge ? outcome.guard.Or(b_, guard) : outcome.guard.And(guard);
+  }
+  for (const std::string& input : node.control_inputs) {
+    const auto found = scope.outcomes.find(input);
+    if (!is_merge && found != scope.outcomes.end()) {
+      outcome.guard = outcome.guard.And(found->second.guard);
+    }
+  }
+  if (outcome.guard.is_never()) return outcome;
+  if (!node.defect.empty()) return site.Error() << node.defect;
+  if (!is_merge) {
+    if (failed(Apply(*table_.Find(node.op), site, outcome))) return mlir::failure();
+    return outcome;
+  }
+  Lowered merged = Merge(site, guards);
+  if (failed(merged)) return mlir::failure();
+  outcome.outputs = std::move(*merged);
+  return outcome;
+}
+
+mlir::LogicalResult ProgramImporter::Apply(const Lowering& row, Site& site, Outcome& outcome) {
+  if (failed(row.PrepareInputs(site))) return mlir::failure();
+  const Values before = outcome.guard.is_always() ? Values() : cells;
+  const llvm::SaveAndRestore guard(guard_, guard_.And(outcome.guard));
+  Lowered outputs = row.lower(site);
+  if (failed(outputs)) return mlir::failure();
+  outcome.outputs = std::move(*outputs);
+
+  for (auto [old, cell] : llvm::zip_first(before, cells)) {
+    if (cell == old) continue;
+    const Value guarded = SelectParts(b_, outcome.guard.Build(b_), cell, old);
+    if (!guarded) return site.Error() << "changes a shape in one branch only";
+    cell = guarded;
+  }
+  if (!site.op.contains("Switch")) return mlir::success();
+  FailureOr<llvm::SmallVector<Guard>> branches = SwitchGuards(site);
+  if (failed(branches)) return mlir::failure();
+  outcome.branches = std::move(*branches);
+  return mlir::success();
+}
+
+}  // namespace
+
+// Shapes may depend on what a loop has counted or collected, as in the gradient of a loop. That is
+// known at compile time only if the loop is unrolled, so a failure earns a second attempt.
+Lowered ImportProgram(const Program& program, mlir::Location file, mlir::OpBuilder& builder,
+                      mlir::ValueRange feeds, mlir::ValueRange variables,
+                      InputValues input_values) {
+  lowering::Evaluator evaluator(input_values);
+  std::vector<mlir::Diagnostic> errors;
+  {
+    ProgramImporter first(program, file, builder, evaluator);
+    bool is_first = true;
+    const mlir::ScopedDiagnosticHandler keep(file.getContext(), [&](mlir::Diagnostic& error) {
+      if (is_first) errors.push_back(std::move(error));
+    });
+    if (Lowered outputs = first.Run(feeds, variables); succeeded(outputs)) return outputs;
+    is_first = false;
+    if (first.has_built_loops) {
+      ProgramImporter second(program, file, builder, evaluator);
+      second.prefers_unrolling = true;
+      if (Lowered outputs = second.Run(feeds, variables); succeeded(outputs)) return outputs;
+    }
+  }
+  for (mlir::Diagnostic& error : errors) file.getContext()->getDiagEngine().emit(std::move(error));
+  return mlir::failure();
+}
+
+}  // namespace graphcc::tf

@@ -1,0 +1,62 @@
+// A TensorFlow graph and its functions, free of Protobuf, whichever file they came from.
+
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "compiler/frontends/lowering/site.h"
+#include "llvm/ADT/StringSet.h"
+
+namespace graphcc::tf {
+
+using lowering::Strings;
+
+// "node:index", or in a function "node:port:index". An argument is output 0 of its name.
+struct TensorName {
+  std::string ToString() const { return node + ":" + std::to_string(index); }
+
+  std::string node;
+  int64_t index = 0;
+  std::string port;  // If there is one, `index` counts within it.
+};
+
+// Attributes are stored by kind:
+//
+//   bool, int, type: int64_t    shape of known rank, list of int, bool or type: Dims
+//   string, func: std::string   list of string or func: Strings
+//
+// An empty list, a list of shapes, a shape of unknown rank, and a name that starts with '_' are
+// left out. A tensor is a Literal: a scalar if one value fills it, with its shape under NAME.shape.
+struct Node {
+  std::string Describe() const { return "node '" + name + "' (" + op + ")"; }
+
+  std::string name;
+  std::string op;
+  std::vector<TensorName> inputs;
+  Strings control_inputs;
+  lowering::Attributes attributes;
+  Strings functions;   // All that its attributes name.
+  std::string defect;  // Such as "has a value that ...". It matters only if the node is needed.
+};
+
+struct Function {
+  std::vector<TensorName> arguments;  // These hide any output of the same name.
+  std::vector<TensorName> results;
+  Strings result_names;
+  Strings targets;  // Nodes that run for their effects.
+  std::vector<Node> nodes;
+};
+
+// The arguments of `main` are the feeds, and then the nodes of the variables that have a value. Its
+// results are the fetches.
+struct Program {
+  Function main;
+  llvm::StringSet<>
+      references;  // The variables that are TensorFlow 1's references, and not resources.
+  std::map<std::string, Function, std::less<>> functions;
+};
+
+}  // namespace graphcc::tf
