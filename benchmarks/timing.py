@@ -11,6 +11,8 @@ Call = Callable[[], object]
 _TURN_SECONDS = 0.05
 _BUDGET_SECONDS_PER_ROUND = 0.25
 _FEWEST_TURNS = 3
+_NAP_SECONDS = 0.01
+_MOST_NAPS = 100
 
 
 def median_seconds(calls: Sequence[Call], rounds: int) -> list[float]:
@@ -22,6 +24,7 @@ def median_seconds(calls: Sequence[Call], rounds: int) -> list[float]:
     for _ in range(rounds):
         for call, seconds in zip(calls, turns, strict=True):
             if len(seconds) < _FEWEST_TURNS or sum(seconds) < _BUDGET_SECONDS_PER_ROUND * rounds:
+                _wait_for_idle_threads()
                 seconds.append(statistics.median(_turn(call, time.perf_counter)))
     return [statistics.median(seconds) for seconds in turns]
 
@@ -29,6 +32,15 @@ def median_seconds(calls: Sequence[Call], rounds: int) -> list[float]:
 def least_cpu_seconds(call: Call) -> float:
     """Other processes disturb this little, but it means something only on one core."""
     return min(seconds for _ in range(_FEWEST_TURNS) for seconds in _turn(call, time.process_time))
+
+
+def _wait_for_idle_threads() -> None:
+    """A system's workers spin for a while after its turn, and would take a core from the next."""
+    for _ in range(_MOST_NAPS):
+        start = time.process_time()
+        time.sleep(_NAP_SECONDS)
+        if time.process_time() - start < _NAP_SECONDS / 10:
+            return
 
 
 def _turn(call: Call, clock: Callable[[], float]) -> list[float]:
