@@ -106,6 +106,7 @@ graphcc_cc_library(
         ":input_shapes",
         "//compiler/arrays",
         "//compiler/frontends:model",
+        "//compiler/frontends/tensorflow:options",
         "//compiler/interface:names",
         "//hlo/literal",
         "@toolchain//:mlir",
@@ -163,6 +164,7 @@ graphcc_cc_library(
         "//compiler/frontends:model",
         "//compiler/interface",
         "//compiler/interface:exports",
+        "//compiler/interface:state",
         "@toolchain//:mlir",
     ],
 )
@@ -270,6 +272,7 @@ graphcc_cc_library(
     pch = "hlo",
     deps = [
         "//compiler/frontends/onnx",
+        "//compiler/frontends/tensorflow",
         "//hlo/analysis:unsupported_ops",
         "//hlo/evaluator",
         "//hlo/ir",

@@ -20,7 +20,7 @@ class Binder {
         signature_(model.GetSignature()),
         input_identifiers_(Identifiers(signature_.inputs, "arg")),
         output_identifiers_(Identifiers(signature_.outputs, "result")),
-        constant_(signature_.inputs.size()),
+        constant_(main_.getNumArguments()),
         aliased_input_(signature_.inputs.size()),
         aliased_output_(signature_.outputs.size()) {}
 
@@ -49,8 +49,10 @@ class Binder {
     if (failed(input) || failed(output)) return mlir::failure();
     const Port& from = signature_.inputs[*input];
     const Port& to = signature_.outputs[*output];
-    if (from.type.getElementType() != to.type.getElementType() ||
-        failed(mlir::verifyCompatibleShape(from.type, to.type))) {
+    // Nothing is known yet of an output without a rank.
+    if (to.OpenType().hasRank() &&
+        (from.type.getElementType() != to.type.getElementType() ||
+         failed(mlir::verifyCompatibleShape(from.OpenType(), to.type)))) {
       return EmitError(context_) << "input '" << from.name << "' and output '" << to.name
                                  << "' cannot share a buffer: they are "
                                  << hlo::FormatType(from.type) << " and "

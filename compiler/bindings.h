@@ -8,6 +8,7 @@
 
 #include "compiler/dimension_expression.h"
 #include "compiler/frontends/model.h"
+#include "compiler/frontends/tensorflow/options.h"
 #include "mlir/Support/LLVM.h"
 
 namespace graphcc {
@@ -38,6 +39,7 @@ struct Bindings {
   Platform platform;
   std::vector<Shape> shapes;
   DimensionValues dimensions;
+  tf::Options tensorflow;
 };
 
 mlir::LogicalResult ApplyBindings(Model& model, const Bindings& bindings);

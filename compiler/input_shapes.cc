@@ -30,7 +30,7 @@ mlir::LogicalResult SetShape(FuncOp main, size_t index, const Port& input,
                              llvm::ArrayRef<int64_t> shape) {
   if (shape == input.type.getShape()) return mlir::success();
   const auto type = mlir::RankedTensorType::get(shape, input.type.getElementType());
-  if (failed(mlir::verifyCompatibleShape(type, input.type)) ||
+  if (failed(mlir::verifyCompatibleShape(type, input.OpenType())) ||
       !hlo::IsTensorOf(type, hlo::IsElementType)) {
     return EmitError(*main.getContext()) << "input '" << input.name << "' is " << input.Describe()
                                          << ", and cannot have the shape " << JoinSizes(shape);
@@ -74,6 +74,9 @@ DimensionValues WithImpliedValues(llvm::ArrayRef<Port> inputs, DimensionValues v
 
 // The flags that would fix `input`.
 std::string Remedy(const Port& input, llvm::StringRef identifier) {
+  if (!input.OpenType().hasRank()) {
+    return "--shape " + identifier.str() + "=NxN with all its sizes, or =scalar";
+  }
   std::string shape = "--shape " + identifier.str() + "=" + JoinSizes(input.type.getShape());
   llvm::SetVector<llvm::StringRef> variables;
   for (auto [dimension, size] : llvm::zip_first(input.dimensions, input.type.getShape())) {
@@ -154,6 +157,10 @@ mlir::LogicalResult Specialize(Model& model, llvm::ArrayRef<hlo::Literal> inputs
   const std::vector<Port> ports = model.GetSignature().inputs;
   if (failed(CheckInputsAreStatic(context, ports))) return mlir::failure();
   const auto input_values = [&](unsigned index, auto begin_error) -> mlir::FailureOr<hlo::Literal> {
+    if (index >= ports.size()) {
+      return begin_error() << "needs a value at compile time that depends on the model's state, "
+                              "which changes from call to call";
+    }
     if (!inputs.empty()) return hlo::Literal(inputs[index]);
     mlir::InFlightDiagnostic error = begin_error();
     error << "needs the value of input '" << ports[index].name << "' at compile time";

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "compiler/frontends/onnx/reader.h"
+#include "compiler/frontends/tensorflow/reader.h"
 #include "hlo/analysis/unsupported_ops.h"
 #include "hlo/evaluator/evaluator.h"
 #include "hlo/ir/ops.h"
@@ -53,7 +54,7 @@ std::string SupportedOpsTable(mlir::MLIRContext& context) {
   for (const hlo::CustomCallFamily& family : hlo::SupportedCustomCalls()) {
     table += Row("Custom calls: " + family.purpose.str(), family.targets);
   }
-  return table + Row("ONNX", SupportedOnnxOps());
+  return table + Row("ONNX", SupportedOnnxOps()) + Row("TensorFlow", SupportedTensorFlowOps());
 }
 
 }  // namespace graphcc

@@ -23,11 +23,29 @@ void AddPairs(CLI::App& command, const std::string& flag, const std::string& for
   command.add_option(flag, pairs, help)->type_name(form)->allow_extra_args(false)->check(check);
 }
 
+void AddTensorFlowFlags(CLI::App& command, Arguments& arguments) {
+  const auto add = [&](const char* flag, const char* form, auto& value, const char* help) {
+    return command.add_option(flag, value, help)->type_name(form)->group("TensorFlow");
+  };
+  const auto add_list = [&](const char* flag, const char* form, auto& values, const char* help) {
+    return add(flag, form, values, help)->delimiter(',')->allow_extra_args(false);
+  };
+  CLI::Option* config = add("--config", "FILE", arguments.config, "A config of tfcompile's");
+  add_list("--feed", "TENSOR,...", arguments.feeds, "The inputs, such as x or split:1")
+      ->excludes(config);
+  add_list("--fetch", "TENSOR,...", arguments.fetches, "The outputs")->excludes(config);
+  add("--signature", "KEY", arguments.signature, "Default: serving_default")->excludes(config);
+  add_list("--tags", "TAG,...", arguments.tags, "Choose a SavedModel's graph; default: serve");
+  add("--checkpoint", "PREFIX", arguments.checkpoint, "Default: the model's own");
+  add_list("--variables", "all|NODE,...", arguments.variables, "Make these variables inputs");
+}
+
 CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& help,
                      const std::vector<std::string>& backends, Arguments& arguments) {
   CLI::App& command = *app.add_subcommand(name, help)->footer("");
   command.callback([name, &arguments] { arguments.command = name; });
-  command.add_option("MODEL", arguments.model, "The model's file, or - for standard input")
+  command
+      .add_option("MODEL", arguments.model, "The model's file or folder, or - for standard input")
       ->required();
   command.add_option("--backend", arguments.backend, "What executes the model; default: cpu")
       ->check(CLI::IsMember(backends));
@@ -52,6 +70,7 @@ CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& 
                    "Never use Winograd's algorithm");
   command.add_flag("--verify", arguments.verify, "Check the compiler's IR after each step")
       ->envname("GRAPHCC_VERIFY");
+  AddTensorFlowFlags(command, arguments);
   return command;
 }
 
@@ -91,6 +110,10 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
 
   AddCommand(app, "inspect", "Show the signature, ops and memory, and what is unsupported", {"cpu"},
              arguments);
+
+  // These two are here for the help. ParseTfcompileArguments reads their flags.
+  app.add_subcommand("tfcompile", "Write a C++ class for a GraphDef, as tfcompile does");
+  app.add_subcommand("aot_compile_cpu", "Write one for a SavedModel, as saved_model_cli does");
 }
 
 }  // namespace

@@ -26,6 +26,14 @@ struct Arguments {
   bool verify = false;
   bool direct_convolution = false;
 
+  std::string config;
+  std::vector<std::string> feeds;
+  std::vector<std::string> fetches;
+  std::string signature;
+  std::vector<std::string> tags;
+  std::string checkpoint;
+  std::vector<std::string> variables;
+
   std::string output;
   std::string name;
   std::string emit;

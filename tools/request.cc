@@ -35,6 +35,7 @@ llvm::Error ChooseShapes(Request& request) {
   for (llvm::StringRef flag : request.arguments.shapes) {
     auto [input, sizes] = flag.rsplit('=');
     Bindings::Shape& shape = request.bindings.shapes.emplace_back(input.str());
+    if (sizes == "scalar") continue;
     for (llvm::StringRef text : llvm::split(sizes, 'x')) {
       std::optional<int64_t> size = ParseSize(text);
       if (!size) return llvm::createStringError("--shape '" + flag + "' needs sizes such as 1x3x8");
@@ -116,7 +117,8 @@ llvm::Error CheckMachinesRun(Request& request) {
 }
 
 llvm::Error CheckInputsSurvive(const Request& request) {
-  std::vector<llvm::StringRef> inputs = {request.arguments.model, request.arguments.inputs};
+  std::vector<llvm::StringRef> inputs = {request.arguments.model, request.arguments.inputs,
+                                         request.arguments.config};
   for (const Bindings::Constant& constant : request.bindings.constants) {
     inputs.emplace_back(constant.path);
   }
@@ -144,7 +146,14 @@ llvm::Expected<Request> MakeRequest(const Arguments& arguments) {
                    .aliases = SplitPairs<Bindings::Alias>(arguments.aliases),
                    .platform = {.name =
                                     arguments.backend == "interpreter" ? "cpu" : arguments.backend,
-                                .exported_for = arguments.platforms}},
+                                .exported_for = arguments.platforms},
+                   .tensorflow = {.config = arguments.config,
+                                  .feeds = arguments.feeds,
+                                  .fetches = arguments.fetches,
+                                  .signature = arguments.signature,
+                                  .tags = arguments.tags,
+                                  .checkpoint = arguments.checkpoint,
+                                  .variables = arguments.variables}},
       .options = {.instances = arguments.runtime != "none",
                   .direct_convolution = arguments.direct_convolution,
                   .verify = arguments.verify,

@@ -66,7 +66,7 @@ llvm::Expected<std::vector<hlo::Literal>> Match(const Arrays& arrays, llvm::Arra
     if (array == arrays.end()) array = arrays.find(identifiers[i]);
     if (array == arrays.end()) array = arrays.find(PositionalKey(i));
     if (array == arrays.end()) return MissingInput(input, i, arrays);
-    llvm::Expected<hlo::Literal> value = DecodeNpy(array->second, input.type);
+    llvm::Expected<hlo::Literal> value = DecodeNpy(array->second, input.OpenType());
     if (!value) {
       return llvm::createStringError("the array for input '" + input.name + "' " +
                                      llvm::toString(value.takeError()));

@@ -134,9 +134,12 @@ hlo::Literal FromFortranOrder(const hlo::Literal& array) {
 
 bool IsNpy(llvm::StringRef content) { return content.starts_with(kMagic); }
 
-llvm::Expected<hlo::Literal> DecodeNpy(llvm::StringRef content, mlir::RankedTensorType type) {
+llvm::Expected<hlo::Literal> DecodeNpy(llvm::StringRef content, mlir::TensorType wanted) {
   std::optional<Header> header = ConsumeHeader(content);
   if (!header) return llvm::createStringError("is not in NumPy's .npy format");
+  const llvm::SmallVector<int64_t> any_sizes(header->shape.size(), mlir::ShapedType::kDynamic);
+  mlir::RankedTensorType type =
+      wanted.clone(wanted.hasRank() ? wanted.getShape() : llvm::ArrayRef(any_sizes));
   if (llvm::Error error = CheckType(*header, type)) return error;
   type = mlir::RankedTensorType::get(header->shape, type.getElementType());
   if (content.size() != hlo::ByteSize(type)) {

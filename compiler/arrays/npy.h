@@ -13,9 +13,9 @@ namespace graphcc {
 
 bool IsNpy(llvm::StringRef content);
 
-// Reads an array that must fit `type`, in either order of dimensions and of bytes. An error's
+// Reads an array that must fit `wanted`, in either order of dimensions and of bytes. An error's
 // message completes the sentence "The array ...".
-llvm::Expected<hlo::Literal> DecodeNpy(llvm::StringRef content, mlir::RankedTensorType type);
+llvm::Expected<hlo::Literal> DecodeNpy(llvm::StringRef content, mlir::TensorType wanted);
 
 std::string EncodeNpy(const hlo::Literal& array);
 

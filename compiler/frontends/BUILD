@@ -38,26 +38,40 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
-    name = "import",
+    name = "main_function",
     srcs = [
         "flatten_tuples.cc",
         "flatten_tuples.h",
-        "import.cc",
         "main_function.cc",
-        "main_function.h",
         "symbolic_shapes.cc",
         "symbolic_shapes.h",
     ],
+    hdrs = ["main_function.h"],
+    pch = "hlo",
+    deps = [
+        ":model",
+        ":text",
+        "//compiler/frontends/jax_export:calling_convention",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "import",
+    srcs = ["import.cc"],
     hdrs = ["import.h"],
     pch = "hlo",
     deps = [
+        ":main_function",
         ":model",
         ":model_file",
         ":text",
         "//compiler/frontends/jax_export",
-        "//compiler/frontends/jax_export:calling_convention",
         "//compiler/frontends/onnx",
         "//compiler/frontends/stablehlo",
+        "//compiler/frontends/tensorflow",
+        "//compiler/frontends/tensorflow:options",
         "//compiler/frontends/vhlo",
         "//compiler/frontends/xla",
         "//hlo/ir",
@@ -69,4 +83,14 @@ graphcc_cc_library(
     name = "model_file",
     hdrs = ["model_file.h"],
     deps = ["@toolchain//:mlir"],
+)
+
+graphcc_cc_library(
+    name = "wire_format",
+    srcs = ["wire_format.cc"],
+    hdrs = ["wire_format.h"],
+    deps = [
+        "@toolchain//:mlir",
+        "@toolchain//:protobuf",
+    ],
 )

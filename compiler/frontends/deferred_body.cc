@@ -1,5 +1,6 @@
 #include "compiler/frontends/deferred_body.h"
 
+#include <string>
 #include <utility>
 
 #include "mlir/IR/Builders.h"
@@ -15,11 +16,14 @@ llvm::SmallVector<mlir::Type> TypesOf(llvm::ArrayRef<Port> ports) {
 }
 
 llvm::SmallVector<mlir::DictionaryAttr> AttributesOf(llvm::ArrayRef<Port> ports, mlir::Builder b,
-                                                     bool with_dimensions) {
+                                                     bool are_inputs) {
   return llvm::map_to_vector(ports, [&](const Port& port) {
     mlir::NamedAttrList list;
     list.set(kNameAttribute, b.getStringAttr(port.name));
-    if (with_dimensions && !port.type.hasStaticShape()) {
+    if (are_inputs && port.paired_with) {
+      list.set(kDonationAttribute, b.getI32IntegerAttr(*port.paired_with));
+    }
+    if (are_inputs ? !port.type.hasStaticShape() : !port.OpenType().hasRank()) {
       list.set(kDimensionsAttribute,
                b.getStrArrayAttr(llvm::to_vector_of<llvm::StringRef>(port.dimensions)));
     }
@@ -36,15 +40,20 @@ void EraseUnusedOps(FuncOp main) {
 
 }  // namespace
 
-mlir::OwningOpRef<mlir::ModuleOp> PlaceholderModule(const Signature& signature,
-                                                    mlir::Location location) {
+mlir::OwningOpRef<mlir::ModuleOp> PlaceholderModule(Signature signature, mlir::Location location,
+                                                    llvm::ArrayRef<hlo::Literal> state) {
+  for (auto [i, value] : llvm::enumerate(state)) {
+    const std::string name = "graphcc.state" + std::to_string(i);
+    signature.inputs.push_back({name, value.type(), static_cast<int>(signature.outputs.size())});
+    signature.outputs.push_back({name, value.type()});
+  }
   mlir::OwningOpRef<mlir::ModuleOp> module = mlir::ModuleOp::create(location);
   auto b = mlir::OpBuilder::atBlockEnd(module->getBody());
   auto main =
       b.create<FuncOp>(location, kMainFunction,
                        b.getFunctionType(TypesOf(signature.inputs), TypesOf(signature.outputs)));
-  main.setAllArgAttrs(AttributesOf(signature.inputs, b, /*with_dimensions=*/true));
-  main.setAllResultAttrs(AttributesOf(signature.outputs, b, /*with_dimensions=*/false));
+  main.setAllArgAttrs(AttributesOf(signature.inputs, b, /*are_inputs=*/true));
+  main.setAllResultAttrs(AttributesOf(signature.outputs, b, /*are_inputs=*/false));
   b.setInsertionPointToEnd(main.addEntryBlock());
   auto placeholder = b.create<mlir::UnrealizedConversionCastOp>(location, main.getResultTypes(),
                                                                 main.getArguments());

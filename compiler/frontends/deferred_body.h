@@ -10,8 +10,9 @@
 
 namespace graphcc {
 
-mlir::OwningOpRef<mlir::ModuleOp> PlaceholderModule(const Signature& signature,
-                                                    mlir::Location location);
+// `state` is what the reader will put into Model::state.
+mlir::OwningOpRef<mlir::ModuleOp> PlaceholderModule(Signature signature, mlir::Location location,
+                                                    llvm::ArrayRef<hlo::Literal> state = {});
 
 // Replaces the placeholder, and gives the outputs their real types. The inputs must be static.
 mlir::LogicalResult BuildDeferredBody(Model& model, InputValues input_values);

@@ -1,14 +1,16 @@
 #pragma once
 
 #include "compiler/frontends/model.h"
+#include "compiler/frontends/tensorflow/options.h"
 #include "llvm/ADT/StringRef.h"
 #include "mlir/IR/MLIRContext.h"
 #include "mlir/Support/LLVM.h"
 
 namespace graphcc {
 
-// Reads the model at `path`, or on standard input if that is "-", in whichever format it has.
+// Reads the model at `path`, or on standard input if that is "-", in whichever format it has. A
+// folder is a SavedModel.
 mlir::FailureOr<Model> ImportModel(llvm::StringRef path, const Platform& platform,
-                                   mlir::MLIRContext& context);
+                                   const tf::Options& tensorflow, mlir::MLIRContext& context);
 
 }  // namespace graphcc

@@ -3,8 +3,17 @@
 namespace graphcc {
 namespace {
 
-Port MakePort(mlir::StringAttr name, mlir::Type type) {
-  return {.name = name.str(), .type = mlir::cast<mlir::RankedTensorType>(type)};
+Port MakePort(mlir::DictionaryAttr attributes, mlir::Type type) {
+  Port port = {.name = attributes.getAs<mlir::StringAttr>(kNameAttribute).str(),
+               .type = mlir::cast<mlir::RankedTensorType>(type)};
+  const auto dimensions = attributes.getAs<mlir::ArrayAttr>(kDimensionsAttribute);
+  if (dimensions && std::ssize(dimensions) == port.type.getRank() &&
+      llvm::all_of(dimensions, llvm::IsaPred<mlir::StringAttr>)) {
+    for (auto text : dimensions.getAsRange<mlir::StringAttr>()) {
+      port.dimensions.push_back(text.str());
+    }
+  }
+  return port;
 }
 
 }  // namespace
@@ -24,6 +33,11 @@ std::string Port::Describe() const {
   return text + "]";
 }
 
+mlir::TensorType Port::OpenType() const {
+  if (type.hasStaticShape() || !llvm::is_contained(dimensions, kAnyRank)) return type;
+  return mlir::UnrankedTensorType::get(type.getElementType());
+}
+
 mlir::func::FuncOp Model::MainFunction() const {
   return module.get().lookupSymbol<mlir::func::FuncOp>(kMainFunction);
 }
@@ -31,19 +45,14 @@ mlir::func::FuncOp Model::MainFunction() const {
 Signature Model::GetSignature() const {
   mlir::func::FuncOp main = MainFunction();
   Signature signature;
-  for (auto [i, type] : llvm::enumerate(main.getResultTypes())) {
-    signature.outputs.push_back(
-        MakePort(main.getResultAttrOfType<mlir::StringAttr>(i, kNameAttribute), type));
+  for (auto [i, type] : llvm::enumerate(main.getResultTypes().drop_back(state.size()))) {
+    signature.outputs.push_back(MakePort(main.getResultAttrDict(i), type));
   }
-  for (auto [i, type] : llvm::enumerate(main.getArgumentTypes())) {
-    Port input = MakePort(main.getArgAttrOfType<mlir::StringAttr>(i, kNameAttribute), type);
+  for (auto [i, type] : llvm::enumerate(main.getArgumentTypes().drop_back(state.size()))) {
+    Port input = MakePort(main.getArgAttrDict(i), type);
     if (auto output = main.getArgAttrOfType<mlir::IntegerAttr>(i, kDonationAttribute)) {
       input.paired_with = output.getInt();
       signature.outputs[output.getInt()].paired_with = i;
-    }
-    if (auto dimensions = main.getArgAttrOfType<mlir::ArrayAttr>(i, kDimensionsAttribute)) {
-      for (auto text : dimensions.getAsRange<mlir::StringAttr>())
-        input.dimensions.push_back(text.str());
     }
     signature.inputs.push_back(std::move(input));
   }

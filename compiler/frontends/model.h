@@ -30,6 +30,8 @@ inline constexpr llvm::StringLiteral kDonorAttribute = "jax.buffer_donor";
 // On an argument of the main function whose shape is symbolic: an array with a string for each
 // dimension, spelled as JAX does: "3", "batch", "2*b + 1", "floordiv(n, 2)". Empty where unknown.
 inline constexpr llvm::StringLiteral kDimensionsAttribute = "graphcc.dimensions";
+// The one dimension of a tensor whose rank is unknown, until its shape is fixed.
+inline constexpr llvm::StringLiteral kAnyRank = "...";
 
 // What chooses a path through a model that was exported for several platforms.
 struct Platform {
@@ -41,6 +43,8 @@ struct Platform {
 struct Port {
   // The type as messages show it, with the names of symbolic dimensions: "f32[2*b,?,3]".
   std::string Describe() const;
+  // What an array for it must fit: `type`, or a type without a rank.
+  mlir::TensorType OpenType() const;
 
   std::string name;  // Printable UTF-8, unique among the inputs or among the outputs.
   mlir::RankedTensorType type;
@@ -59,7 +63,8 @@ using InputValues = llvm::function_ref<mlir::FailureOr<hlo::Literal>(
     unsigned argument, llvm::function_ref<mlir::InFlightDiagnostic()> error)>;
 
 // Builds a model's graph, and gives its outputs. There is an input for each that the file declares,
-// with a static shape: an argument of the main function, or a constant.
+// with a static shape: an argument of the main function, or a constant. The model's state follows
+// the inputs, and its new values, of the same types, follow the outputs.
 using DeferredBody = std::function<mlir::FailureOr<llvm::SmallVector<mlir::Value>>(
     mlir::OpBuilder& builder, mlir::ValueRange inputs, InputValues input_values)>;
 
@@ -70,6 +75,9 @@ struct Model {
 
   mlir::OwningOpRef<mlir::ModuleOp> module;
   DeferredBody deferred_body;  // Set while the main function holds a placeholder.
+  // The initial values of what the model keeps from one call to the next. For each, the main
+  // function has a trailing argument that is donated to a trailing result. No signature has these.
+  std::vector<hlo::Literal> state;
 };
 
 }  // namespace graphcc

@@ -1,5 +1,6 @@
 #include "compiler/frontends/text.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -25,6 +26,12 @@ std::string Printable(llvm::StringRef text, size_t max_bytes) {
     }
   }
   return result;
+}
+
+bool IsText(llvm::StringRef content) {
+  return llvm::none_of(content.take_front(1024), [](unsigned char c) {
+    return c < ' ' && !llvm::isSpace(static_cast<char>(c));
+  });
 }
 
 llvm::StringRef WithoutByteOrderMark(llvm::StringRef text) {

@@ -14,6 +14,9 @@ namespace graphcc {
 // direction codes, and stray bytes. Past `max_bytes` it ends in "...".
 std::string Printable(llvm::StringRef text, size_t max_bytes);
 
+// Whether a file starts without control codes.
+bool IsText(llvm::StringRef content);
+
 llvm::StringRef WithoutByteOrderMark(llvm::StringRef text);
 
 // Counts from 1.

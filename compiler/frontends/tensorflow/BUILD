@@ -4,7 +4,10 @@ package(default_visibility = ["//compiler/frontends/tensorflow:__subpackages__"]
 
 graphcc_cc_library(
     name = "program",
-    hdrs = ["program.h"],
+    hdrs = [
+        "endpoints.h",
+        "program.h",
+    ],
     deps = [
         "//compiler/frontends/lowering",
         "@toolchain//:mlir",
@@ -22,11 +25,11 @@ graphcc_cc_library(
         "guard.h",
         "importer.cc",
         "order.cc",
-        "order.h",
         "survey.cc",
     ],
     hdrs = [
         "importer.h",
+        "order.h",
         "survey.h",
     ],
     pch = "hlo",
@@ -36,6 +39,58 @@ graphcc_cc_library(
         "//compiler/frontends/tensorflow/lowering",
         "//compiler/frontends/tensorflow/lowering:table",
         "//hlo/builder",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "options",
+    srcs = ["options.cc"],
+    hdrs = ["options.h"],
+    pch = "mlir",
+    visibility = [
+        "//compiler:__subpackages__",
+        "//tools:__subpackages__",
+    ],
+    deps = [
+        "//compiler/frontends:model",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "tensorflow",
+    srcs = [
+        "choose.cc",
+        "choose.h",
+        "outputs.cc",
+        "outputs.h",
+        "reader.cc",
+        "restore.cc",
+        "restore.h",
+        "signature.cc",
+        "signature.h",
+        "variables.cc",
+        "variables.h",
+    ],
+    hdrs = ["reader.h"],
+    pch = "hlo",
+    visibility = [
+        "//compiler:__subpackages__",
+        "//tools:__subpackages__",
+    ],
+    deps = [
+        ":importer",
+        ":options",
+        ":program",
+        "//compiler/frontends:deferred_body",
+        "//compiler/frontends:model",
+        "//compiler/frontends:model_file",
+        "//compiler/frontends/tensorflow/files",
+        "//compiler/frontends/tensorflow/lowering",
+        "//compiler/frontends/tensorflow/lowering:table",
+        "//hlo/ir",
+        "//hlo/literal",
         "@toolchain//:mlir",
     ],
 )

@@ -30,8 +30,17 @@ struct TensorName {
 //
 // An empty list, a list of shapes, a shape of unknown rank, and a name that starts with '_' are
 // left out. A tensor is a Literal: a scalar if one value fills it, with its shape under NAME.shape.
+// A tensor of strings has them under NAME.strings instead.
 struct Node {
   std::string Describe() const { return "node '" + name + "' (" + op + ")"; }
+  bool IsVariable() const { return op == "VarHandleOp" || op == "VariableV2" || op == "Variable"; }
+
+  // Null if the attribute is absent, or of another kind.
+  template <typename T>
+  const T* Find(llvm::StringRef attribute) const {
+    const auto found = attributes.find(attribute);
+    return found == attributes.end() ? nullptr : std::get_if<T>(&found->second);
+  }
 
   std::string name;
   std::string op;

@@ -80,6 +80,7 @@ graphcc_cc_library(
         ":text",
         "//compiler/frontends:model",
         "//compiler/frontends:text",
+        "//compiler/frontends:wire_format",
         "//hlo/analysis:unsupported_ops",
         "//hlo/ir",
         "//hlo/ir:plan",

@@ -1,15 +1,13 @@
 #include "compiler/frontends/xla/reader.h"
 
-#include <algorithm>
 #include <climits>
-#include <cstdint>
 
 #include "compiler/frontends/text.h"
+#include "compiler/frontends/wire_format.h"
 #include "compiler/frontends/xla/hlo.pb.h"
 #include "compiler/frontends/xla/importer.h"
 #include "compiler/frontends/xla/text/parser.h"
 #include "compiler/frontends/xla/text/scanner.h"
-#include "google/protobuf/io/coded_stream.h"
 #include "llvm/ADT/StringExtras.h"
 #include "mlir/IR/Diagnostics.h"
 
@@ -17,21 +15,6 @@ namespace graphcc {
 namespace {
 
 constexpr int kModuleOfHloProto = 1;
-
-// The first field `number` of a message, or as much of it as a truncated file has. It must hold
-// bytes or a message, and so must the fields before it.
-llvm::StringRef FindField(llvm::StringRef message, uint32_t number) {
-  constexpr uint32_t kLengthDelimited = 2;
-  google::protobuf::io::CodedInputStream stream(message.bytes_begin(),
-                                                std::min<size_t>(message.size(), INT_MAX));
-  int size = 0;
-  for (uint32_t tag = stream.ReadTag(); tag % 8 == kLengthDelimited; tag = stream.ReadTag()) {
-    if (!stream.ReadVarintSizeAsInt(&size)) break;
-    if (tag / 8 == number) return message.substr(stream.CurrentPosition(), size);
-    if (!stream.Skip(size)) break;
-  }
-  return {};
-}
 
 // Protobuf has no magic bytes, so we look for the first instruction's opcode.
 bool IsModuleProto(llvm::StringRef content) {

@@ -86,10 +86,7 @@ FailureOr<hlo::Dims> Site::KnownShape(size_t input) const {
 FailureOr<Value> Site::Read(size_t input) const {
   const Value content = *importer.CellOf(inputs[input]);
   if (mlir::isa<mlir::RankedTensorType>(content.getType())) return content;
-  mlir::InFlightDiagnostic error = Error();
-  error << "reads a variable that has no value";
-  error.attachNote() << "freeze the graph, or list the variable in the file for --config";
-  return error;
+  return Error() << "reads a variable that has no value";
 }
 
 mlir::LogicalResult Site::Write(size_t input, Value value) const {

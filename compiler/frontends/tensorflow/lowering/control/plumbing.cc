@@ -30,7 +30,7 @@ Lowered LowerConst(const Site& site) {
 Lowered LowerPlaceholder(const Site& site) {
   mlir::InFlightDiagnostic error = site.Error();
   error << "is needed, but is not among the inputs";
-  error.attachNote() << "name it in --input, or add a feed for it to the file for --config";
+  error.attachNote() << "name it in --feed, or add a feed for it to the file for --config";
   return error;
 }
 

@@ -1,0 +1,43 @@
+load("//build_tools:cc.bzl", "graphcc_cc_library")
+load("//build_tools:proto.bzl", "proto_cc_library")
+
+package(default_visibility = ["//visibility:private"])
+
+proto_cc_library(
+    name = "proto",
+    src = "tensorflow.proto",
+)
+
+# Protobuf's headers are slow to compile, and none leaves this package.
+graphcc_cc_library(
+    name = "files",
+    srcs = [
+        "checkpoint.cc",
+        "graph.cc",
+        "graph.h",
+        "saved_graph.cc",
+        "sorted_table.cc",
+        "sorted_table.h",
+        "tensors.cc",
+        "tensors.h",
+    ],
+    hdrs = [
+        "checkpoint.h",
+        "saved_graph.h",
+    ],
+    pch = "hlo",
+    visibility = ["//compiler/frontends/tensorflow:__pkg__"],
+    deps = [
+        ":proto",
+        "//compiler/frontends:text",
+        "//compiler/frontends:wire_format",
+        "//compiler/frontends/tensorflow:program",
+        "//compiler/frontends/tensorflow/lowering",
+        "//hlo/ir",
+        "//hlo/literal",
+        "//hlo/literal:rearrange",
+        "@toolchain//:abseil",
+        "@toolchain//:mlir",
+        "@toolchain//:protobuf",
+    ],
+)

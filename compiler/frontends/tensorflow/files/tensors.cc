@@ -1,0 +1,107 @@
+#include "compiler/frontends/tensorflow/files/tensors.h"
+
+#include <utility>
+
+#include "compiler/frontends/tensorflow/files/saved_graph.h"
+#include "compiler/frontends/tensorflow/lowering/site.h"
+#include "hlo/ir/types.h"
+
+namespace graphcc::tf {
+namespace {
+
+using hlo::Literal;
+using llvm::createStringError;
+using llvm::Expected;
+using llvm::Twine;
+
+// Of a tensor with a short list of values, whose file does not bound its size.
+constexpr int64_t kMaxFilledBytes = int64_t{4} << 30;
+
+// What `tensor_content` would hold for the values that the tensor lists.
+std::string ListedBytes(const proto::Tensor& tensor, mlir::Type element) {
+  const auto low_bytes = [&](const auto& words) {
+    const size_t size = hlo::ElementBytes(hlo::ComponentType(element));
+    std::string bytes;
+    for (const auto& word : words) bytes.append(reinterpret_cast<const char*>(&word), size);
+    return bytes;
+  };
+  const bool is_complex = mlir::isa<mlir::ComplexType>(element);
+  const mlir::Type part = hlo::ComponentType(element);
+  if (part.isF32()) return low_bytes(is_complex ? tensor.scomplex_val() : tensor.float_val());
+  if (part.isF64()) return low_bytes(is_complex ? tensor.dcomplex_val() : tensor.double_val());
+  if (part.isF16() || part.isBF16()) return low_bytes(tensor.half_val());
+  if (part.isFloat()) return tensor.float8_val();
+  if (part.isInteger(1)) return low_bytes(tensor.bool_val());
+  if (part.isUnsignedInteger(32)) return low_bytes(tensor.uint32_val());
+  if (part.isUnsignedInteger(64)) return low_bytes(tensor.uint64_val());
+  return part.isInteger(64) ? low_bytes(tensor.int64_val()) : low_bytes(tensor.int_val());
+}
+
+Expected<Literal> Own(mlir::RankedTensorType type, std::string bytes) {
+  const auto owner = std::make_shared<std::string>(std::move(bytes));
+  return ReadElements(type, *owner, owner);
+}
+
+}  // namespace
+
+std::string DataTypeName(int64_t code) {
+  const std::string& name = proto::DataType_Name(static_cast<int>(code));
+  return name.empty() ? "number " + std::to_string(code) : name;
+}
+
+std::optional<hlo::Dims> ReadShape(const proto::Shape& shape) {
+  if (shape.unknown_rank()) return std::nullopt;
+  hlo::Dims sizes;
+  for (const proto::Shape::Dim& dimension : shape.dim()) sizes.push_back(dimension.size());
+  return sizes;
+}
+
+Expected<mlir::RankedTensorType> ReadType(int64_t code, const proto::Shape& shape,
+                                          mlir::MLIRContext& context) {
+  const mlir::Type element = ElementTypeForCode(code, context);
+  if (!element) {
+    return createStringError("has the type " + DataTypeName(code) + ", which is not supported");
+  }
+  const std::optional<hlo::Dims> sizes = ReadShape(shape);
+  if (!sizes) return createStringError("has no rank");
+  if (IsSupportedShape(*sizes)) return mlir::RankedTensorType::get(*sizes, element);
+  return createStringError("has the shape " + FormatInts(*sizes) + ", which is not supported");
+}
+
+Expected<Literal> ReadElements(mlir::RankedTensorType type, llvm::StringRef bytes,
+                               std::shared_ptr<const void> owner) {
+  if (std::ssize(bytes) != hlo::ByteSize(type)) {
+    return createStringError("has " + Twine(bytes.size()) + " bytes of data, but " +
+                             hlo::FormatType(type) + " needs " + Twine(hlo::ByteSize(type)));
+  }
+  if (!type.getElementType().isInteger(1)) {
+    return Literal(type, {bytes.data(), bytes.size()}, std::move(owner));
+  }
+  hlo::MutableLiteral booleans(type);
+  llvm::transform(bytes, booleans.bytes().begin(), [](char byte) { return byte != 0; });
+  return std::move(booleans).Finish();
+}
+
+// A list that is too short repeats its last value, and an empty one stands for zeros.
+Expected<Literal> TakeTensor(proto::Tensor& tensor, mlir::MLIRContext& context) {
+  Expected<mlir::RankedTensorType> type = ReadType(tensor.dtype(), tensor.tensor_shape(), context);
+  if (!type) return type.takeError();
+  if (!tensor.tensor_content().empty()) {
+    return Own(*type, std::move(*tensor.mutable_tensor_content()));
+  }
+  const size_t width = hlo::ElementBytes(type->getElementType());
+  const size_t needed = hlo::ByteSize(*type);
+  std::string bytes = ListedBytes(tensor, type->getElementType());
+  if (bytes.size() % width != 0) return createStringError("ends in half a complex number");
+  if (bytes.empty()) bytes.resize(width);
+  if (bytes.size() == width && needed > 0) return Own(type->clone(hlo::Dims()), std::move(bytes));
+  if (needed > kMaxFilledBytes) {
+    return createStringError("is too large to be filled in: " + hlo::FormatType(*type));
+  }
+  const size_t listed = bytes.size();
+  bytes.resize(needed);
+  for (size_t i = listed; i < needed; ++i) bytes[i] = bytes[i - width];
+  return Own(*type, std::move(bytes));
+}
+
+}  // namespace graphcc::tf

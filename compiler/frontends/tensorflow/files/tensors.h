@@ -1,0 +1,32 @@
+// Shapes and tensors, from the forms that TensorFlow stores them in.
+
+#pragma once
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+
+#include "compiler/frontends/tensorflow/files/tensorflow.pb.h"
+#include "hlo/ir/dims.h"
+#include "hlo/literal/literal.h"
+#include "llvm/Support/Error.h"
+
+namespace graphcc::tf {
+
+// Nothing if the rank is unknown.
+std::optional<hlo::Dims> ReadShape(const proto::Shape& shape);
+
+// The errors of these complete a sentence about the tensor, such as "The value ...".
+
+llvm::Expected<mlir::RankedTensorType> ReadType(int64_t code, const proto::Shape& shape,
+                                                mlir::MLIRContext& context);
+
+// Shares `bytes`, which `owner` keeps alive.
+llvm::Expected<hlo::Literal> ReadElements(mlir::RankedTensorType type, llvm::StringRef bytes,
+                                          std::shared_ptr<const void> owner);
+
+// Takes the data out of `tensor`. If one value fills it, the result is that scalar.
+llvm::Expected<hlo::Literal> TakeTensor(proto::Tensor& tensor, mlir::MLIRContext& context);
+
+}  // namespace graphcc::tf
