@@ -17,6 +17,7 @@
 #include "backends/cpu/target.h"
 #include "compiler/diagnostics.h"
 #include "compiler/interface/exports.h"
+#include "compiler/interface/state.h"
 #include "compiler/pipeline.h"
 #include "compiler/saved_module.h"
 #include "llvm/IR/Verifier.h"
@@ -115,6 +116,7 @@ class Compiler {
       emit_options.parallelism =
           options_.all_parallel ? cpu::Parallelism::kEverywhere : cpu::Parallelism::kWhereFaster;
     }
+    interface_.state = LayOutState(model_.state, weights_);
     return PlanEach([&](Variant& variant) {
       variant.program = cpu::EmitProgram(*model_.module, variant.target, emit_options, weights_);
       const codegen::Program& program = variant.program;

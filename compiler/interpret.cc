@@ -9,7 +9,11 @@ mlir::FailureOr<std::vector<hlo::Literal>> Interpret(Model model,
                                                      llvm::ArrayRef<hlo::Literal> inputs,
                                                      bool verify) {
   if (failed(ExpandToCore(*model.module, verify))) return mlir::failure();
-  return hlo::Evaluate(model.MainFunction(), inputs);
+  std::vector<hlo::Literal> arguments = inputs;
+  llvm::append_range(arguments, model.state);
+  auto results = hlo::Evaluate(model.MainFunction(), arguments);
+  if (succeeded(results)) results->resize(results->size() - model.state.size());
+  return results;
 }
 
 }  // namespace graphcc

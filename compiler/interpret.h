@@ -8,7 +8,8 @@
 
 namespace graphcc {
 
-// Evaluates the model's core ops, with no optimisation: a second opinion on compiled code.
+// Evaluates the model's core ops, with no optimisation: a second opinion on compiled code. Any
+// state has its initial value.
 mlir::FailureOr<std::vector<hlo::Literal>> Interpret(Model model,
                                                      llvm::ArrayRef<hlo::Literal> inputs,
                                                      bool verify);

@@ -40,9 +40,10 @@ void PrintSummary(const Request& request, const Interface& interface) {
   const Arguments& arguments = request.arguments;
   bool native = arguments.cpu == "native" || (arguments.cpu.empty() && arguments.target.empty());
   llvm::outs() << llvm::formatv(
-      "wrote {0} and {1} for {2}{3}: weights {4}, workspace {5}\n", arguments.output,
+      "wrote {0} and {1} for {2}{3}: weights {4}, workspace {5}{6}\n", arguments.output,
       request.header_path, interface.target, native ? " (native: this host's processor)" : "",
-      FormatBytes(interface.weight_bytes), FormatBytes(interface.workspace_bytes));
+      FormatBytes(interface.weight_bytes), FormatBytes(interface.workspace_bytes),
+      interface.state.bytes > 0 ? ", state " + FormatBytes(interface.state.bytes) : "");
 }
 
 void PrintLatency(const Latency& latency) {
@@ -73,6 +74,10 @@ void PrintModel(const Model& model) {
   Signature signature = model.GetSignature();
   PrintPorts("inputs", signature.inputs, signature.outputs);
   PrintPorts("outputs", signature.outputs, signature.inputs);
+  if (!model.state.empty()) llvm::outs() << "state:\n";
+  for (auto [i, value] : llvm::enumerate(model.state)) {
+    llvm::outs() << llvm::formatv("{0,6}  {1}\n", i, Port{.type = value.type()}.Describe());
+  }
   llvm::outs().flush();
   if (model.deferred_body) return;
 
@@ -90,6 +95,9 @@ void PrintMemory(const Interface& interface) {
   llvm::outs() << "memory, for " << interface.target << ":\n"
                << "  weights    " << FormatBytes(interface.weight_bytes) << "\n"
                << "  workspace  " << FormatBytes(interface.workspace_bytes) << "\n";
+  if (interface.state.bytes > 0) {
+    llvm::outs() << "  state      " << FormatBytes(interface.state.bytes) << "\n";
+  }
 }
 
 }  // namespace graphcc

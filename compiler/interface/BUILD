@@ -49,6 +49,20 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
+    name = "state",
+    srcs = ["state.cc"],
+    hdrs = ["state.h"],
+    pch = "mlir",
+    visibility = ["//compiler:__pkg__"],
+    deps = [
+        ":interface",
+        "//backends/common:program",
+        "//backends/common:weight_layout",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
     name = "exports",
     srcs = ["exports.cc"],
     hdrs = ["exports.h"],
@@ -56,6 +70,7 @@ graphcc_cc_library(
     visibility = ["//compiler:__pkg__"],
     deps = [
         ":interface",
+        ":state",
         "//backends/common:program",
         "//backends/common/llvm:weights",
         "//backends/cpu:requirements",

@@ -12,6 +12,7 @@
 #include "backends/common/llvm/weights.h"
 #include "backends/common/program.h"
 #include "compiler/element_types.h"
+#include "compiler/interface/state.h"
 #include "hlo/literal/literal.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -36,18 +37,26 @@ class Exporter {
     Constant* weights = codegen::DeclareWeights(module_);
     Constant* signature = SignatureTable();
     Constant* workspace = builder_.getInt64(interface_.workspace_bytes);
+    Constant* state = builder_.getInt64(interface_.state.bytes);
+    Constant* initialize = StateInitializer(weights);
     Constant* alignment = builder_.getInt64(codegen::kBufferAlignment);
     Constant* is_parallel = builder_.getInt32(interface_.is_parallel);
     Constant* choose = VariantChooser();
 
-    Constant* execute = ExportExecute({signature, program, weights, workspace, alignment}, choose);
+    Constant* execute =
+        ExportExecute({signature, program, weights, workspace, state, alignment}, choose);
     Constant* status_message = Export("status_message", "GraphccStatusMessage");
     Constant* invoke = ExportIfInstances("invoke", "GraphccInvoke", {signature, program, weights});
-    Constant* create = ExportIfInstances(
-        "create", "GraphccCreate",
-        {workspace, builder_.getInt64(interface_.scratch_bytes), is_parallel, choose});
+    Constant* create = ExportIfInstances("create", "GraphccCreate",
+                                         {workspace, builder_.getInt64(interface_.scratch_bytes),
+                                          state, initialize, is_parallel, choose});
     Constant* destroy = ExportIfInstances("destroy", "GraphccDestroy", {is_parallel});
     Constant* error = ExportIfInstances("error", "GraphccError");
+    const bool has_state = interface_.state.bytes > 0;
+    Constant* initialize_state = has_state ? Export("initialize_state", "GraphccInitializeState",
+                                                    {initialize, state, alignment})
+                                           : Null();
+    Constant* reset = has_state ? ExportIfInstances("reset", "GraphccReset", {initialize}) : Null();
     // A struct of pointers is laid out as an array of them is.
     if (auto* function = llvm::dyn_cast<llvm::Function>(invoke)) {
       llvm::GlobalAlias::create(ClaimSymbol("run"), function);
@@ -55,9 +64,10 @@ class Exporter {
 
     Constant* entry = Struct({builder_.getInt32(codegen::kBufferAlignment), workspace,
                               String(kMainFunction), signature, execute, invoke});
-    Constant* model =
-        Struct({builder_.getInt32(kTableVersion), String(interface_.name), builder_.getInt32(1),
-                Pointers({entry}), status_message, create, destroy, error});
+    Constant* model = Struct(
+        {builder_.getInt32(kTableVersion), String(interface_.name), builder_.getInt32(1),
+         Pointers({entry}), status_message, create, destroy, error, state,
+         builder_.getInt32(has_state ? codegen::kBufferAlignment : 0), initialize_state, reset});
     Export("model", "GraphccModel", {model});
   }
 
@@ -125,20 +135,38 @@ class Exporter {
     return function;
   }
 
-  // The runtime's Entry: it takes a variant's number, and then the arguments of its entry function.
+  // The runtime's InitializeState.
+  Constant* StateInitializer(Constant* weights) {
+    llvm::Function* function = StartFunction(
+        llvm::FunctionType::get(builder_.getVoidTy(), {builder_.getPtrTy()}, /*isVarArg=*/false),
+        "initialize");
+    EmitInitialState(builder_, interface_.state, function->getArg(0), weights);
+    builder_.CreateRetVoid();
+    return function;
+  }
+
+  // The runtime's Entry: it takes a variant's number, the state, and then the arguments of the
+  // variant's entry function.
   Constant* SwitchOnVariant() {
-    llvm::SmallVector<llvm::Type*> parameters = {builder_.getInt32Ty()};
+    llvm::SmallVector<llvm::Type*> parameters = {builder_.getInt32Ty(), builder_.getPtrTy()};
     llvm::append_range(parameters, variants_.front().entry->getFunctionType()->params());
     llvm::Function* function = StartFunction(
         llvm::FunctionType::get(builder_.getVoidTy(), parameters, /*isVarArg=*/false), "run");
     function->addFnAttr(llvm::Attribute::AlwaysInline);
-    const llvm::SmallVector<llvm::Value*> arguments(llvm::make_pointer_range(function->args()));
-    llvm::SwitchInst* choice = builder_.CreateSwitch(arguments.front(), /*Dest=*/nullptr);
+    llvm::SmallVector<llvm::Value*> arguments(
+        llvm::make_pointer_range(llvm::drop_begin(function->args(), 2)));
+    const auto append_state = [&](llvm::Value*& buffers, llvm::ArrayRef<Port> ports) {
+      buffers = AppendStatePointers(builder_, interface_.state, function->getArg(1), buffers,
+                                    ports.size());
+    };
+    append_state(arguments[0], interface_.signature.inputs);
+    append_state(arguments[1], interface_.signature.outputs);
+    llvm::SwitchInst* choice = builder_.CreateSwitch(function->getArg(0), /*Dest=*/nullptr);
     for (auto [i, variant] : llvm::enumerate(variants_)) {
       builder_.SetInsertPoint(llvm::BasicBlock::Create(module_.getContext(), "", function));
       if (i == 0) choice->setDefaultDest(builder_.GetInsertBlock());
       choice->addCase(builder_.getInt32(i), builder_.GetInsertBlock());
-      builder_.CreateCall(variant.entry, llvm::ArrayRef(arguments).drop_front());
+      builder_.CreateCall(variant.entry, arguments);
       builder_.CreateRetVoid();
     }
     return function;

@@ -43,6 +43,17 @@ int $_invoke($_instance* instance, const void* const* inputs, void* const* outpu
 const char* $_error(const $_instance* instance);
 )";
 
+constexpr llvm::StringLiteral kStateFunction = R"(
+/* Gives the memory at `context->state` the model's initial state. Do this before the first call of
+   $_execute, which reads and updates that memory. Its bytes may be saved and copied. */
+int $_initialize_state(const graphcc_context* context);
+)";
+
+constexpr llvm::StringLiteral kResetFunction = R"(
+/* Each instance has its own state. This puts it back to what $_create made it. */
+int $_reset($_instance* instance);
+)";
+
 constexpr llvm::StringLiteral kClosing = R"(
 /* Runs the model in the caller's workspace. It needs no instance, and is reentrant. */
 int $_execute(const graphcc_context* context, const void* const* inputs, void* const* outputs);
@@ -109,6 +120,7 @@ class HeaderWriter {
       WriteStruct(outputs_);
       Expand(kInstanceFunctions);
     }
+    if (interface_.state.bytes > 0) WriteState();
     Expand(kClosing);
   }
 
@@ -159,6 +171,14 @@ class HeaderWriter {
     Define("WORKSPACE_BYTES", interface_.workspace_bytes);
     Define("WORKSPACE_ALIGNMENT", codegen::kBufferAlignment);
     Define("STACK_BYTES", interface_.stack_bytes);
+  }
+
+  void WriteState() {
+    out_ << "\n/* The model has state: variables that keep their values from call to call. */\n";
+    Define("STATE_BYTES", interface_.state.bytes);
+    Define("STATE_ALIGNMENT", codegen::kBufferAlignment);
+    Expand(kStateFunction);
+    if (interface_.has_instances) Expand(kResetFunction);
   }
 
   void WriteStruct(const Side& side) {

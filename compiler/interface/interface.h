@@ -3,12 +3,25 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "compiler/frontends/model.h"
 
 namespace graphcc {
+
+// The one block of memory that holds what a model keeps from call to call.
+struct StateLayout {
+  struct Variable {
+    int64_t offset;
+    int64_t bytes;
+    std::optional<int64_t> weight_offset;  // Of its initial value, unless that is all zeros.
+  };
+
+  std::vector<Variable> variables;
+  int64_t bytes = 0;  // A multiple of the alignment. Zero for a model without state.
+};
 
 struct Interface {
   std::string name;    // The prefix of every symbol.
@@ -21,6 +34,7 @@ struct Interface {
   int64_t scratch_bytes = 0;  // What each further thread adds to the workspace.
   bool is_parallel = false;   // Whether any kernel can use more than one thread.
   int64_t stack_bytes = 0;
+  StateLayout state;
 };
 
 }  // namespace graphcc

@@ -26,8 +26,8 @@ constexpr llvm::StringLiteral kReservedWords =
     " far interface near small I IN B0 ";
 
 // Every macro of a generated header holds one of these.
-constexpr llvm::StringLiteral kMacroMarks[] = {"_INPUT_", "_OUTPUT_", "_WORKSPACE_", "_STACK_",
-                                               "_MODEL_"};
+constexpr llvm::StringLiteral kMacroMarks[] = {
+    "_INPUT_", "_OUTPUT_", "_WORKSPACE_", "_STACK_", "_MODEL_", "_STATE_BYTES", "_STATE_ALIGNMENT"};
 
 // The C library has its own timer_create, pthread_create, sem_destroy, aio_error, ...
 constexpr llvm::StringLiteral kLibraryPrefixes[] = {

@@ -3,6 +3,7 @@
 #ifndef GRAPHCC_TYPES_V1
 #define GRAPHCC_TYPES_V1
 #define GRAPHCC_TYPES_V1_1
+#define GRAPHCC_TYPES_V1_2
 
 #include <stddef.h>
 #include <stdint.h>
@@ -20,7 +21,8 @@ typedef enum graphcc_status {
   GRAPHCC_UNKNOWN_OPTION = 3, /* A field that is newer than the object is not zero. */
   GRAPHCC_BAD_WORKSPACE = 4,  /* The workspace is missing, too small or misaligned. */
   GRAPHCC_OUT_OF_MEMORY = 5,
-  GRAPHCC_UNSUPPORTED_CPU = 6 /* The processor lacks instructions that the object needs. */
+  GRAPHCC_UNSUPPORTED_CPU = 6, /* The processor lacks instructions that the object needs. */
+  GRAPHCC_BAD_STATE = 7        /* The model's state is missing, too small or misaligned. */
 } graphcc_status;
 
 /* Calls work(argument, i) once for each i below count, on any threads and in any order, and
@@ -44,7 +46,12 @@ typedef struct graphcc_context {
   uint32_t struct_size; /* sizeof(graphcc_context) */
   void* workspace;      /* Needs no initial contents, and holds nothing between calls. */
   uint64_t workspace_bytes;
+  void* state; /* What the model keeps from call to call, if it has NAME_STATE_BYTES. */
+  uint64_t state_bytes;
 } graphcc_context;
+
+/* The name that has all the fields above, whichever release's header came first. */
+typedef graphcc_context graphcc_context_v1_2;
 
 typedef enum graphcc_type {
   GRAPHCC_BOOL = 1,
@@ -115,6 +122,10 @@ typedef struct graphcc_model_table {
   int (*create)(const graphcc_options* options, void** instance);
   void (*destroy)(void* instance);
   const char* (*error)(const void* instance);
+  uint64_t state_bytes; /* For a model without state, this and the next three are zero. */
+  uint32_t state_alignment;
+  int (*initialize_state)(const graphcc_context* context);
+  int (*reset)(void* instance);
 } graphcc_model_table;
 
 /* NOLINTEND */
@@ -125,7 +136,7 @@ typedef struct graphcc_model_table {
 
 #endif /* GRAPHCC_TYPES_V1 */
 
-/* If an older header came first, these are what it lacked. Cast a pointer to pass the options. */
+/* If an older header came first, these are what it lacked. Cast a pointer to pass a struct. */
 #ifndef GRAPHCC_TYPES_V1_1
 #define GRAPHCC_TYPES_V1_1
 
@@ -142,3 +153,18 @@ typedef struct graphcc_options_v1_1 {
 } graphcc_options_v1_1;
 
 #endif /* GRAPHCC_TYPES_V1_1 */
+
+#ifndef GRAPHCC_TYPES_V1_2
+#define GRAPHCC_TYPES_V1_2
+
+#define GRAPHCC_BAD_STATE ((graphcc_status)7)
+
+typedef struct graphcc_context_v1_2 {
+  uint32_t struct_size;
+  void* workspace;
+  uint64_t workspace_bytes;
+  void* state;
+  uint64_t state_bytes;
+} graphcc_context_v1_2;
+
+#endif /* GRAPHCC_TYPES_V1_2 */

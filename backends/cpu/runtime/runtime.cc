@@ -23,11 +23,15 @@ namespace graphcc::cpu {
 using ChooseVariant = int32_t (*)();
 constexpr int32_t kNoVariant = -1;
 
-using Entry = void (*)(int32_t variant, const void* const* inputs, void* const* outputs,
-                       void* workspace, const void* weights, ThreadPool* pool);
+using Entry = void (*)(int32_t variant, void* state, const void* const* inputs,
+                       void* const* outputs, void* workspace, const void* weights,
+                       ThreadPool* pool);
 
-// The pool, the workspace and the further workers' scratch follow in the same allocation.
+using InitializeState = void (*)(void* state);
+
+// The pool, the state, the workspace and the further workers' scratch follow in one allocation.
 struct Instance {
+  void* state;
   void* workspace;
   ThreadPool* pool;  // Null for one thread.
   int32_t variant;
@@ -65,7 +69,7 @@ constexpr uint32_t kFirstContextSize =
 }
 
 template <typename Struct>
-int Read(const Struct* theirs, uint32_t first_size, Struct& ours) {
+[[gnu::always_inline]] int Read(const Struct* theirs, uint32_t first_size, Struct& ours) {
   ours = {};
   if (theirs == nullptr) return GRAPHCC_OK;
   uint32_t size = theirs->struct_size == 0 ? first_size : theirs->struct_size;
@@ -73,8 +77,17 @@ int Read(const Struct* theirs, uint32_t first_size, Struct& ours) {
     ours = *theirs;
     return GRAPHCC_OK;
   }
+  if (size == first_size) {
+    __builtin_memcpy(&ours, theirs, first_size);
+    return GRAPHCC_OK;
+  }
   return ReadResized(reinterpret_cast<const unsigned char*>(theirs), size,
                      reinterpret_cast<unsigned char*>(&ours), sizeof(Struct));
+}
+
+bool Suffices(const void* memory, uint64_t bytes, uint64_t needed_bytes, uint64_t alignment) {
+  const auto address = reinterpret_cast<uintptr_t>(memory);
+  return needed_bytes == 0 || (address != 0 && address % alignment == 0 && bytes >= needed_bytes);
 }
 
 // The first tensor that needs a buffer and has none, or null.
@@ -169,6 +182,8 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
       return "out of memory";
     case GRAPHCC_UNSUPPORTED_CPU:
       return "the processor lacks instructions that the model was compiled to use";
+    case GRAPHCC_BAD_STATE:
+      return "the model has state, and the context's is missing, too small or misaligned";
     default:
       return "unknown status";
   }
@@ -180,28 +195,40 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
 
 [[gnu::always_inline]] int GraphccExecute(const graphcc_signature* signature, Entry entry,
                                           const void* weights, uint64_t workspace_bytes,
-                                          uint64_t alignment, ChooseVariant choose,
-                                          const graphcc_context* given, const void* const* inputs,
-                                          void* const* outputs) {
+                                          uint64_t state_bytes, uint64_t alignment,
+                                          ChooseVariant choose, const graphcc_context* given,
+                                          const void* const* inputs, void* const* outputs) {
   graphcc_context context;
   if (int status = Read(given, kFirstContextSize, context)) return status;
-  auto address = reinterpret_cast<uintptr_t>(context.workspace);
-  if (workspace_bytes > 0 &&
-      (address == 0 || address % alignment != 0 || context.workspace_bytes < workspace_bytes)) {
+  if (!Suffices(context.workspace, context.workspace_bytes, workspace_bytes, alignment)) {
     return GRAPHCC_BAD_WORKSPACE;
   }
+  if (!Suffices(context.state, context.state_bytes, state_bytes, alignment))
+    return GRAPHCC_BAD_STATE;
   if (FindMissing(signature->inputs, signature->input_count, inputs) != nullptr ||
       FindMissing(signature->outputs, signature->output_count, outputs) != nullptr) {
     return GRAPHCC_NULL_POINTER;
   }
   const int32_t variant = choose();
   if (variant == kNoVariant) return GRAPHCC_UNSUPPORTED_CPU;
-  entry(variant, inputs, outputs, context.workspace, weights, /*pool=*/nullptr);
+  entry(variant, context.state, inputs, outputs, context.workspace, weights, /*pool=*/nullptr);
+  return GRAPHCC_OK;
+}
+
+[[gnu::always_inline]] int GraphccInitializeState(InitializeState initialize, uint64_t state_bytes,
+                                                  uint64_t alignment,
+                                                  const graphcc_context* given) {
+  graphcc_context context;
+  if (int status = Read(given, kFirstContextSize, context)) return status;
+  if (!Suffices(context.state, context.state_bytes, state_bytes, alignment))
+    return GRAPHCC_BAD_STATE;
+  initialize(context.state);
   return GRAPHCC_OK;
 }
 
 // `is_parallel` is a constant, so a model that has no use for threads gets none of their code.
 [[gnu::always_inline]] int GraphccCreate(uint64_t workspace_bytes, uint64_t scratch_bytes,
+                                         uint64_t state_bytes, InitializeState initialize,
                                          int32_t is_parallel, ChooseVariant choose,
                                          const graphcc_options* given, Instance** created) {
   if (created == nullptr) return GRAPHCC_NULL_POINTER;
@@ -214,14 +241,17 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
 
   const uint32_t workers = is_parallel != 0 ? CountWorkers(options) : 1;
   const size_t pool_bytes = workers > 1 ? ThreadPool::BytesFor(workers) : 0;
-  auto* instance = static_cast<Instance*>(malloc(sizeof(Instance) + kLineBytes + pool_bytes +
-                                                 workspace_bytes + (workers - 1) * scratch_bytes));
+  auto* instance =
+      static_cast<Instance*>(malloc(sizeof(Instance) + kLineBytes + pool_bytes + state_bytes +
+                                    workspace_bytes + (workers - 1) * scratch_bytes));
   if (instance == nullptr) return GRAPHCC_OUT_OF_MEMORY;
   char* rest = AlignUp(reinterpret_cast<char*>(instance + 1), kLineBytes);
-  instance->workspace = rest + pool_bytes;
+  instance->state = rest + pool_bytes;
+  instance->workspace = rest + pool_bytes + state_bytes;
   instance->pool = workers > 1 ? reinterpret_cast<ThreadPool*>(rest) : nullptr;
   instance->variant = variant;
   instance->error[0] = '\0';
+  initialize(instance->state);
   if (workers > 1) instance->pool->Start(workers, scratch_bytes, options);
   *created = instance;
   return GRAPHCC_OK;
@@ -238,7 +268,15 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
     return ReportMissing(*instance, "output", *missing);
   }
   instance->error[0] = '\0';
-  entry(instance->variant, inputs, outputs, instance->workspace, weights, instance->pool);
+  entry(instance->variant, instance->state, inputs, outputs, instance->workspace, weights,
+        instance->pool);
+  return GRAPHCC_OK;
+}
+
+[[gnu::always_inline]] int GraphccReset(InitializeState initialize, Instance* instance) {
+  if (instance == nullptr) return GRAPHCC_NULL_POINTER;
+  instance->error[0] = '\0';
+  initialize(instance->state);
   return GRAPHCC_OK;
 }
 
