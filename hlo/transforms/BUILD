@@ -22,7 +22,7 @@ graphcc_cc_library(
     srcs = ["inline_calls.cc"],
     hdrs = ["inline_calls.h"],
     pch = "hlo",
-    visibility = ["//compiler:__pkg__"],
+    visibility = ["//compiler:__subpackages__"],
     deps = [
         "//hlo/ir",
         "@toolchain//:mlir",
