@@ -158,7 +158,10 @@ graphcc_cc_library(
 graphcc_cc_library(
     name = "slices",
     srcs = ["slices.cc"],
-    hdrs = ["slices.h"],
+    hdrs = [
+        "slice_span.h",
+        "slices.h",
+    ],
     pch = "hlo",
     visibility = ["//visibility:public"],
     deps = [

@@ -2,12 +2,27 @@
 
 #include <algorithm>
 
+#include "hlo/builder/slice_span.h"
 #include "hlo/ir/dims.h"
 #include "hlo/ir/types.h"
 
 namespace graphcc::hlo {
 
 using mlir::Value;
+
+SliceSpan::SliceSpan(SliceRange range, int64_t size) {
+  const int64_t shift = range.step < 0 ? 1 : 0;
+  const auto bound = [&](int64_t index) {
+    return std::clamp(index < 0 ? index + size : index, -shift, size - shift);
+  };
+  const int64_t first = bound(range.start);
+  const int64_t length = range.step < 0 ? first - bound(range.stop) : bound(range.stop) - first;
+  const int64_t step = std::abs(std::clamp(range.step, -size - 1, size + 1));
+  reach = length <= 0 ? 0 : (length - 1) / step * step + 1;
+  start = range.step < 0 ? first + 1 - reach : first;
+  stride = reach > 1 ? step : 1;
+  is_reversed = range.step < 0 && reach > 1;
+}
 
 // A range that runs backwards takes the same elements forwards, and they are then reversed.
 Value StridedSlice(HloBuilder& b, Value x, llvm::ArrayRef<SliceRange> ranges) {
@@ -16,19 +31,11 @@ Value StridedSlice(HloBuilder& b, Value x, llvm::ArrayRef<SliceRange> ranges) {
   Dims strides;
   Dims reversed;
   for (const auto [d, range] : llvm::enumerate(ranges)) {
-    const int64_t size = ShapeOf(x)[d];
-    const int64_t shift = range.step < 0 ? 1 : 0;
-    const auto bound = [&](int64_t index) {
-      return std::clamp(index < 0 ? index + size : index, -shift, size - shift);
-    };
-    const int64_t start = bound(range.start);
-    const int64_t span = range.step < 0 ? start - bound(range.stop) : bound(range.stop) - start;
-    const int64_t stride = std::abs(std::clamp(range.step, -size - 1, size + 1));
-    const int64_t reach = span <= 0 ? 0 : (span - 1) / stride * stride + 1;
-    starts.push_back(range.step < 0 ? start + 1 - reach : start);
-    limits.push_back(starts.back() + reach);
-    strides.push_back(reach > 1 ? stride : 1);
-    if (range.step < 0 && reach > 1) reversed.push_back(static_cast<int64_t>(d));
+    const SliceSpan span(range, ShapeOf(x)[d]);
+    starts.push_back(span.start);
+    limits.push_back(span.start + span.reach);
+    strides.push_back(span.stride);
+    if (span.is_reversed) reversed.push_back(static_cast<int64_t>(d));
   }
   return b.Reverse(b.Slice(x, starts, limits, strides), reversed);
 }

@@ -11,6 +11,8 @@ graphcc_cc_library(
     visibility = ["//compiler/frontends/onnx:__pkg__"],
     deps = [
         "//compiler/frontends/lowering",
+        "//compiler/frontends/lowering/arrays",
+        "//compiler/frontends/lowering:formulas",
         "//hlo/builder",
         "//hlo/builder:broadcast",
         "//hlo/builder:contractions",
@@ -29,6 +31,7 @@ graphcc_cc_library(
         "//hlo/literal:rearrange",
         "//hlo/transforms/expand/expr",
         "//hlo/transforms/expand/linalg",
+        "//hlo/transforms/expand/math:complex_math",
         "@toolchain//:mlir",
     ],
 )

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <optional>
 
+#include "compiler/frontends/lowering/arrays/selections.h"
 #include "compiler/frontends/onnx/lowering/formulas.h"
 #include "compiler/frontends/onnx/lowering/table.h"
 
@@ -45,15 +46,7 @@ Lowered LowerGather(const Site& site) {
                                ShapeOf(x).drop_front(*axis + 1));
   const FailureOr<Value> indices = WrappedIndices(site, size);
   if (failed(indices) || failed(site.CheckShape(shape))) return mlir::failure();
-
-  // A run of known indices is a slice.
-  const std::optional<hlo::Literal> known = site.Find(site.inputs[1]);
-  Dims run = known ? IntsOf(*known) : Dims();
-  for (int64_t& index : run) index += index < 0 ? size : 0;
-  if (run.empty() || run != hlo::Sequence(run.front(), std::ssize(run))) {
-    return hlo::Take(site.b, x, *indices, *axis);
-  }
-  return site.b.Reshape(site.b.SliceInDim(x, *axis, run.front(), run.back() + 1), shape);
+  return TakeOrSlice(site, x, *indices, *axis);
 }
 
 struct ElementIndices {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <vector>
 
+#include "compiler/frontends/lowering/arrays/pieces.h"
 #include "compiler/frontends/lowering/trial.h"
-#include "compiler/frontends/onnx/lowering/pieces.h"
 #include "hlo/builder/slices.h"
 
 namespace graphcc::onnx {

@@ -2,7 +2,7 @@
 // tensors, and an empty optional is a token. An optional that has a value is that value. The ops
 // here read through them, so that they are left unused.
 
-#include "compiler/frontends/onnx/lowering/pieces.h"
+#include "compiler/frontends/lowering/arrays/pieces.h"
 #include "compiler/frontends/onnx/lowering/table.h"
 #include "hlo/builder/slices.h"
 
@@ -77,7 +77,7 @@ Lowered LowerSequenceInsert(const Site& site) {
 }
 
 Lowered LowerConcatFromSequence(const Site& site) {
-  const auto join = site.Flag("new_axis") ? Stack : Concatenate;
+  const auto join = site.Flag("new_axis") ? lowering::Stack : lowering::Concatenate;
   return join(site, ElementsOf(site.inputs[0]), site.Int("axis"));
 }
 

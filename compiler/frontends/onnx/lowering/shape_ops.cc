@@ -1,9 +1,9 @@
 // Ops that rearrange or repeat all the elements of their inputs.
 
-#include "compiler/frontends/onnx/lowering/pieces.h"
+#include "compiler/frontends/lowering/arrays/pieces.h"
+#include "compiler/frontends/lowering/arrays/rearrange.h"
 #include "compiler/frontends/onnx/lowering/table.h"
 #include "hlo/builder/broadcast.h"
-#include "hlo/builder/slices.h"
 
 namespace graphcc::onnx {
 namespace {
@@ -61,19 +61,9 @@ Lowered LowerFlatten(const Site& site) {
 }
 
 Lowered LowerSqueeze(const Site& site) {
-  const Value x = site.inputs[0];
-  FailureOr<Dims> axes = site.KnownInts(1, "axes");
-  if (succeeded(axes)) axes = site.Axes(*axes, RankOf(x));
+  const FailureOr<Dims> axes = site.KnownInts(1, "axes");
   if (failed(axes)) return mlir::failure();
-  Dims shape;
-  for (const auto [axis, size] : llvm::enumerate(ShapeOf(x))) {
-    if (axes->empty() ? size != 1 : !llvm::is_contained(*axes, axis)) {
-      shape.push_back(size);
-    } else if (size != 1) {
-      return site.Error() << "cannot remove axis " << axis << " of " << FormatType(x.getType());
-    }
-  }
-  return site.b.Reshape(x, shape);
+  return Squeeze(site, site.inputs[0], *axes);
 }
 
 Lowered LowerUnsqueeze(const Site& site) {
@@ -102,78 +92,32 @@ Lowered LowerExpand(const Site& site) {
   return hlo::BroadcastTo(site.b, x, *shape);
 }
 
-Lowered LowerTile(const Site& site) {
-  const Value x = site.inputs[0];
-  if (failed(site.CheckInputShape(1, RankOf(x)))) return mlir::failure();
-  const FailureOr<Dims> repeats = site.KnownInts(1);
-  if (failed(repeats)) return mlir::failure();
-  if (!IsSupportedShape(hlo::Join(ShapeOf(x), *repeats))) {
-    return site.Error() << "cannot repeat " << FormatType(x.getType()) << " "
-                        << FormatInts(*repeats) << " times";
-  }
-  return hlo::Tile(site.b, x, *repeats);
-}
+Lowered LowerRepeats(const Site& site) { return LowerTile(site); }
 
 Lowered LowerTranspose(const Site& site) {
   const Value x = site.inputs[0];
-  const Dims given = site.Ints("perm", hlo::Join(llvm::reverse(hlo::Sequence(0, RankOf(x)))));
-  if (std::ssize(given) != RankOf(x)) {
-    return site.Error() << "cannot permute " << FormatType(x.getType()) << " by "
-                        << FormatInts(given);
-  }
-  const FailureOr<Dims> permutation = site.Axes(given, RankOf(x));
-  if (failed(permutation)) return mlir::failure();
-  return site.b.Transpose(x, *permutation);
+  const Dims reversed = hlo::Join(llvm::reverse(hlo::Sequence(0, RankOf(x))));
+  return Transpose(site, x, site.Ints("perm", reversed));
 }
 
 Lowered LowerConcat(const Site& site) {
   return Concatenate(site, site.inputs, site.Int("axis", 1));
 }
 
-// An image in blocks has the axes [n, c, h, row in block, w, column in block]. This gives their
-// order when the blocks lie in the channels.
-FailureOr<Dims> DepthOrder(const Site& site) {
+template <auto kMove>
+Lowered LowerBlocks(const Site& site) {
   const FailureOr<size_t> mode = site.Has("mode") ? site.Choice("mode", {"DCR", "CRD"}) : size_t{0};
-  if (failed(mode) || failed(site.CheckRank(0, 4, 4))) return mlir::failure();
-  return *mode == 0 ? Dims{0, 3, 5, 1, 2, 4} : Dims{0, 1, 3, 5, 2, 4};
-}
-
-mlir::InFlightDiagnostic BlockError(const Site& site) {
-  return site.Error() << "cannot divide " << FormatType(site.inputs[0].getType())
-                      << " into blocks of " << site.Int("blocksize");
-}
-
-Lowered LowerDepthToSpace(const Site& site) {
-  hlo::HloBuilder& b = site.b;
-  const FailureOr<Dims> order = DepthOrder(site);
-  if (failed(order)) return mlir::failure();
-  const llvm::ArrayRef<int64_t> in = ShapeOf(site.inputs[0]);
-  const int64_t k = site.Int("blocksize");
-  if (k < 1 || k > in[1] / k || in[1] % (k * k) != 0) return BlockError(site);
-  const Dims blocks = {in[0], in[1] / (k * k), in[2], k, in[3], k};
-  const Value deep = b.Reshape(site.inputs[0], hlo::SelectDimensions(blocks, *order));
-  return b.Reshape(b.Transpose(deep, hlo::InversePermutation(*order)),
-                   {in[0], blocks[1], in[2] * k, in[3] * k});
-}
-
-Lowered LowerSpaceToDepth(const Site& site) {
-  hlo::HloBuilder& b = site.b;
-  const FailureOr<Dims> order = DepthOrder(site);
-  if (failed(order)) return mlir::failure();
-  const llvm::ArrayRef<int64_t> in = ShapeOf(site.inputs[0]);
-  const int64_t k = site.Int("blocksize");
-  if (k < 1 || k > std::min(in[2], in[3]) || in[2] % k != 0 || in[3] % k != 0)
-    return BlockError(site);
-  const Value blocks = b.Reshape(site.inputs[0], {in[0], in[1], in[2] / k, k, in[3] / k, k});
-  return b.Reshape(b.Transpose(blocks, *order), {in[0], in[1] * k * k, in[2] / k, in[3] / k});
+  if (failed(mode)) return mlir::failure();
+  return kMove(site, {site.Int("blocksize"), hlo::Channels::kFirst,
+                      *mode == 0 ? Dims{0, 3, 5, 1, 2, 4} : Dims{0, 1, 3, 5, 2, 4}});
 }
 
 constexpr Lowering kLowerings[] = {
-    {"Concat", LowerConcat},       {"DepthToSpace", LowerDepthToSpace},
+    {"Concat", LowerConcat},       {"DepthToSpace", LowerBlocks<lowering::DepthToSpace>},
     {"Dropout", LowerDropout},     {"Expand", LowerExpand},
     {"Flatten", LowerFlatten},     {"Identity", LowerIdentity},
-    {"Reshape", LowerReshape},     {"SpaceToDepth", LowerSpaceToDepth},
-    {"Squeeze", LowerSqueeze},     {.op = "Tile", .lower = LowerTile, .since = 6},
+    {"Reshape", LowerReshape},     {"SpaceToDepth", LowerBlocks<lowering::SpaceToDepth>},
+    {"Squeeze", LowerSqueeze},     {.op = "Tile", .lower = LowerRepeats, .since = 6},
     {"Transpose", LowerTranspose}, {"Unsqueeze", LowerUnsqueeze},
 };
 

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "compiler/frontends/onnx/lowering/pieces.h"
+#include "compiler/frontends/lowering/arrays/pieces.h"
 #include "compiler/frontends/onnx/lowering/table.h"
 #include "hlo/builder/edges.h"
 #include "hlo/builder/slices.h"

@@ -1,8 +1,8 @@
-#include "compiler/frontends/onnx/lowering/pieces.h"
+#include "compiler/frontends/lowering/arrays/pieces.h"
 
 #include "hlo/builder/slices.h"
 
-namespace graphcc::onnx {
+namespace graphcc::lowering {
 
 using mlir::FailureOr;
 using mlir::Value;
@@ -45,4 +45,4 @@ Lowered SplitBySizes(const Site& site, Value x, int64_t axis, llvm::ArrayRef<int
                       << " into " << FormatInts(sizes);
 }
 
-}  // namespace graphcc::onnx
+}  // namespace graphcc::lowering

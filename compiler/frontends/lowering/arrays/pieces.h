@@ -4,9 +4,9 @@
 
 #include <cstdint>
 
-#include "compiler/frontends/onnx/lowering/site.h"
+#include "compiler/frontends/lowering/site.h"
 
-namespace graphcc::onnx {
+namespace graphcc::lowering {
 
 // `axis` is as the model gives it.
 mlir::FailureOr<mlir::Value> Concatenate(const Site& site, mlir::ValueRange pieces, int64_t axis);
@@ -16,4 +16,4 @@ mlir::FailureOr<mlir::Value> Stack(const Site& site, mlir::ValueRange pieces, in
 // `axis` is in range.
 Lowered SplitBySizes(const Site& site, mlir::Value x, int64_t axis, llvm::ArrayRef<int64_t> sizes);
 
-}  // namespace graphcc::onnx
+}  // namespace graphcc::lowering
