@@ -31,7 +31,12 @@ graphcc_cc_library(
     pch = "hlo",
     deps = [
         ":lowering",
+        "//compiler/frontends/tensorflow/lowering/arrays",
+        "//compiler/frontends/tensorflow/lowering/call_module",
         "//compiler/frontends/tensorflow/lowering/control",
+        "//compiler/frontends/tensorflow/lowering/math",
+        "//compiler/frontends/tensorflow/lowering/networks",
+        "//compiler/frontends/tensorflow/lowering/state",
         "@toolchain//:mlir",
     ],
 )

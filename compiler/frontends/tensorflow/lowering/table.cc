@@ -1,6 +1,11 @@
 #include "compiler/frontends/tensorflow/lowering/table.h"
 
+#include "compiler/frontends/tensorflow/lowering/arrays/families.h"
+#include "compiler/frontends/tensorflow/lowering/call_module/families.h"
 #include "compiler/frontends/tensorflow/lowering/control/families.h"
+#include "compiler/frontends/tensorflow/lowering/math/families.h"
+#include "compiler/frontends/tensorflow/lowering/networks/families.h"
+#include "compiler/frontends/tensorflow/lowering/state/families.h"
 
 namespace graphcc::tf {
 namespace {
@@ -12,6 +17,46 @@ constexpr Family kFamilies[] = {
     ListLowerings,
     LoopLowerings,
     PlumbingLowerings,
+    // call_module/ and state/
+    CallModuleLowerings,
+    OptimizerLowerings,
+    VariableLowerings,
+    // math/
+    ActivationLowerings,
+    ArithmeticLowerings,
+    CastLowerings,
+    ComparisonLowerings,
+    ContractionLowerings,
+    FourierLowerings,
+    LinearAlgebraLowerings,
+    RandomLowerings,
+    RankingLowerings,
+    ReductionLowerings,
+    SpecialFunctionLowerings,
+    // arrays/
+    CountingLowerings,
+    DiagonalLowerings,
+    IndexingLowerings,
+    PaddingLowerings,
+    RearrangingLowerings,
+    SegmentLowerings,
+    SelectionLowerings,
+    ShapeLowerings,
+    SlicingLowerings,
+    SparseLowerings,
+
+    networks::BoxLowerings,
+    networks::ColorLowerings,
+    networks::ConvolutionLowerings,
+    networks::FakeQuantizationLowerings,
+    networks::FusedLayerLowerings,
+    networks::LossLowerings,
+    networks::NormalizationLowerings,
+    networks::PatchLowerings,
+    networks::PoolingLowerings,
+    networks::RecurrentLowerings,
+    networks::ResizeLowerings,
+    networks::SamplingLowerings,
 };
 
 }  // namespace
