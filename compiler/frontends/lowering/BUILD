@@ -2,8 +2,14 @@ load("//build_tools:cc.bzl", "graphcc_cc_library")
 
 graphcc_cc_library(
     name = "lowering",
-    srcs = glob(["*.cc"]),
-    hdrs = glob(["*.h"]),
+    srcs = glob(
+        ["*.cc"],
+        exclude = ["formulas.cc"],
+    ),
+    hdrs = glob(
+        ["*.h"],
+        exclude = ["formulas.h"],
+    ),
     pch = "hlo",
     visibility = ["//compiler/frontends:__subpackages__"],
     deps = [
@@ -13,6 +19,23 @@ graphcc_cc_library(
         "//hlo/literal",
         "//hlo/literal:convert",
         "//hlo/transforms/specialize",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "formulas",
+    srcs = ["formulas.cc"],
+    hdrs = ["formulas.h"],
+    pch = "hlo",
+    visibility = ["//compiler/frontends:__subpackages__"],
+    deps = [
+        ":lowering",
+        "//hlo/builder:broadcast",
+        "//hlo/builder:reductions",
+        "//hlo/ir",
+        "//hlo/transforms/expand/expr",
+        "//hlo/transforms/expand/math:complex_math",
         "@toolchain//:mlir",
     ],
 )

@@ -61,10 +61,7 @@ FailureOr<Expr> LeakyRelu(const Site& site, Expr x) {
   return Where(x < 0, site.Float("alpha") * x, x);
 }
 
-// log(1 + e^x), arranged so that e^x cannot overflow.
-FailureOr<Expr> Softplus(const Site&, Expr x) {
-  return Max(x, 0) + Apply<hlo::Log1pOp>(Apply<hlo::ExpOp>(-Abs(x)));
-}
+FailureOr<Expr> Softplus(const Site&, Expr x) { return lowering::Softplus(x); }
 
 FailureOr<Expr> Mish(const Site& site, Expr x) {
   return x * Apply<hlo::TanhOp>(*Softplus(site, x));

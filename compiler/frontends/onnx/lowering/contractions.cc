@@ -86,19 +86,16 @@ Lowered LowerGroupedMatMul(const Site& site) {
   return LikeInput(site, all.With(hlo::Take(site.b, all.value(), site.inputs[2], 1, 1)));
 }
 
-// The product of the pivots of an LU factorisation, with a sign for each exchange of rows.
 Lowered LowerDet(const Site& site) {
   if (failed(site.CheckRank(0, 2))) return mlir::failure();
   const Ints batch = hlo::ShapeOf(site.inputs[0]).drop_back(2);
   const int64_t n = hlo::ShapeOf(site.inputs[0]).back();
   if (failed(site.CheckInputShape(0, hlo::Join(batch, Dims{n, n})))) return mlir::failure();
   const int64_t count = hlo::Product(batch);
-  const auto [lu, pivots, info] =
-      hlo::linalg::Lu(Reshape(Widened(InputExpr(site, 0)), {count, n, n}));
-  const Expr diagonal = Slice(Reshape(lu, {count, 1, n * n}), 2, 0, n * n, n + 1);
-  const Expr factors = Where(pivots == Indices(pivots, 2), diagonal, -diagonal);
-  return LikeInput(site,
-                   Reshape(lu.With(hlo::ReduceProduct(site.b, factors.value(), {1, 2})), batch));
+  const Expr factors =
+      hlo::linalg::DeterminantFactors(Reshape(Widened(InputExpr(site, 0)), {count, n, n}));
+  const Expr product = factors.With(hlo::ReduceProduct(site.b, factors.value(), {1, 2}));
+  return LikeInput(site, Reshape(product, batch));
 }
 
 constexpr Lowering kRows[] = {

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <optional>
 #include <tuple>
 
 #include "compiler/frontends/onnx/lowering/formulas.h"
@@ -74,9 +73,7 @@ mlir::Type PowerType(mlir::Builder& b, Expr base, Expr exponent) {
 }
 
 Expr Power(const Site& site, Expr base, Expr exponent) {
-  // GELU's approximation has a cube, which PyTorch too computes as a product.
-  const std::optional<hlo::Literal> known = site.Find(site.inputs[1]);
-  if (known && FloatsOf(*known) == Floats{3}) {
+  if (lowering::IsCube(site, site.inputs[1])) {
     const Expr x = Widened(base);
     return Cast(x * x * x, base.element());
   }
@@ -87,11 +84,10 @@ Expr Power(const Site& site, Expr base, Expr exponent) {
 
 // With `fmod` the result has the sign of `x`, and otherwise that of `y`.
 Expr Modulo(const Site& site, Expr x, Expr y) {
-  const Expr remainder = x % y;
-  if (site.Flag("fmod") || hlo::IsUnsignedInteger(x.element())) return remainder;
-  const Expr zero = Where(y < 0, FullLike(y, -0.0), 0);
-  const Expr signs_differ = (remainder < 0) != (y < 0);
-  return Where(remainder == 0, zero, Where(signs_differ, remainder + y, remainder));
+  if (site.Flag("fmod")) return x % y;
+  const Expr remainder = lowering::FloorMod(x, y);
+  if (!hlo::IsFloat(x.element())) return remainder;
+  return Where(remainder == 0, Where(y < 0, FullLike(y, -0.0), 0), remainder);
 }
 
 Lowered LowerBitShift(const Site& site) {
@@ -103,15 +99,9 @@ Lowered LowerBitShift(const Site& site) {
              : Fold<hlo::ShiftRightLogicalOp>(site);
 }
 
-Lowered LowerAbs(const Site& site) {
-  const Expr x = InputExpr(site, 0);
-  return (hlo::IsUnsignedInteger(x.element()) ? x : Abs(x)).value();
-}
+Lowered LowerAbs(const Site& site) { return lowering::Magnitude(InputExpr(site, 0)).value(); }
 
-Lowered LowerSign(const Site& site) {
-  const Expr x = InputExpr(site, 0);
-  return (hlo::IsUnsignedInteger(x.element()) ? Min(x, 1) : Apply<hlo::SignOp>(x)).value();
-}
+Lowered LowerSign(const Site& site) { return lowering::Signum(InputExpr(site, 0)).value(); }
 
 Lowered LowerReciprocal(const Site& site) { return (1 / InputExpr(site, 0)).value(); }
 

@@ -2,42 +2,19 @@
 
 #pragma once
 
-#include <cstddef>
-
+#include "compiler/frontends/lowering/formulas.h"
 #include "compiler/frontends/onnx/lowering/site.h"
-#include "hlo/builder/reductions.h"
-#include "hlo/transforms/expand/expr/expr.h"
+#include "hlo/transforms/expand/math/primitives.h"
 
 namespace graphcc::onnx {
 
 using hlo::Expr;
-
-inline Expr InputExpr(const Site& site, size_t input) { return {site.b, site.inputs[input]}; }
-
-// An element-wise op that Expr has no function for.
-template <typename Op>
-Expr Apply(Expr x) {
-  return x.With(x.builder().create<Op>(x.value()));
-}
-
-// In at least f32, so that a formula rounds only once.
-inline Expr Widened(Expr x) { return x.With(hlo::AtLeastF32(x.builder(), x.value())); }
-
-// The same, and an integer as f64.
-inline Expr AsFloat(Expr x) {
-  return hlo::IsFloat(x.element()) ? Widened(x) : Cast(x, x.builder().getF64Type());
-}
-
-// A result in the element type of the node's first input.
-inline mlir::Value LikeInput(const Site& site, Expr result) {
-  return Cast(result, hlo::ElementTypeOf(site.inputs[0])).value();
-}
-
-// Inputs of the node in their common shape, as NumPy finds it.
-mlir::FailureOr<Values> BroadcastInputs(const Site& site, mlir::ValueRange inputs);
-
-// `x`, which stands for `input`, stretched to `shape`.
-mlir::FailureOr<mlir::Value> BroadcastInput(const Site& site, size_t input, mlir::Value x,
-                                            llvm::ArrayRef<int64_t> shape);
+using hlo::math::Apply;
+using lowering::AsFloat;
+using lowering::BroadcastInput;
+using lowering::BroadcastInputs;
+using lowering::InputExpr;
+using lowering::LikeInput;
+using lowering::Widened;
 
 }  // namespace graphcc::onnx

@@ -12,11 +12,17 @@ graphcc_cc_library(
         exclude = [
             "elimination.h",
             "expand_linalg.h",
+            "householder.h",
+            "jacobi.h",
+            "matrices.h",
         ],
     ),
     hdrs = [
         "elimination.h",
         "expand_linalg.h",
+        "householder.h",
+        "jacobi.h",
+        "matrices.h",
     ],
     pch = "hlo",
     visibility = [

@@ -177,6 +177,12 @@ Expr SolveTriangular(Expr a, Expr b, TriangularSystem system) {
 
 LuFactors Lu(Expr a) { return LuInBlocks(a, BlockSize(std::min(a.size(kRows), a.size(kColumns)))); }
 
+Expr DeterminantFactors(Expr a) {
+  const auto [lu, pivots, info] = Lu(a);
+  const Expr diagonal = Transposed(Diagonal(lu, a.size(kRows)));
+  return Where(pivots == Indices(pivots, kColumns), diagonal, -diagonal);
+}
+
 Expr PivotsToPermutation(Expr pivots, int64_t size) {
   Expr order = IntegerZeros(pivots, 1, size);
   order = order + Indices(order, kColumns);

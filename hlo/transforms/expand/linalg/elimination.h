@@ -33,6 +33,9 @@ struct LuFactors {
 };
 LuFactors Lu(Expr a);
 
+// A row whose product is the determinant: LU's pivots, negated for each exchange of rows.
+Expr DeterminantFactors(Expr a);
+
 // The order in which `pivots` leave `size` rows, as a row.
 Expr PivotsToPermutation(Expr pivots, int64_t size);
 

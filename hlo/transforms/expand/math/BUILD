@@ -10,7 +10,10 @@ graphcc_cc_library(
         "primitives.h",
     ],
     pch = "hlo",
-    visibility = ["//hlo/transforms:__subpackages__"],
+    visibility = [
+        "//compiler/frontends:__subpackages__",
+        "//hlo/transforms:__subpackages__",
+    ],
     deps = [
         "//hlo/transforms/expand/expr",
         "@toolchain//:mlir",

@@ -4,14 +4,8 @@ package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "rng",
-    srcs = glob(
-        [
-            "*.cc",
-            "*.h",
-        ],
-        exclude = ["expand_rng.h"],
-    ),
-    hdrs = ["expand_rng.h"],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     pch = "hlo",
     visibility = [
         "//compiler:__subpackages__",

@@ -83,15 +83,18 @@ Draw DrawThreefry(Expr key, Expr counter, llvm::ArrayRef<int64_t> shape, int wid
   return {Reshape(Resize(InterleaveHalves(words, dimension), dimension, size), shape), blocks};
 }
 
-Draw DrawPhilox(Expr key, Expr counter_low, Expr counter_high, llvm::ArrayRef<int64_t> shape,
-                int width) {
-  const int64_t word_count = llvm::divideCeilSigned(Product(shape), 64 / width);
-  const Expr index = Count(key, word_count);
+Expr PhiloxWords(Expr key, Expr counter_low, Expr counter_high, Expr index) {
   const Expr low = counter_low + (index >> 1);
   const auto [c0, c1] = SplitHalves(low);
   const auto [c2, c3] = SplitHalves(counter_high + ToUnsigned(low < counter_low, 64));
   const auto [x0, x1, x2, x3] = Philox(SplitHalves(key), {c0, c1, c2, c3});
-  Expr bits = Where((index & 1) == 0, JoinHalves({x0, x1}), JoinHalves({x2, x3}));
+  return Where((index & 1) == 0, JoinHalves({x0, x1}), JoinHalves({x2, x3}));
+}
+
+Draw DrawPhilox(Expr key, Expr counter_low, Expr counter_high, llvm::ArrayRef<int64_t> shape,
+                int width) {
+  const int64_t word_count = llvm::divideCeilSigned(Product(shape), 64 / width);
+  Expr bits = PhiloxWords(key, counter_low, counter_high, Count(key, word_count));
   if (width == 32) bits = Resize(InterleaveHalves(bits, 0), 0, Product(shape));
   return {Reshape(bits, shape), llvm::divideCeilSigned(word_count, 2)};
 }

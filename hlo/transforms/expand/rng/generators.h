@@ -28,4 +28,7 @@ Draw DrawThreefry(Expr key, Expr counter, llvm::ArrayRef<int64_t> shape, int wid
 Draw DrawPhilox(Expr key, Expr counter_low, Expr counter_high, llvm::ArrayRef<int64_t> shape,
                 int width);
 
+// The ui64 words at the ui64 positions `index` of Philox's stream, which has two in each block.
+Expr PhiloxWords(Expr key, Expr counter_low, Expr counter_high, Expr index);
+
 }  // namespace graphcc::hlo::rng
