@@ -57,37 +57,33 @@ struct Taps {
   std::vector<double> weights;
 };
 
-Taps TapsAt(llvm::ArrayRef<double> places, int64_t size, const ResizeFilter& filter) {
-  const int64_t length = std::ssize(places);
-  const auto count = static_cast<int64_t>(std::ceil(2 * filter.radius()));
-  Taps taps{count, std::vector<int64_t>(count * length), std::vector<double>(count * length)};
-  for (int64_t i = 0; i < length; ++i) {
-    const auto first = static_cast<int64_t>(std::floor(places[i] - filter.radius())) + 1;
-    double total = 0;
-    for (int64_t tap = 0; tap < count; ++tap) {
-      const int64_t source = first + tap;
-      const bool excluded = filter.exclude_outside && (source < 0 || source >= size);
-      const double weight =
-          excluded ? 0 : KernelAt(filter, static_cast<double>(source) - places[i]);
-      taps.sources[tap * length + i] = source;
-      taps.weights[tap * length + i] = weight;
-      total += weight;
+// A short blend repeats its last source, with no weight.
+Taps Tabulate(llvm::ArrayRef<Blend> blends) {
+  size_t count = 1;
+  for (const Blend& blend : blends) count = std::max(count, blend.size());
+  Taps taps{static_cast<int64_t>(count), {}, {}};
+  for (size_t tap = 0; tap < count; ++tap) {
+    for (const Blend& blend : blends) {
+      taps.sources.push_back(blend.empty() ? 0 : blend[std::min(tap, blend.size() - 1)].source);
+      taps.weights.push_back(tap < blend.size() ? blend[tap].weight : 0);
     }
-    if (total == 0) continue;
-    for (int64_t tap = 0; tap < count; ++tap) taps.weights[tap * length + i] /= total;
   }
   return taps;
+}
+
+// Element `i` of the result is weights[i] * x[i].
+Value Scale(HloBuilder& b, Value x, int64_t dimension, llvm::ArrayRef<double> weights) {
+  const Literal exact = Literal::Copy(
+      mlir::RankedTensorType::get({std::ssize(weights)}, b.getF64Type()),
+      {reinterpret_cast<const char*>(weights.data()), weights.size() * sizeof(double)});
+  const Value factors = CreateConstant(b, b.getLoc(), Convert(exact, ElementTypeOf(x)));
+  return b.Mul(x, b.Broadcast(factors, ShapeOf(x), dimension));
 }
 
 // Element `i` of the result is weights[i] * x[sources[i]].
 Value Weigh(HloBuilder& b, Value x, int64_t dimension, Ints sources,
             llvm::ArrayRef<double> weights) {
-  const Literal exact = Literal::Copy(
-      mlir::RankedTensorType::get({std::ssize(weights)}, b.getF64Type()),
-      {reinterpret_cast<const char*>(weights.data()), weights.size() * sizeof(double)});
-  const Value factors = CreateConstant(b, b.getLoc(), Convert(exact, ElementTypeOf(x)));
-  const Value picked = ResizeNearest(b, x, dimension, sources);
-  return b.Mul(picked, b.Broadcast(factors, ShapeOf(picked), dimension));
+  return Scale(b, ResizeNearest(b, x, dimension, sources), dimension, weights);
 }
 
 }  // namespace
@@ -111,10 +107,9 @@ Value ResizeNearest(HloBuilder& b, Value x, int64_t dimension, Ints sources) {
   return Take(b, x, b.IntVector(index, inside), dimension);
 }
 
-Value Interpolate(HloBuilder& b, Value x, int64_t dimension, llvm::ArrayRef<double> places,
-                  const ResizeFilter& filter) {
-  const int64_t length = std::ssize(places);
-  const Taps taps = TapsAt(places, ShapeOf(x)[dimension], filter);
+Value Resample(HloBuilder& b, Value x, int64_t dimension, llvm::ArrayRef<Blend> blends) {
+  const int64_t length = std::ssize(blends);
+  const Taps taps = Tabulate(blends);
   if (taps.count > kMaxUnrolledTaps) {
     const Dims shape = WithInserted(WithSize(ShapeOf(x), dimension, length), dimension, taps.count);
     return b.Sum(b.Reshape(Weigh(b, x, dimension, taps.sources, taps.weights), shape), dimension);
@@ -126,6 +121,44 @@ Value Interpolate(HloBuilder& b, Value x, int64_t dimension, llvm::ArrayRef<doub
     sum = sum ? b.Add(sum, term) : term;
   }
   return sum;
+}
+
+std::vector<Blend> BlendsAt(llvm::ArrayRef<double> places, int64_t size,
+                            const ResizeFilter& filter) {
+  const auto count = static_cast<int64_t>(std::ceil(2 * filter.radius()));
+  std::vector<Blend> blends(places.size());
+  for (auto [place, blend] : llvm::zip_equal(places, blends)) {
+    const auto first = static_cast<int64_t>(std::floor(place - filter.radius())) + 1;
+    double total = 0;
+    for (int64_t source = first; source < first + count; ++source) {
+      const bool excluded = filter.exclude_outside && (source < 0 || source >= size);
+      const double weight = excluded ? 0 : KernelAt(filter, static_cast<double>(source) - place);
+      blend.push_back({source, weight});
+      total += weight;
+    }
+    if (total == 0) continue;
+    for (WeightedSource& tap : blend) tap.weight /= total;
+  }
+  return blends;
+}
+
+Value Interpolate(HloBuilder& b, Value x, int64_t dimension, llvm::ArrayRef<double> places,
+                  const ResizeFilter& filter) {
+  return Resample(b, x, dimension, BlendsAt(places, ShapeOf(x)[dimension], filter));
+}
+
+Value Lerp(HloBuilder& b, Value x, int64_t dimension, llvm::ArrayRef<double> places) {
+  Dims below;
+  Dims above;
+  std::vector<double> fractions;
+  for (const double place : places) {
+    below.push_back(static_cast<int64_t>(std::floor(place)));
+    above.push_back(static_cast<int64_t>(std::ceil(place)));
+    fractions.push_back(place - std::floor(place));
+  }
+  const Value start = ResizeNearest(b, x, dimension, below);
+  const Value rise = b.Sub(ResizeNearest(b, x, dimension, above), start);
+  return b.Add(start, Scale(b, rise, dimension, fractions));
 }
 
 // Only an inner dimension has scattered loads, so it is resized while the tensor is smallest: after
