@@ -1,0 +1,28 @@
+load("//build_tools:cc.bzl", "graphcc_cc_library")
+
+graphcc_cc_library(
+    name = "networks",
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
+    pch = "hlo",
+    visibility = ["//compiler/frontends/tensorflow/lowering:__pkg__"],
+    deps = [
+        "//compiler/frontends/lowering",
+        "//compiler/frontends/lowering:formulas",
+        "//compiler/frontends/tensorflow/lowering",
+        "//hlo/builder",
+        "//hlo/builder:broadcast",
+        "//hlo/builder:convolution",
+        "//hlo/builder:image",
+        "//hlo/builder:indexing",
+        "//hlo/builder:normalization",
+        "//hlo/builder:pooling",
+        "//hlo/builder:reductions",
+        "//hlo/builder:resize",
+        "//hlo/builder:slices",
+        "//hlo/ir",
+        "//hlo/transforms/expand/expr",
+        "//hlo/transforms/expand/math:complex_math",
+        "@toolchain//:mlir",
+    ],
+)
