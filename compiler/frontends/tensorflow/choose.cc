@@ -14,6 +14,9 @@ using llvm::StringRef;
 
 constexpr char kDefaultSignature[] = "serving_default";
 
+// Freezing a loop leaves placeholders of this name behind, which nothing reads.
+constexpr char kLeftover[] = "unused_control_flow_input";
+
 bool IsPlaceholder(const Node& node) {
   return node.op == "Placeholder" || node.op == "PlaceholderV2";
 }
@@ -58,7 +61,8 @@ Expected<Choice> ChooseWithoutConfig(const SavedGraph& saved, const Options& opt
   if (llvm::Error error = ChooseSignature(saved, options).moveInto<Endpoints>(choice)) return error;
   if (choice.feeds.empty() && choice.fetches.empty()) {
     for (const Node& node : saved.program.main.nodes) {
-      if (IsPlaceholder(node)) choice.feeds.push_back({{node.name}});
+      if (IsPlaceholder(node) && !node.name.starts_with(kLeftover))
+        choice.feeds.push_back({{node.name}});
     }
     for (TensorName& end : FindLooseEnds(saved.program.main)) {
       choice.fetches.push_back({std::move(end)});

@@ -5,9 +5,7 @@ import zipfile
 
 import numpy as np
 
-from tests.compiler.frontends.tensorflow.harness import TensorFlowTest
-
-f32 = np.float32
+from tests.compiler.frontends.tensorflow.harness import TensorFlowTest, f32
 
 
 def node(name: str, op: str, *inputs: str, **attributes: str) -> str:
@@ -40,19 +38,27 @@ class TensorsTest(TensorFlowTest):
             ("DT_FLOAT", "float_val: 7", f32([[7, 7], [7, 7]])),
             ("DT_FLOAT", "", f32([0, 0])),
             ("DT_FLOAT", "float_val: 1", f32([])),
-            ("DT_DOUBLE", "double_val: 0.1", np.float64(0.1)),
-            ("DT_HALF", "half_val: [15360, 49152]", np.float16([1, -2])),
-            ("DT_BFLOAT16", "half_val: [16256, 49152]", np.uint16([16256, 49152]).view("V2")),
-            ("DT_INT8", "int_val: [-1, 2]", np.int8([-1, 2])),
-            ("DT_UINT16", "int_val: [65535, 2]", np.uint16([65535, 2])),
-            ("DT_UINT32", "uint32_val: 4294967295", np.uint32(2**32 - 1)),
-            ("DT_INT64", "int64_val: [-5000000000, 1]", np.int64([-5000000000, 1])),
-            ("DT_UINT64", f"uint64_val: {2**64 - 1}", np.uint64(2**64 - 1)),
+            ("DT_DOUBLE", "double_val: 0.1", np.array(0.1, np.float64)),
+            ("DT_HALF", "half_val: [15360, 49152]", np.array([1, -2], np.float16)),
+            (
+                "DT_BFLOAT16",
+                "half_val: [16256, 49152]",
+                np.array([16256, 49152], np.uint16).view("V2"),
+            ),
+            ("DT_INT8", "int_val: [-1, 2]", np.array([-1, 2], np.int8)),
+            ("DT_UINT16", "int_val: [65535, 2]", np.array([65535, 2], np.uint16)),
+            ("DT_UINT32", "uint32_val: 4294967295", np.array(2**32 - 1, np.uint32)),
+            ("DT_INT64", "int64_val: [-5000000000, 1]", np.array([-5000000000, 1], np.int64)),
+            ("DT_UINT64", f"uint64_val: {2**64 - 1}", np.array(2**64 - 1, np.uint64)),
             ("DT_BOOL", "bool_val: [false, true]", np.array([False, True, True])),
             ("DT_BOOL", r'tensor_content: "\000\002"', np.array([False, True])),
-            ("DT_INT16", r'tensor_content: "\001\000\000\001"', np.int16([1, 256])),
-            ("DT_COMPLEX64", "scomplex_val: [1, 2, 3, 4]", np.complex64([1 + 2j, 3 + 4j, 3 + 4j])),
-            ("DT_COMPLEX128", "dcomplex_val: [1, 2]", np.complex128([1 + 2j, 1 + 2j])),
+            ("DT_INT16", r'tensor_content: "\001\000\000\001"', np.array([1, 256], np.int16)),
+            (
+                "DT_COMPLEX64",
+                "scomplex_val: [1, 2, 3, 4]",
+                np.array([1 + 2j, 3 + 4j, 3 + 4j], np.complex64),
+            ),
+            ("DT_COMPLEX128", "dcomplex_val: [1, 2]", np.array([1 + 2j, 1 + 2j], np.complex128)),
         ]
         nodes = [
             constant(f"c{i}", dtype, list(value.shape), data) + node(f"y{i}", "Identity", f"c{i}")
@@ -87,6 +93,7 @@ class EndpointsTest(TensorFlowTest):
             + placeholder("b", 2)
             + placeholder("a", 2)
             + placeholder("unused")
+            + placeholder("unused_control_flow_input_1")
             + placeholder("file", dtype="DT_STRING")
             + constant("ones", "DT_FLOAT", [2], "float_val: 1")
             + node("extra", "PlaceholderWithDefault", "ones", dtype="type: DT_FLOAT")
@@ -157,6 +164,12 @@ class EndpointsTest(TensorFlowTest):
             self.write("c", text)
             self.check_refused("g --config c", reason)
         self.graphcc("inspect g --config c --fetch y", status=2)
+
+    def test_string_variable_that_is_only_printed(self) -> None:
+        text = {"dtype": "type: DT_STRING"}
+        read = node("v", "VarHandleOp", **text) + node("read", "ReadVariableOp", "v", **text)
+        self.write("g", read + placeholder("x") + add("y", "x", "^read"))
+        self.check("g", {"x": f32(1)}, {"y": f32(1)})
 
     def test_binary_config(self) -> None:
         self.write("g", constant("c", "DT_FLOAT", [], "float_val: 4"))

@@ -8,6 +8,11 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+import numpy.typing as npt
+
+
+def f32(values: npt.ArrayLike) -> npt.NDArray[np.float32]:
+    return np.array(values, np.float32)
 
 
 class TensorFlowTest(unittest.TestCase):

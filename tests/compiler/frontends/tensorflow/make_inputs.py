@@ -1,7 +1,8 @@
-"""Writes inputs/. It needs the tensorflow-cpu package, which the tests do not. These are of 2.19.1."""
+"""Writes inputs/, with the tensorflow-cpu package, which the tests do not need. Last: 2.19.1."""
 
 import shutil
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import tensorflow as tf
@@ -10,33 +11,35 @@ v1 = tf.compat.v1
 INPUTS = Path(__file__).with_name("inputs")
 
 
-class Counter(tf.Module):
-    def __init__(self):
+class Counter(tf.Module):  # type: ignore[misc]
+    def __init__(self) -> None:
         self.scale = tf.Variable([2.0, 3.0], name="scale")
         self.total = tf.Variable([10.0, 20.0], name="total")
 
-    @tf.function(input_signature=[tf.TensorSpec([None, 2], name=name) for name in ["b", "Z"]])
-    def serve(self, b, z):
+    def serve(self, b: Any, z: Any) -> dict[str, Any]:
         return {"scaled": b * self.scale, "Sum": b + z}
 
-    @tf.function(input_signature=[tf.TensorSpec([2], name="x")])
-    def count(self, x):
+    def count(self, x: Any) -> dict[str, Any]:
         return {"total": self.total.assign_add(x * self.scale)}
 
 
-def save_counter():
+def save_counter() -> None:
     module = Counter()
-    signatures = {"serving_default": module.serve, "count": module.count}
+    pair = [tf.TensorSpec([None, 2], name=name) for name in ["b", "Z"]]
+    signatures = {
+        "serving_default": tf.function(module.serve, pair),
+        "count": tf.function(module.count, [tf.TensorSpec([2], name="x")]),
+    }
     tf.saved_model.save(module, str(INPUTS / "counter"), signatures)
     (INPUTS / "counter/fingerprint.pb").unlink()
     (INPUTS / "counter/assets").rmdir()
 
 
-def build_table(parts):
+def build_table(parts: int) -> tuple[Any, Any]:
     """A table of 140 rows, so that a part's start and length take two bytes of its key."""
     initial = np.arange(280, dtype=np.int32).reshape(140, 2)
 
-    def initializer(shape, dtype, partition_info=None):
+    def initializer(shape: list[int], dtype: Any, partition_info: Any = None) -> Any:
         start = partition_info.var_offset[0] if partition_info else 0
         return initial[start : start + shape[0]]
 
@@ -50,13 +53,13 @@ def build_table(parts):
     return x, tf.add(tf.convert_to_tensor(table) + offset, x, "y")
 
 
-def session():
+def session() -> Any:
     result = v1.Session(config=v1.ConfigProto(device_count={"CPU": 2}))
     result.run(v1.global_variables_initializer())
     return result
 
 
-def save_table():
+def save_table() -> None:
     builder = v1.saved_model.Builder(str(INPUTS / "table"))
     for parts, tags in [(2, ["serve"]), (3, ["thirds", "cpu"]), (1, ["whole"])]:
         with tf.Graph().as_default():
@@ -70,7 +73,7 @@ def save_table():
     builder.save()
 
 
-def save_training_checkpoint():
+def save_training_checkpoint() -> None:
     with tf.Graph().as_default():
         weight = v1.Variable([1.0, 2.0], name="weight", use_resource=False)
         y = tf.multiply(v1.placeholder(tf.float32, [2], "x"), weight, "y")

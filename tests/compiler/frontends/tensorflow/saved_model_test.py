@@ -5,9 +5,8 @@ import unittest
 
 import numpy as np
 
-from tests.compiler.frontends.tensorflow.harness import TensorFlowTest
+from tests.compiler.frontends.tensorflow.harness import TensorFlowTest, f32
 
-f32 = np.float32
 TABLE = np.arange(280, dtype=np.int32).reshape(140, 2)
 DATA = "counter/variables/variables.data-00000-of-00001"
 INDEX = "counter/variables/variables.index"

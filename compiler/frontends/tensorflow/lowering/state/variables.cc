@@ -75,6 +75,14 @@ FailureOr<Value> WithSlice(const Site& site, Value x) {
 
 Lowered LowerAssign(const Site& site) { return Store(site, site.inputs[1]); }
 
+// A function runs all its reads, even that of a string which is only printed.
+Lowered LowerRead(const Site& site) {
+  if (site.Has("dtype") && !ElementTypeForCode(site.Int("dtype"), *site.b.getContext())) {
+    return Blank(site.b);
+  }
+  return Reading<Whole>(site);
+}
+
 Lowered LowerReadAll(const Site& site) {
   Values values;
   for (size_t i = 0; i < site.inputs.size(); ++i) {
@@ -94,7 +102,7 @@ Lowered LowerTemporary(const Site& site) {
 }
 
 constexpr Lowering kLowerings[] = {
-    {"ReadVariableOp", "v", Reading<Whole>},
+    {"ReadVariableOp", "v", LowerRead},
     {"_ReadVariablesOp", "v*", LowerReadAll},
     {"VariableShape", "v", Reading<Shape>},
     {"ResourceGather", "vi", Reading<Rows>},
