@@ -2,6 +2,7 @@
 
 import unittest
 import zipfile
+from typing import Any
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def add(name: str, *inputs: str) -> str:
 
 class TensorsTest(TensorFlowTest):
     def test_encodings(self) -> None:
-        cases = [
+        cases: list[tuple[str, str, Any]] = [
             ("DT_FLOAT", "float_val: [1, 2]", f32([1, 2, 2, 2])),
             ("DT_FLOAT", "float_val: 7", f32([[7, 7], [7, 7]])),
             ("DT_FLOAT", "", f32([0, 0])),
