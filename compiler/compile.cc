@@ -103,6 +103,8 @@ class Compiler {
     // What runs before a variant is chosen must run on any processor.
     const std::unique_ptr<llvm::TargetMachine> baseline = llvm::cantFail(
         codegen::CreateTargetMachine(variants_[0].machine->getTargetTriple().str(), /*cpu=*/""));
+    // Programs that do without a runtime are often small. Their linker can drop what is not used.
+    baseline->Options.FunctionSections = baseline->Options.DataSections = !options_.instances;
     llvm::LLVMContext llvm_context;
     std::unique_ptr<llvm::Module> module = BuildLlvmModule(*baseline, llvm_context);
     if (!module) return mlir::failure();

@@ -7,6 +7,7 @@ graphcc_cc_binary(
     deps = [
         ":arguments",
         ":commands",
+        ":tfcompile_arguments",
         "@toolchain//:mlir",
     ],
 )
@@ -26,11 +27,16 @@ graphcc_cc_library(
         "reports.h",
         "request.cc",
         "request.h",
+        "tfcompile.cc",
     ],
-    hdrs = ["commands.h"],
+    hdrs = [
+        "commands.h",
+        "tfcompile.h",
+    ],
     pch = "mlir",
     deps = [
         ":arguments",
+        ":tfcompile_arguments",
         "//backends/common/llvm:target_machine",
         "//compiler:benchmark",
         "//compiler:bindings",
@@ -43,9 +49,11 @@ graphcc_cc_library(
         "//compiler:session",
         "//compiler/arrays",
         "//compiler/frontends:model",
+        "//compiler/frontends/tensorflow",
         "//compiler/interface",
         "//compiler/interface:header",
         "//compiler/interface:names",
+        "//compiler/tfcompile",
         "//hlo/ir",
         "@toolchain//:mlir",
     ],
@@ -63,5 +71,15 @@ graphcc_cc_binary(
         "//compiler:passes",
         "//compiler:supported_ops",
         "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "tfcompile_arguments",
+    srcs = ["tfcompile_arguments.cc"],
+    hdrs = ["tfcompile_arguments.h"],
+    deps = [
+        ":arguments",
+        "@toolchain//:cli11",
     ],
 )

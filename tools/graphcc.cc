@@ -7,6 +7,8 @@
 #include "llvm/Support/raw_ostream.h"
 #include "tools/arguments.h"
 #include "tools/commands.h"
+#include "tools/tfcompile.h"
+#include "tools/tfcompile_arguments.h"
 
 namespace graphcc {
 namespace {
@@ -35,13 +37,16 @@ ExitStatus FlushReports(ExitStatus status) {
   return status;
 }
 
+template <typename Flags>
+ExitStatus Run(const std::variant<Flags, ExitStatus>& parsed, ExitStatus (*run)(const Flags&)) {
+  if (const auto* flags = std::get_if<Flags>(&parsed)) return FlushReports(run(*flags));
+  return *std::get_if<ExitStatus>(&parsed);
+}
+
 ExitStatus Main(int argc, char** argv) {
   InstallLastResorts();
-  std::variant<Arguments, ExitStatus> parsed = ParseArguments(argc, argv);
-  if (const auto* arguments = std::get_if<Arguments>(&parsed)) {
-    return FlushReports(RunCommand(*arguments));
-  }
-  return *std::get_if<ExitStatus>(&parsed);
+  if (auto parsed = ParseTfcompileArguments(argc, argv)) return Run(*parsed, RunTfcompile);
+  return Run(ParseArguments(argc, argv), RunCommand);
 }
 
 }  // namespace
