@@ -25,6 +25,8 @@ using mlir::Value;
 // Larger than any limit, but safe to add and to multiply by a number of steps.
 constexpr int64_t kTooLarge = int64_t{1} << 32;
 constexpr int64_t kMaxUnrolledSteps = 32;
+// Over this many vectors, a loop costs next to nothing.
+constexpr int64_t kVectorsOfLoop = 16;
 
 int64_t CountElements(Value value) { return hlo::TensorTypeOf(value).getNumElements(); }
 
@@ -74,12 +76,6 @@ class Estimator {
     });
   }
 
- private:
-  bool Fits(Value value) const {
-    return IsPlainTensor(value) &&
-           (CountElements(value) <= limits_.tensor_elements || in_memory_.contains(value));
-  }
-
   int64_t CountVectors(Value value) const {
     const int64_t bits = RegisterType(hlo::ElementTypeOf(value)).getIntOrFloatBitWidth();
     const int64_t lanes = limits_.vector_bytes * 8 / std::max<int64_t>(bits, 32);
@@ -89,6 +85,12 @@ class Estimator {
           std::min(fewest, CountElements(value) / length * llvm::divideCeilSigned(length, lanes));
     }
     return std::min(fewest, kTooLarge);
+  }
+
+ private:
+  bool Fits(Value value) const {
+    return IsPlainTensor(value) &&
+           (CountElements(value) <= limits_.tensor_elements || in_memory_.contains(value));
   }
 
   int64_t SizeOfRegions(mlir::Operation* op) {
@@ -260,8 +262,21 @@ class Planner {
         .wasInterrupted();
   }
 
+  // Whether the group is arithmetic in one shape, which unrolling would only repeat many times.
+  bool IsOneLongLoop(const OpenGroup& open) const {
+    Value first;
+    for (mlir::Operation* op : open.ops) {
+      if (hlo::IsRearrangement(op) || IsCopiedIntoKernels(op, limits_)) continue;
+      if (!hlo::IsElementwise(op)) return false;
+      if (!first) first = op->getResult(0);
+      if (hlo::ShapeOf(op->getResult(0)) != hlo::ShapeOf(first)) return false;
+    }
+    return first && estimator_.CountVectors(first) >= kVectorsOfLoop;
+  }
+
   // Other kernels do as well with one element-wise expression or one hero, and fuse with more.
-  static bool IsWorthwhile(const OpenGroup& open) {
+  bool IsWorthwhile(const OpenGroup& open) const {
+    if (IsOneLongLoop(open)) return false;
     int64_t heroes = 0;
     int64_t shared = 0;
     for (mlir::Operation* op : open.ops) {

@@ -19,6 +19,29 @@ func.func @one_expression_is_left_to_ordinary_fusion(%a: tensor<3xf32>, %b: tens
   return %1 : tensor<3xf32>
 }
 
+// CHECK-LABEL: func @shared_values_of_a_few_vectors_are_unrolled
+// CHECK:         hlo.fusion({{.+}}) {unrolled}
+func.func @shared_values_of_a_few_vectors_are_unrolled(%a: tensor<8xf32>, %b: tensor<8xf32>) -> tensor<8xf32> {
+  %0 = stablehlo.add %a, %b : tensor<8xf32>
+  %1 = stablehlo.multiply %0, %0 : tensor<8xf32>
+  %2 = stablehlo.multiply %1, %1 : tensor<8xf32>
+  %3 = stablehlo.multiply %2, %2 : tensor<8xf32>
+  %4 = stablehlo.multiply %3, %3 : tensor<8xf32>
+  return %4 : tensor<8xf32>
+}
+
+// CHECK-LABEL: func @shared_values_of_many_vectors_stay_a_loop
+// CHECK-NOT:     hlo.fusion
+// CHECK:         return
+func.func @shared_values_of_many_vectors_stay_a_loop(%a: tensor<256xf32>, %b: tensor<256xf32>) -> tensor<256xf32> {
+  %0 = stablehlo.add %a, %b : tensor<256xf32>
+  %1 = stablehlo.multiply %0, %0 : tensor<256xf32>
+  %2 = stablehlo.multiply %1, %1 : tensor<256xf32>
+  %3 = stablehlo.multiply %2, %2 : tensor<256xf32>
+  %4 = stablehlo.multiply %3, %3 : tensor<256xf32>
+  return %4 : tensor<256xf32>
+}
+
 // CHECK-LABEL: func @stacked_output_is_updated_in_place
 // CHECK-SAME:    (%[[X:.+]]: tensor<1x3xf32>, %[[STACK:.+]]: tensor<500x3xf32>)
 // CHECK:         hlo.fusion(%[[STACK]], %[[X]]) {unrolled} : {{.+}} -> (tensor<500x3xf32>, tensor<1x3xf32>)
