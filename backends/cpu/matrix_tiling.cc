@@ -106,10 +106,13 @@ double EstimateMultiplyCycles(const MatrixProblem& problem, const Target& target
 }
 
 // With few rows, the speed is that of memory, which serves several streams faster than one. So the
-// panels are narrow, and a tile spans several.
+// panels are narrow, and a tile spans several. Not so for a small matrix, which L2 serves best as
+// one.
 int64_t ChoosePanelWidth(const MatrixProblem& problem, const Target& target) {
   int64_t vectors = ChooseTileVectors(problem, target);
-  if (problem.rows < kPreferredTileRows) {
+  const int64_t bytes = problem.depth * problem.columns * problem.element_bytes;
+  const bool is_whole_tiles = CeilDiv(problem.columns, LanesOf(problem, target)) % vectors == 0;
+  if (problem.rows < kPreferredTileRows && (bytes > target.l2_bytes / 8 || !is_whole_tiles)) {
     vectors = std::gcd(vectors, CeilDiv(kCacheLineBytes, target.vector_bytes));
   }
   return vectors * LanesOf(problem, target);

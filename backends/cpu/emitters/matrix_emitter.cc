@@ -260,7 +260,13 @@ class MatrixEmitter {
       sums.push_back(stretch.shape == depth_shape_ ? Zeros()
                                                    : b_.Load(*sums_, waiting_place(row, column)));
     });
+    const size_t registers = sums.size();
+    sums.resize(registers * CountChains(), Zeros());
     sums = AddStretch(tile, stretch, sums);
+    for (; sums.size() > registers; sums.pop_back()) {
+      Value& earlier = sums[sums.size() - 1 - registers];
+      earlier = b_.create<arith::AddFOp>(earlier, sums.back());
+    }
     const Value* sum = sums.begin();
     ForEachRegister(tile, [&](int64_t row, int64_t column) {
       if (sums_) return b_.Store(*sums_, waiting_place(row, column), *sum++);
@@ -268,6 +274,15 @@ class MatrixEmitter {
       Finish(tile.block, tile.row + row, tile.column + column + Index::Lanes(lanes),
              b_.TakeLanes(*sum++, 0, lanes));
     });
+  }
+
+  // If the whole result is too few registers to hide the latency of a multiply-add, the steps take
+  // turns among several sets of sums.
+  int64_t CountChains() const {
+    if (element_.isInteger()) return 1;
+    const int64_t vectors = problem_.rows * llvm::divideCeilSigned(problem_.columns, tiling_.lanes);
+    const auto fitting = static_cast<uint64_t>(kernel_.target().operations_in_flight / vectors);
+    return std::clamp<int64_t>(llvm::bit_floor(fitting), 1, kUnroll);
   }
 
   Values AddStretch(const Tile& tile, const Stretch& stretch, const Values& sums) {
@@ -282,7 +297,8 @@ class MatrixEmitter {
           at.back() = first + i;
           const Index step = Linearize(at, shape);
           if (i == 0 && !is_rare) Prefetch(tile, stretch, step);
-          AddProducts(tile, stretch, Linearize(at, depth_shape_), partial);
+          AddProducts(tile, stretch, Linearize(at, depth_shape_),
+                      &partial[i % CountChains() * partial.size() / CountChains()]);
         }
         return partial;
       };
@@ -340,7 +356,7 @@ class MatrixEmitter {
   }
 
   // One step of the depth: an outer product of a column of the left operand and a row of the panel.
-  void AddProducts(const Tile& tile, const Stretch& stretch, const Index& step, Values& sums) {
+  void AddProducts(const Tile& tile, const Stretch& stretch, const Index& step, Value* sum) {
     const Index depth = Linearize(stretch.origin, depth_shape_) + step;
     Values rhs;
     for (int64_t column = 0; column < tile.columns; column += tiling_.lanes) {
@@ -352,7 +368,6 @@ class MatrixEmitter {
     }
     const Coordinates batch = Delinearize(tile.block.batch, batch_shape_);
     const Coordinates contracted = Delinearize(depth, contracted_shape_);
-    Value* sum = sums.begin();
     for (int64_t row = 0; row < tile.rows; ++row) {
       const Coordinates lhs_at =
           hlo::LhsCoordinates(op_, batch, Delinearize(tile.row + row, row_shape_), contracted);
