@@ -180,9 +180,10 @@ FailureOr<Outcome> ProgramImporter::LowerNode(const Node& node, const Scope& sco
   for (const Guard& guard : guards) {
     outcome.guard = is_merge ? outcome.guard.Or(b_, guard) : outcome.guard.And(guard);
   }
+  const bool outlives_controls = is_merge || node.op == "ControlTrigger";
   for (const std::string& input : node.control_inputs) {
     const auto found = scope.outcomes.find(input);
-    if (!is_merge && found != scope.outcomes.end()) {
+    if (!outlives_controls && found != scope.outcomes.end()) {
       outcome.guard = outcome.guard.And(found->second.guard);
     }
   }
@@ -208,9 +209,15 @@ mlir::LogicalResult ProgramImporter::Apply(const Lowering& row, Site& site, Outc
 
   for (auto [old, cell] : llvm::zip_first(before, cells)) {
     if (cell == old) continue;
-    const Value guarded = SelectParts(b_, outcome.guard.Build(b_), cell, old);
-    if (!guarded) return site.Error() << "changes a shape in one branch only";
-    cell = guarded;
+    const Value runs = outcome.guard.Build(b_);
+    if (const Value guarded = SelectParts(b_, runs, cell, old)) {
+      cell = guarded;
+      continue;
+    }
+    const FailureOr<int64_t> is_alive =
+        site.KnownPath(runs, "pred", "it changes a shape in one branch only");
+    if (failed(is_alive)) return mlir::failure();
+    if (*is_alive == 0) cell = old;
   }
   if (!site.op.contains("Switch")) return mlir::success();
   FailureOr<llvm::SmallVector<Guard>> branches = SwitchGuards(site);

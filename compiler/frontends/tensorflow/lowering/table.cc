@@ -17,6 +17,7 @@ constexpr Family kFamilies[] = {
     ListLowerings,
     LoopLowerings,
     PlumbingLowerings,
+    StackLowerings,
     // call_module/ and state/
     CallModuleLowerings,
     OptimizerLowerings,

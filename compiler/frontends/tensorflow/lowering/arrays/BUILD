@@ -7,6 +7,7 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = [
         "//compiler/frontends/tensorflow/lowering:__pkg__",
+        "//compiler/frontends/tensorflow/lowering/networks:__pkg__",
         "//compiler/frontends/tensorflow/lowering/state:__pkg__",
     ],
     deps = [

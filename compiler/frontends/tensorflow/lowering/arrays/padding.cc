@@ -1,5 +1,7 @@
 // Ops that add to the edges of a tensor, or crop them.
 
+#include "compiler/frontends/tensorflow/lowering/arrays/padding.h"
+
 #include "compiler/frontends/tensorflow/lowering/arrays/families.h"
 #include "hlo/builder/edges.h"
 #include "hlo/builder/slices.h"
@@ -68,16 +70,6 @@ FailureOr<int64_t> MirrorSkip(const Site& site, const Margins& margins,
                         << " elements of a dimension of size " << size;
   }
   return skip;
-}
-
-Lowered LowerMirrorPad(const Site& site) {
-  const Value x = site.inputs[0];
-  const FailureOr<Margins> margins = KnownMargins(site, Change::kAdd);
-  if (failed(margins)) return mlir::failure();
-  const FailureOr<int64_t> skip = MirrorSkip(site, *margins, ShapeOf(x));
-  if (failed(skip)) return mlir::failure();
-  const auto mode = *skip == 0 ? hlo::EdgeMode::kSymmetric : hlo::EdgeMode::kReflect;
-  return hlo::ExtendEdges(site.b, x, mode, margins->low, margins->high);
 }
 
 // Folds the margins back, and adds them to what they mirror.
@@ -181,7 +173,7 @@ Lowered LowerBatchToSpace(const Site& site) {
 constexpr Lowering kLowerings[] = {
     {"BatchToSpace", "ai", LowerBatchToSpace},
     {"BatchToSpaceND", "aij", LowerBatchToSpace},
-    {"MirrorPad", "ai", LowerMirrorPad},
+    {"MirrorPad", "ai", PadWithMirrors},
     {"MirrorPadGrad", "ni", LowerMirrorPadGrad},
     {"Pad", "ai", LowerPad},
     {"PadV2", "aia", LowerPad},
@@ -190,6 +182,16 @@ constexpr Lowering kLowerings[] = {
 };
 
 }  // namespace
+
+Lowered PadWithMirrors(const Site& site) {
+  const Value x = site.inputs[0];
+  const FailureOr<Margins> margins = KnownMargins(site, Change::kAdd);
+  if (failed(margins)) return mlir::failure();
+  const FailureOr<int64_t> skip = MirrorSkip(site, *margins, ShapeOf(x));
+  if (failed(skip)) return mlir::failure();
+  const auto mode = *skip == 0 ? hlo::EdgeMode::kSymmetric : hlo::EdgeMode::kReflect;
+  return hlo::ExtendEdges(site.b, x, mode, margins->low, margins->high);
+}
 
 llvm::ArrayRef<Lowering> PaddingLowerings() { return kLowerings; }
 

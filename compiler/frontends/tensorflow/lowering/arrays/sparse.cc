@@ -1,6 +1,8 @@
 // Sparse tensors, which are three inputs: indices, values and a shape. The number of entries and
 // the shape are known at compile time. The indices need not be, and may come in any order.
 
+#include <vector>
+
 #include "compiler/frontends/lowering/arrays/rearrange.h"
 #include "compiler/frontends/tensorflow/lowering/arrays/families.h"
 #include "compiler/frontends/tensorflow/lowering/arrays/groups.h"
@@ -115,12 +117,132 @@ Lowered LowerDenseCwise(const Site& site) {
   return b.Binary<Op>(site.inputs[1], hlo::GatherNd(b, dense, places));
 }
 
+// Where each entry of a tensor of this shape lies in row-major order.
+Value Offsets(hlo::HloBuilder& b, Value indices, const Dims& shape) {
+  Value offsets = b.IntSplat(hlo::TensorTypeOf(indices).clone(ShapeOf(indices).take_front()), 0);
+  for (int64_t axis = 0; axis < std::ssize(shape); ++axis) {
+    offsets = b.Add(b.Mul(offsets, b.IntLike(offsets, shape[axis])),
+                    hlo::RemoveDimension(b, b.SliceInDim(indices, 1, axis, axis + 1), 1));
+  }
+  return offsets;
+}
+
+// It has no values: the inputs are the indices and two shapes.
+Lowered LowerReshape(const Site& site) {
+  hlo::HloBuilder& b = site.b;
+  const FailureOr<Dims> before = site.KnownShape(1);
+  FailureOr<Dims> after = site.KnownInts(2);
+  if (failed(before) || failed(after) || failed(site.CheckRank(0, 2, 2))) return mlir::failure();
+  const int64_t count = ShapeOf(site.inputs[0])[0];
+  if (failed(site.CheckInputShape(0, {count, std::ssize(*before)}))) return mlir::failure();
+  if (auto* open = llvm::find(*after, -1); open != after->end()) {
+    *open = 1;
+    if (failed(site.CheckShape(*after))) return mlir::failure();
+    *open = hlo::Product(*before) / std::max<int64_t>(hlo::Product(*after), 1);
+  }
+  if (failed(site.CheckShape(*after))) return mlir::failure();
+  if (hlo::Product(*before) != hlo::Product(*after)) {
+    return site.Error() << "cannot reshape " << FormatInts(*before) << " to " << FormatInts(*after);
+  }
+  Value rest = hlo::InsertDimension(b, Offsets(b, site.inputs[0], *before), 1);
+  Values columns = {b.SliceInDim(rest, 1, 0, 0)};
+  for (const int64_t size : llvm::reverse(*after)) {
+    columns.insert(columns.begin(), b.Rem(rest, b.IntLike(rest, size)));
+    rest = b.Div(rest, b.IntLike(rest, size));
+  }
+  return Values{b.Concatenate(columns, 1), b.IntVector(hlo::ElementTypeOf(rest), *after)};
+}
+
+// The positions of the entries, in row-major order.
+Value Order(hlo::HloBuilder& b, Value indices, const Dims& shape) {
+  const Value offsets = Offsets(b, indices, shape);
+  const Values operands = {offsets, b.Iota(hlo::TensorTypeOf(offsets), 0)};
+  auto sort = b.create<hlo::SortOp>(operands, /*dimension=*/0, /*is_stable=*/true);
+  const llvm::SmallVector<mlir::Type> scalars(
+      4, hlo::HloBuilder::ScalarOf(hlo::ElementTypeOf(offsets)));
+  b.BuildRegion(sort.getComparator(), scalars,
+                [&](mlir::ValueRange x) { return Values{b.Lt(x[0], x[1])}; });
+  return sort.getResult(1);
+}
+
+Lowered LowerReorder(const Site& site) {
+  hlo::HloBuilder& b = site.b;
+  const FailureOr<Dims> shape = KnownDenseShape(site);
+  if (failed(shape)) return mlir::failure();
+  const Value order = Order(b, site.inputs[0], *shape);
+  return Values{hlo::Take(b, site.inputs[0], order, 0), hlo::Take(b, site.inputs[1], order, 0)};
+}
+
+// Over the entries of each innermost row. The new values are in row-major order.
+Lowered LowerSoftmax(const Site& site) {
+  hlo::HloBuilder& b = site.b;
+  const FailureOr<Dims> shape = KnownDenseShape(site);
+  if (failed(shape)) return mlir::failure();
+  if (shape->size() < 2) return site.Error() << "needs rows, but has " << FormatInts(*shape);
+  const Dims rows(llvm::ArrayRef(*shape).drop_back());
+  const Value ids = Offsets(b, site.inputs[0], rows);
+  const auto of_own_row = [&](Value x, GroupReduction reduction) {
+    return hlo::Take(b, ReduceSegments(b, x, ids, hlo::Product(rows), reduction), ids, 0);
+  };
+  const Value x = site.inputs[1];
+  const Value powers = b.Exp(b.Sub(x, of_own_row(x, GroupReduction::kMax)));
+  return hlo::Take(b, b.Div(powers, of_own_row(powers, GroupReduction::kSum)),
+                   Order(b, site.inputs[0], *shape), 0);
+}
+
+// The number of entries that this adds depends on the indices, so those must be known.
+Lowered LowerFillEmptyRows(const Site& site) {
+  hlo::HloBuilder& b = site.b;
+  const FailureOr<Dims> shape = KnownDenseShape(site);
+  const FailureOr<Value> filler = site.ScalarInput(3);
+  if (failed(shape) || failed(filler)) return mlir::failure();
+  if (shape->empty()) return site.Error() << "needs rows, but has a scalar";
+  const FailureOr<Dims> given = site.KnownInts(0);
+  if (failed(given)) return mlir::failure();
+  const int64_t rank = std::ssize(*shape);
+  const int64_t count = ShapeOf(site.inputs[1])[0];
+  std::vector<Dims> members(shape->front());
+  for (int64_t i = 0; i < count; ++i) {
+    const int64_t row = (*given)[i * rank];
+    if (row < 0 || row >= shape->front()) {
+      return site.Error() << "has an entry in row " << row << " of " << FormatInts(*shape);
+    }
+    members[row].push_back(i);
+  }
+  Dims indices;
+  Dims sources;  // The filler comes after the values.
+  Dims is_empty;
+  Dims places(count);
+  for (int64_t row = 0; row < shape->front(); ++row) {
+    is_empty.push_back(members[row].empty() ? 1 : 0);
+    if (members[row].empty()) {
+      indices.append(hlo::Join(Dims{row}, Dims(rank - 1)));
+      sources.push_back(count);
+    }
+    for (const int64_t i : members[row]) {
+      llvm::append_range(indices, llvm::ArrayRef(*given).slice(i * rank, rank));
+      places[i] = std::ssize(sources);
+      sources.push_back(i);
+    }
+  }
+  const auto vector = [&](const Dims& numbers) { return b.IntVector(b.getI64Type(), numbers); };
+  const Value values = b.Concatenate({site.inputs[1], b.Reshape(*filler, {1})}, 0);
+  return Values{b.Reshape(vector(indices), {std::ssize(sources), rank}),
+                hlo::Take(b, values, vector(sources), 0),
+                b.Convert(vector(is_empty), b.getI1Type()), vector(places)};
+}
+
 constexpr Lowering kLowerings[] = {
     {"SparseDenseCwiseAdd", "inin", LowerDenseCwise<hlo::AddOp>},
     {"SparseDenseCwiseDiv", "inin", LowerDenseCwise<hlo::DivOp>},
     {"SparseDenseCwiseMul", "inin", LowerDenseCwise<hlo::MulOp>},
+    {"SparseFillEmptyRows", "iaia", LowerFillEmptyRows,
+     "output_indices output_values empty_row_indicator reverse_index_map"},
     {"SparseReduceMax", "irij", LowerReduce<GroupReduction::kMaxOrZero>},
     {"SparseReduceSum", "inij", LowerReduce<GroupReduction::kSum>},
+    {"SparseReorder", "iai", LowerReorder, "output_indices output_values"},
+    {"SparseReshape", "iii", LowerReshape, "output_indices output_shape"},
+    {"SparseSoftmax", "ifi", LowerSoftmax},
     {"SparseTensorDenseAdd", "inin", LowerDenseAdd},
     {"SparseTensorDenseMatMul", "injn", LowerDenseMatMul},
     {"SparseToDense", "iiaa", LowerSparseToDense},

@@ -92,6 +92,7 @@ class Branches {
     }
     auto op = b_.create<hlo::CaseOp>(trials_.front().result_types(), index_, trials_.size());
     for (auto [trial, region] : llvm::zip_equal(trials_, op.getBranches())) trial.MoveInto(region);
+    EvictCompounds(op);
     unsigned next = 0;
     for (Value& leaf : merged) {
       if (!leaf) leaf = op.getResult(next++);

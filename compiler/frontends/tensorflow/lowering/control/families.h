@@ -8,5 +8,6 @@ llvm::ArrayRef<Lowering> BranchLowerings();
 llvm::ArrayRef<Lowering> ListLowerings();
 llvm::ArrayRef<Lowering> LoopLowerings();
 llvm::ArrayRef<Lowering> PlumbingLowerings();
+llvm::ArrayRef<Lowering> StackLowerings();
 
 }  // namespace graphcc::tf

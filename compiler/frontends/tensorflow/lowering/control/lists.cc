@@ -4,6 +4,7 @@
 #include "compiler/frontends/tensorflow/lowering/compounds.h"
 #include "compiler/frontends/tensorflow/lowering/control/families.h"
 #include "compiler/frontends/tensorflow/lowering/control/list.h"
+#include "compiler/frontends/tensorflow/lowering/control/stacks.h"
 #include "hlo/builder/slices.h"
 
 namespace graphcc::tf {
@@ -13,6 +14,23 @@ using hlo::Dims;
 using mlir::FailureOr;
 using mlir::LogicalResult;
 using mlir::Value;
+
+constexpr int64_t kVariantCode = 21;
+
+// On the handle of a TensorArray: the call of `gradients` that has made it, or "".
+constexpr llvm::StringLiteral kSourceAttribute = "source";
+
+// Null for any other value.
+mlir::StringAttr SourceOf(Value handle) {
+  if (!handle.getType().isIndex()) return nullptr;
+  return handle.getDefiningOp()->getAttrOfType<mlir::StringAttr>(kSourceAttribute);
+}
+
+// Writes to a gradient add up.
+bool IsGradient(Value handle) { return SourceOf(handle) && !SourceOf(handle).empty(); }
+
+// The gradient of a loop makes a list of the lists and optionals in its body. That is a stack.
+bool HoldsCompounds(const Site& site) { return site.Int("element_dtype") == kVariantCode; }
 
 bool IsArray(const Site& site) { return site.op.starts_with("TensorArray"); }
 
@@ -54,6 +72,7 @@ Lowered NewList(const Site& site, int64_t length, int64_t limit) {
 }
 
 Lowered LowerEmpty(const Site& site) {
+  if (HoldsCompounds(site)) return EmptyStack(site.b);
   const FailureOr<int64_t> limit = site.KnownInt(1);
   return failed(limit) ? Lowered(mlir::failure()) : NewList(site, 0, *limit);
 }
@@ -63,12 +82,37 @@ Lowered LowerReserve(const Site& site) {
   return failed(length) ? Lowered(mlir::failure()) : NewList(site, *length, List::kGrows);
 }
 
+// The cell after an array's own has the handles of its gradients.
+Lowered NewArray(const Site& site, Value list, llvm::StringRef source) {
+  const Value handle = site.importer.NewHandle(site.b, list, /*is_reference=*/false);
+  handle.getDefiningOp()->setAttr(kSourceAttribute, site.b.getStringAttr(source));
+  site.importer.cells.push_back(Compound(site.b, {}));
+  return Values{handle, Flow(site)};
+}
+
 Lowered LowerArray(const Site& site) {
   const FailureOr<int64_t> length = site.KnownInt(0);
   if (failed(length)) return mlir::failure();
   const Lowered list = NewList(site, *length, site.Flag("dynamic_size") ? List::kGrows : *length);
   if (failed(list)) return list;
-  return Values{site.importer.NewHandle(site.b, list->front(), /*is_reference=*/false), Flow(site)};
+  return NewArray(site, list->front(), "");
+}
+
+Lowered LowerArrayGradient(const Site& site) {
+  const Value array = site.inputs[0];
+  const std::string source = site.String("source");
+  if (!SourceOf(array) || source.empty()) return site.Error() << "needs a TensorArray and a source";
+  Values gradients = PartsOf(site.importer.CellOf(array)[1]);
+  for (const Value gradient : gradients) {
+    if (SourceOf(gradient) == source) return Values{gradient, Flow(site)};
+  }
+  FailureOr<List> list = Open(site);
+  if (failed(list)) return mlir::failure();
+  list->Clear();
+  Lowered made = NewArray(site, list->ToValue(), source);
+  gradients.push_back(made->front());
+  site.importer.CellOf(array)[1] = Compound(site.b, gradients);
+  return made;
 }
 
 Lowered ValueOf(const FailureOr<List>& list) {
@@ -116,15 +160,28 @@ LogicalResult MakeRoom(const Site& site, List& list, Value indices) {
 Lowered LowerSet(const Site& site) {
   return Change(site, [&](List& list) {
     if (failed(MakeRoom(site, list, site.inputs[1]))) return mlir::failure();
-    return list.Set(site.inputs[1], site.inputs[2]);
+    Value item = site.inputs[2];
+    if (IsGradient(site.inputs[0]) && !IsBlank(list.buffer())) {
+      const FailureOr<Value> old = list.Get(site.inputs[1]);
+      if (failed(old)) return mlir::failure();
+      if (old->getType() == item.getType()) item = site.b.Add(*old, item);
+    }
+    return list.Set(site.inputs[1], item);
+  });
+}
+
+Lowered ScatterIntoArray(const Site& site, Value indices, Value rows) {
+  return Change(site, [&](List& list) {
+    if (failed(MakeRoom(site, list, indices))) return mlir::failure();
+    if (!IsGradient(site.inputs[0])) return list.Scatter(indices, rows);
+    List term = list;
+    term.Clear();
+    return failed(term.Scatter(indices, rows)) ? mlir::failure() : list.Add(term);
   });
 }
 
 Lowered LowerArrayScatter(const Site& site) {
-  return Change(site, [&](List& list) {
-    if (failed(MakeRoom(site, list, site.inputs[1]))) return mlir::failure();
-    return list.Scatter(site.inputs[1], site.inputs[2]);
-  });
+  return ScatterIntoArray(site, site.inputs[1], site.inputs[2]);
 }
 
 Lowered LowerScatterIntoExisting(const Site& site) {
@@ -147,10 +204,16 @@ Lowered LowerScatter(const Site& site) {
 }
 
 Lowered LowerPush(const Site& site) {
-  return Change(site, [&](List& list) { return list.Push(site.inputs[1]); });
+  const Value item = site.importer.Dereference(site.inputs[1]);
+  if (HoldsCompounds(site)) return PushOnStack(site, site.inputs[0], item);
+  if (!mlir::isa<mlir::RankedTensorType>(item.getType())) {
+    return site.Error() << "cannot put " << DescribeType(item.getType()) << " into a list";
+  }
+  return Change(site, [&](List& list) { return list.Push(item); });
 }
 
 Lowered LowerPop(const Site& site) {
+  if (HoldsCompounds(site)) return PopFromStack(site, site.inputs[0]);
   FailureOr<List> list = Open(site, 1);
   if (failed(list)) return mlir::failure();
   const FailureOr<Value> item = list->Pop();
@@ -196,12 +259,8 @@ Lowered LowerSplit(const Site& site) {
 Lowered LowerArraySplit(const Site& site) {
   const FailureOr<Value> rows = SplitIntoRows(site, 1);
   if (failed(rows)) return mlir::failure();
-  return Change(site, [&](List& list) {
-    const Value indices =
-        site.b.IntVector(site.b.getI32Type(), hlo::Sequence(0, hlo::ShapeOf(*rows)[0]));
-    if (failed(MakeRoom(site, list, indices))) return mlir::failure();
-    return list.Scatter(indices, *rows);
-  });
+  const Dims indices = hlo::Sequence(0, hlo::ShapeOf(*rows)[0]);
+  return ScatterIntoArray(site, site.b.IntVector(site.b.getI32Type(), indices), *rows);
 }
 
 // Gradients use these two on lists and optionals as well as on tensors.
@@ -248,7 +307,7 @@ constexpr Lowering kLowerings[] = {
     {"TensorListGetItem", "?ij", LowerGet},
     {"TensorListLength", "?", LowerLength},
     {"TensorListPopBack", "?i", LowerPop, "output_handle tensor"},
-    {"TensorListPushBack", "?a", LowerPush},
+    {"TensorListPushBack", "??", LowerPush},
     {"TensorListReserve", "ij", LowerReserve},
     {"TensorListResize", "?i", LowerResize},
     {"TensorListScatter", "aij", LowerScatter},
@@ -262,6 +321,7 @@ constexpr Lowering kLowerings[] = {
     {"TensorArrayCloseV3", "-", [](const Site&) -> Lowered { return Values(); }},
     {"TensorArrayConcatV3", "vf", LowerConcat, "value lengths"},
     {"TensorArrayGatherV3", "vif", LowerGather},
+    {"TensorArrayGradV3", "vf", LowerArrayGradient, "grad_handle flow_out"},
     {"TensorArrayReadV3", "vif", LowerGet},
     {"TensorArrayScatterV3", "viaf", LowerArrayScatter},
     {"TensorArraySizeV3", "vf", LowerLength},

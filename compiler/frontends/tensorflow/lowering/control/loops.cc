@@ -55,6 +55,7 @@ class LoopBuilder {
     auto loop = b_.create<hlo::WhileOp>(mlir::ValueRange(initial).getTypes(), initial);
     test.MoveInto(loop.getCond());
     body->MoveInto(loop.getBody());
+    EvictCompounds(loop);
     site_.importer.has_built_loops = true;
     return UnpackState(site_, StateWith(loop.getResults()), cell_count_);
   }

@@ -1,6 +1,7 @@
 #include "compiler/frontends/tensorflow/lowering/control/state.h"
 
 #include "compiler/frontends/tensorflow/lowering/compounds.h"
+#include "mlir/IR/BuiltinOps.h"
 
 namespace graphcc::tf {
 
@@ -28,12 +29,26 @@ mlir::FailureOr<mlir::Value> CallOnState(const Site& site, llvm::StringRef funct
   return PackState(site, *results, cell_count);
 }
 
+// They are not erased, since the evaluator remembers values by their addresses.
+void EvictCompounds(mlir::Operation* op) {
+  for (mlir::Region& region : op->getRegions()) {
+    for (auto cast :
+         llvm::make_early_inc_range(region.front().getOps<mlir::UnrealizedConversionCastOp>())) {
+      cast->setOperands({});
+      cast->moveBefore(op);
+    }
+  }
+}
+
 std::string DescribeDifference(mlir::Type first, mlir::Type second) {
   const auto one = mlir::cast<mlir::TupleType>(first).getTypes();
   const auto other = mlir::cast<mlir::TupleType>(second).getTypes();
   if (one.size() == other.size()) {
     for (const auto [left, right] : llvm::zip_equal(one, other)) {
-      if (!Unify(left, right)) return DescribeType(left) + " and " + DescribeType(right);
+      if (Unify(left, right)) continue;
+      const bool read_alike = DescribeType(left) == DescribeType(right);
+      return DescribeType(left) + " and " +
+             (read_alike ? "one of another size" : DescribeType(right));
     }
   }
   return "different numbers of values";

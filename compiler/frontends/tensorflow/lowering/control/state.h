@@ -18,6 +18,9 @@ Values UnpackState(const Site& site, mlir::Value state, size_t cell_count);
 mlir::FailureOr<mlir::Value> CallOnState(const Site& site, llvm::StringRef function,
                                          mlir::Value state, size_t cell_count);
 
+// Leaves only tensors in the regions of a finished op, so that it can be evaluated.
+void EvictCompounds(mlir::Operation* op);
+
 // "f32[2] and f32[3]", for the types of two states that cannot be unified.
 std::string DescribeDifference(mlir::Type first, mlir::Type second);
 

@@ -121,8 +121,19 @@ Lowered LowerBetainc(const Site& site) {
   return LikeInput(site, Where(is_valid, Where(is_below, side, 1 - side), NAN));
 }
 
+Expr BesselI1e(Expr x) { return Apply<chlo::BesselI1eOp>(x); }
+
+// Takes the factor exp(-|x|) out of a scaled Bessel function.
+template <Expr (*kScaled)(Expr)>
+Expr Unscaled(Expr x) {
+  const Expr wide = ToF64(x);
+  return Cast(kScaled(wide) * Exp(Abs(wide)), x.element());
+}
+
 constexpr Lowering kLowerings[] = {
+    {"BesselI0", "f", Unary<Unscaled<BesselI0e>>},
     {"BesselI0e", "f", Unary<BesselI0e>},
+    {"BesselI1", "f", Unary<Unscaled<BesselI1e>>},
     {"BesselI1e", "f", UnaryOp<chlo::BesselI1eOp>},
     {"Betainc", "fff", LowerBetainc},
     {"Digamma", "f", UnaryOp<chlo::DigammaOp>},

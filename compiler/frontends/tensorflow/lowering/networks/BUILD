@@ -10,6 +10,7 @@ graphcc_cc_library(
         "//compiler/frontends/lowering",
         "//compiler/frontends/lowering:formulas",
         "//compiler/frontends/tensorflow/lowering",
+        "//compiler/frontends/tensorflow/lowering/arrays",
         "//hlo/builder",
         "//hlo/builder:broadcast",
         "//hlo/builder:convolution",

@@ -1,4 +1,5 @@
-// Non-maximum suppression, in the form whose result has a fixed size.
+// Non-maximum suppression. Unless its result is padded, the number of boxes that it takes must be
+// known at compile time.
 
 #include <limits>
 
@@ -40,7 +41,9 @@ Values Suppress(const Site& site, int64_t limit) {
   const Expr first = Slice(corners, 0, 0, 2), second = Slice(corners, 0, 2, 4);
   const Boxes boxes = {Min(first, second), Max(first, second)};
   const Expr most_overlap = Cast(Wide(site, 3), scores.element());
-  scores = Where(scores > Cast(Wide(site, 4), scores.element()), scores, kNoScore);
+  const Expr least =
+      site.Input(4) ? Cast(Wide(site, 4), scores.element()) : FullLike(scores, kNoScore);
+  scores = Where(scores > least, scores, kNoScore);
   hlo::While(
       {&taken, &count, &scores}, [&] { return Any(scores > kNoScore, 0) & (count < limit); },
       [&] {
@@ -55,20 +58,24 @@ Values Suppress(const Site& site, int64_t limit) {
 }
 
 Lowered LowerNonMaxSuppression(const Site& site) {
-  if (!site.Flag("pad_to_max_output_size")) {
-    return site.Error() << "has a result whose size depends on the data, unless it is given "
-                           "pad_to_max_output_size = true";
-  }
   const mlir::FailureOr<int64_t> limit = site.KnownInt(2);
   if (failed(limit) || failed(site.CheckShape(*limit)) || failed(site.CheckRank(1, 1, 1)) ||
       failed(site.CheckInputShape(0, {hlo::ShapeOf(site.inputs[1])[0], 4})) ||
       failed(CheckShapes(site, {3, 4}, {}))) {
     return mlir::failure();
   }
-  return Suppress(site, *limit);
+  Values results = Suppress(site, *limit);
+  if (site.Flag("pad_to_max_output_size")) return results;
+  const mlir::FailureOr<int64_t> count =
+      site.KnownPath(results[1], "number of boxes", "it has no pad_to_max_output_size");
+  if (failed(count)) return mlir::failure();
+  results[0] = site.b.SliceInDim(results[0], 0, 0, *count);
+  return results;
 }
 
 constexpr Lowering kLowerings[] = {
+    {"NonMaxSuppressionV2", "ffig", LowerNonMaxSuppression},
+    {"NonMaxSuppressionV3", "ffigg", LowerNonMaxSuppression},
     {"NonMaxSuppressionV4", "ffigg", LowerNonMaxSuppression, "selected_indices valid_outputs"},
 };
 

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "compiler/frontends/tensorflow/lowering/arrays/padding.h"
 #include "compiler/frontends/tensorflow/lowering/networks/families.h"
 #include "compiler/frontends/tensorflow/lowering/networks/formulas.h"
 #include "compiler/frontends/tensorflow/lowering/networks/layers.h"
@@ -96,7 +97,29 @@ Lowered LowerFusedBatchNorm(const Site& site) {
   return outputs;
 }
 
+// optimize_for_inference makes these two. The last inputs are the paddings and the filter.
+Lowered PadAndConvolve(const Site& site, Value x) {
+  Site step = site;
+  step.inputs = {x, site.inputs.end()[-2]};
+  const Lowered padded = PadWithMirrors(step);
+  if (failed(padded)) return mlir::failure();
+  step.inputs = {padded->front(), site.inputs.back()};
+  return ConvolveInputs(step, 2);
+}
+
+Lowered LowerFusedPad(const Site& site) { return PadAndConvolve(site, site.inputs[0]); }
+
+Lowered LowerFusedResize(const Site& site) {
+  Site step = site;
+  step.attributes["align_corners"] = site.Int("resize_align_corners");
+  const Lowered resized = LowerBilinear(step);
+  if (failed(resized)) return mlir::failure();
+  return PadAndConvolve(site, site.b.Convert(resized->front(), hlo::ElementTypeOf(site.inputs[0])));
+}
+
 constexpr Lowering kLowerings[] = {
+    {"FusedPadConv2D", "fif", LowerFusedPad},
+    {"FusedResizeAndPadConv2D", "fiif", LowerFusedResize},
     {"_FusedBatchNormEx", "fggggf*", LowerFusedBatchNorm, kBatchNormOutputs},
     {"_FusedConv2D", "fff*", LowerFusedConvolution},
     {"_FusedDepthwiseConv2dNative", "fff*", LowerFusedConvolution},

@@ -18,6 +18,9 @@ mlir::FailureOr<mlir::Value> AddBias(const Site& site, mlir::Value x, size_t bia
 // The inputs from `first` on are the scale, the offset, the mean and the variance.
 mlir::FailureOr<mlir::Value> NormalizeByInputs(const Site& site, mlir::Value x, size_t first);
 
+// ResizeBilinear.
+Lowered LowerBilinear(const Site& site);
+
 // All the outputs of FusedBatchNormV3.
 Lowered LowerBatchNorm(const Site& site);
 

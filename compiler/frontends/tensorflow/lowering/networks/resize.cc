@@ -11,6 +11,7 @@
 
 #include "compiler/frontends/tensorflow/lowering/networks/families.h"
 #include "compiler/frontends/tensorflow/lowering/networks/formulas.h"
+#include "compiler/frontends/tensorflow/lowering/networks/layers.h"
 #include "compiler/frontends/tensorflow/lowering/networks/windows.h"
 
 namespace graphcc::tf::networks {
@@ -147,12 +148,6 @@ Lowered LowerNearest(const Site& site) {
   });
 }
 
-Lowered LowerBilinear(const Site& site) {
-  return Resize(site, InputAsF32(site), [&](Value x, const Axis& axis) {
-    return axis.from == axis.to ? x : hlo::Lerp(site.b, x, axis.dimension, Places(axis));
-  });
-}
-
 template <Blends (*BlendsOf)(const Axis&)>
 Lowered LowerBlended(const Site& site) {
   return Resize(site, InputAsF32(site), [&](Value x, const Axis& axis) {
@@ -283,6 +278,12 @@ constexpr Lowering kLowerings[] = {
 };
 
 }  // namespace
+
+Lowered LowerBilinear(const Site& site) {
+  return Resize(site, InputAsF32(site), [&](Value x, const Axis& axis) {
+    return axis.from == axis.to ? x : hlo::Lerp(site.b, x, axis.dimension, Places(axis));
+  });
+}
 
 llvm::ArrayRef<Lowering> ResizeLowerings() { return kLowerings; }
 

@@ -9,6 +9,7 @@ graphcc_cc_library(
     deps = [
         "//compiler/frontends/tensorflow/lowering",
         "//compiler/frontends/tensorflow/lowering/arrays",
+        "//hlo/builder:indexing",
         "@toolchain//:mlir",
     ],
 )

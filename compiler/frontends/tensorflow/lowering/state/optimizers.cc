@@ -4,6 +4,7 @@
 #include <tuple>
 
 #include "compiler/frontends/tensorflow/lowering/state/families.h"
+#include "hlo/builder/indexing.h"
 
 namespace graphcc::tf {
 namespace {
@@ -165,9 +166,8 @@ Values BySign(const Site& site, Value var, Value m, Value rate, Value base, Valu
   return {Descend(b, var, rate, b.Mul(scale, g)), m};
 }
 
-// The inputs, with each variable read.
-FailureOr<Values> Operands(const Site& site, size_t gradient) {
-  const mlir::Type type = site.inputs[gradient].getType();
+// The inputs, with each variable read. Those must have the type `type`.
+FailureOr<Values> Operands(const Site& site, size_t gradient, mlir::Type type) {
   Values operands;
   for (auto [i, input] : llvm::enumerate(site.inputs)) {
     const bool is_variable = site.importer.CellOf(input) != nullptr;
@@ -191,16 +191,66 @@ Values CallWith(Values (*formula)(const Site&, Parameters...), const Site& site,
   return std::apply(formula, std::tuple<const Site&, Parameters...>{site, Parameters(*next++)...});
 }
 
-// The gradient is the last input, unless `kGradient` says otherwise.
-template <auto kFormula, size_t kGradient = 0>
-Lowered Apply(const Site& site) {
-  const FailureOr<Values> operands =
-      Operands(site, kGradient != 0 ? kGradient : site.inputs.size() - 1);
-  if (failed(operands)) return mlir::failure();
-  for (auto [i, value] : llvm::enumerate(CallWith(kFormula, site, *operands))) {
+Lowered Store(const Site& site, const Values& variables) {
+  for (auto [i, value] : llvm::enumerate(variables)) {
     if (failed(site.Write(i, value))) return mlir::failure();
   }
   return site.inputs[0];
+}
+
+// The gradient is the last input, unless `kGradient` says otherwise.
+template <auto kFormula, size_t kGradient = 0>
+Lowered Apply(const Site& site) {
+  const size_t gradient = kGradient != 0 ? kGradient : site.inputs.size() - 1;
+  const FailureOr<Values> operands = Operands(site, gradient, site.inputs[gradient].getType());
+  if (failed(operands)) return mlir::failure();
+  return Store(site, CallWith(kFormula, site, *operands));
+}
+
+// The same without the indices, which follow a gradient that has a row for each.
+FailureOr<Values> SparseOperands(const Site& site, size_t gradient) {
+  const FailureOr<Value> var = site.Read(0);
+  if (failed(var) || failed(site.CheckRank(gradient + 1, 1, 1))) return mlir::failure();
+  if (hlo::RankOf(*var) == 0) return site.Error() << "cannot update the rows of a scalar";
+  const hlo::Dims shape =
+      hlo::Join(hlo::ShapeOf(site.inputs[gradient + 1]), hlo::ShapeOf(*var).drop_front());
+  if (failed(site.CheckInputShape(gradient, shape))) return mlir::failure();
+  Site dense = site;
+  dense.inputs.erase(dense.inputs.begin() + gradient + 1);
+  return Operands(dense, gradient,
+                  hlo::TensorTypeOf(site.inputs[gradient]).clone(hlo::ShapeOf(*var)));
+}
+
+// The rows take turns, so that an index that repeats makes several steps.
+Lowered StepRows(const Site& site, size_t gradient,
+                 llvm::function_ref<Values(const Values&)> formula) {
+  HloBuilder& b = site.b;
+  const FailureOr<Values> operands = SparseOperands(site, gradient);
+  if (failed(operands)) return mlir::failure();
+  const Value indices = site.inputs[gradient + 1];
+  const auto step = [&](Value i, mlir::ValueRange variables) {
+    const Value index = b.DynamicSliceInDim(indices, 0, i, 1);
+    Values rows = *operands;
+    for (auto [x, row] : llvm::zip_first(variables, rows)) row = hlo::Take(b, x, index, 0);
+    rows[gradient] = b.DynamicSliceInDim(rows[gradient], 0, i, 1);
+    Values updated = formula(rows);
+    for (auto [x, row] : llvm::zip_equal(variables, updated)) {
+      row = hlo::ScatterNd(b, x, b.Reshape(index, {1, 1}), row,
+                           [](Value /*old*/, Value update) { return update; });
+    }
+    return updated;
+  };
+  const int64_t rows = hlo::ShapeOf(indices)[0];
+  if (rows == 0) return site.inputs[0];
+  const size_t count =
+      llvm::count_if(site.inputs, [&](Value x) { return site.importer.CellOf(x) != nullptr; });
+  return Store(site, b.For(rows, mlir::ValueRange(*operands).take_front(count), step));
+}
+
+template <auto kFormula, size_t kGradient>
+Lowered ApplyToRows(const Site& site) {
+  return StepRows(site, kGradient,
+                  [&](const Values& operands) { return CallWith(kFormula, site, operands); });
 }
 
 constexpr Lowering kLowerings[] = {
@@ -236,6 +286,28 @@ constexpr Lowering kLowerings[] = {
     {"ApplyAddSign", "wwfffff", Apply<BySign<false>>},
     {"ResourceApplyPowerSign", "wwfffff", Apply<BySign<true>>},
     {"ApplyPowerSign", "wwfffff", Apply<BySign<true>>},
+
+    {"ResourceSparseApplyMomentum", "wwxxix", ApplyToRows<Momentum, 3>},
+    {"SparseApplyMomentum", "wwxxix", ApplyToRows<Momentum, 3>},
+    {"ResourceSparseApplyKerasMomentum", "wwxxix", ApplyToRows<KerasMomentum, 3>},
+    {"ResourceSparseApplyAdagrad", "wwxxi", ApplyToRows<Adagrad, 3>},
+    {"SparseApplyAdagrad", "wwxxi", ApplyToRows<Adagrad, 3>},
+    {"ResourceSparseApplyAdagradV2", "wwxxxi", ApplyToRows<AdagradV2, 4>},
+    {"SparseApplyAdagradV2", "wwxxxi", ApplyToRows<AdagradV2, 4>},
+    {"ResourceSparseApplyAdadelta", "wwwxxxxi", ApplyToRows<Adadelta, 6>},
+    {"SparseApplyAdadelta", "wwwxxxxi", ApplyToRows<Adadelta, 6>},
+    {"ResourceSparseApplyRMSProp", "wwwxxxxxi", ApplyToRows<RmsProp, 7>},
+    {"SparseApplyRMSProp", "wwwxxxxxi", ApplyToRows<RmsProp, 7>},
+    {"ResourceSparseApplyCenteredRMSProp", "wwwwxxxxxi", ApplyToRows<CenteredRmsProp, 8>},
+    {"SparseApplyCenteredRMSProp", "wwwwxxxxxi", ApplyToRows<CenteredRmsProp, 8>},
+    {"ResourceSparseApplyFtrl", "wwwfiffff", ApplyToRows<Ftrl, 3>},
+    {"SparseApplyFtrl", "wwwfiffff", ApplyToRows<Ftrl, 3>},
+    {"ResourceSparseApplyFtrlV2", "wwwfifffff", ApplyToRows<FtrlV2, 3>},
+    {"SparseApplyFtrlV2", "wwwfifffff", ApplyToRows<FtrlV2, 3>},
+    {"ResourceSparseApplyProximalGradientDescent", "wffffi", ApplyToRows<Proximal, 4>},
+    {"SparseApplyProximalGradientDescent", "wffffi", ApplyToRows<Proximal, 4>},
+    {"ResourceSparseApplyProximalAdagrad", "wwffffi", ApplyToRows<ProximalAdagrad, 5>},
+    {"SparseApplyProximalAdagrad", "wwffffi", ApplyToRows<ProximalAdagrad, 5>},
 };
 
 }  // namespace

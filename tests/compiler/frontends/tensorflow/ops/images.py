@@ -104,6 +104,23 @@ def suppression(boxes, scores):
     ]
 
 
-@case(floats(3, 4), floats(3), refused="pad_to_max_output_size")
+@case(floats(9, 4), floats(9))
 def unpadded_suppression(boxes, scores):
-    return _suppress(boxes, scores, 2, 0.5)
+    return (
+        _suppress(boxes, scores, 2, 0.5),
+        tf.image.non_max_suppression(boxes, scores, 9, 0.1),
+        ops.NonMaxSuppressionV2(boxes=boxes, scores=scores, max_output_size=9, iou_threshold=0.2),
+    )
+
+
+@case(floats(1, 3, 4, 2), floats(2, 3, 2, 2), atol=1e-5)
+def fused_with_convolution(x, w):
+    common = {"input": x, "filter": w, "strides": [1, 2, 1, 1], "padding": "SAME"}
+    common["paddings"] = [[0, 0], [1, 2], [2, 0], [0, 0]]
+    return (
+        ops.FusedPadConv2D(mode="REFLECT", **common),
+        ops.FusedResizeAndPadConv2D(size=[5, 6], mode="SYMMETRIC", **common),
+        ops.FusedResizeAndPadConv2D(
+            size=[5, 6], mode="REFLECT", resize_align_corners=True, **common
+        ),
+    )

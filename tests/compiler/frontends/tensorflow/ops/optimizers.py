@@ -1,6 +1,7 @@
 """One step of each optimiser, on resources and on TensorFlow 1's references."""
 
 import inspect
+import itertools
 
 import numpy as np
 import tensorflow as tf
@@ -49,18 +50,21 @@ OPTIMIZERS = {
 
 
 def step(op, count, flags, is_reference):
+    names = list(inspect.signature(op).parameters)
+    rows = [np.int32([5, 0, 5, 2])] if "indices" in names else []
     # Slots are positive, and the mean of CenteredRMSProp is small enough for its squares.
     slots = [floats(7, low=0.5 * i, high=0.5 * i + 0.8, seed=i) + 0.1 for i in range(count - 1)]
     variables = [Variable(x, is_reference) for x in [floats(7, low=-1, high=1), *slots]]
-    names = list(inspect.signature(op).parameters)
 
-    @case(floats(7, seed=9), *variables, v1=is_reference)
-    def apply(gradient, *held):
+    @case(floats(4 if rows else 7, seed=9), *variables, *rows, v1=is_reference)
+    def apply(gradient, *rest):
+        held, indices = rest[:count], rest[count:]
         handles = [v._ref() if is_reference else v.handle for v in held]
         result = op(
             **dict(zip(names, handles, strict=False)),
             **{name: np.float32(SCALARS[name]) for name in names if name in SCALARS},
             **{"grad" if "grad" in names else "delta": gradient},
+            **dict(zip(["indices"], indices, strict=False)),
             **flags,
         )
         return result if is_reference else gradient
@@ -68,9 +72,12 @@ def step(op, count, flags, is_reference):
     return apply
 
 
-for name, (count, flags) in OPTIMIZERS.items():
-    on_resources = getattr(tf.raw_ops, "ResourceApply" + name)
-    on_references = getattr(tf.raw_ops, "Apply" + name, None)
+for kind, (method, (count, flags)) in itertools.product(["", "Sparse"], OPTIMIZERS.items()):
+    name = kind + method
+    on_resources = getattr(tf.raw_ops, f"Resource{kind}Apply{method}", None)
+    on_references = getattr(tf.raw_ops, f"{kind}Apply{method}", None)
+    if not on_resources:
+        continue
     globals()[name] = step(on_resources, count, {}, is_reference=False)
     if on_references or flags:
         twin = step(on_references or on_resources, count, flags, on_references is not None)
