@@ -2,7 +2,7 @@
 // read in the order of the elements.
 //
 // The first versions take a shape and a seed. The V2 ops take a shape, a key, a counter and an
-// algorithm. Ops with hidden state have no rows: a compiled model would repeat itself at each call.
+// algorithm. Ops with hidden state are refused: a compiled model would repeat itself at each call.
 
 #include <cmath>
 #include <numbers>
@@ -228,7 +228,18 @@ Lowered LowerMultinomial(const Site& site) {
   return b.Sum(Cast(~(goals < totals), *type).value(), 2);
 }
 
+// These have rows so that dropout and noise may stay in a branch that is never taken.
+Lowered RefuseHiddenState(const Site& site) {
+  mlir::InFlightDiagnostic error = site.Error();
+  error << "is not supported where it can run, since it has hidden state";
+  error.attachNote() << "use a stateless op or tf.random.Generator, or turn its branch off with "
+                        "--constant";
+  return error;
+}
+
 constexpr Lowering kLowerings[] = {
+    {"RandomStandardNormal", "i", RefuseHiddenState},
+    {"RandomUniform", "i", RefuseHiddenState},
     {"RngReadAndSkip", "wij", LowerReadAndSkip},
     {"StatelessMultinomial", "rij", LowerMultinomial},
     {"StatelessRandomGetAlg", "", LowerGetAlg},

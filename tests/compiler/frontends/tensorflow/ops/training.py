@@ -59,3 +59,15 @@ def gradient_that_needs_the_shapes_of_each_step(x, n, w):
 def gradient_of_bessel_function(x):
     y = tf.math.bessel_i0(x)
     return y, tf.gradients(y, x)
+
+
+def _noisy(x):
+    return tf.nn.dropout(x, 0.5) + tf.random.normal([3])
+
+
+def _unless_training(x):
+    return tf.cond(v1.placeholder_with_default(False, []), lambda: _noisy(x), lambda: x + 1)
+
+
+noise_in_if, noise_in_switch = both(floats(3))(_unless_training)
+noise_that_runs = case(floats(3), refused="it has hidden state")(_noisy)
