@@ -18,6 +18,30 @@ using llvm::createStringError;
 
 constexpr size_t kMaxNamedNodes = 5;
 
+// Variables with one shared name are one. That which has a value stands for the others.
+void JoinSharedVariables(Function& function) {
+  constexpr llvm::StringLiteral kAnonymous = "cd2c89b7-88b7-44c8-ad83-06c2a9158347";
+  llvm::StringSet<> arguments;
+  for (const TensorName& argument : function.arguments) arguments.insert(argument.node);
+  std::map<std::pair<std::string, std::string>, std::string> chosen;
+  llvm::StringMap<const std::string*> joined;
+  for (const Node& node : function.nodes) {
+    const std::string* name = node.Find<std::string>("shared_name");
+    if (!node.IsVariable() || name == nullptr || name->empty() || *name == kAnonymous) continue;
+    const std::string* container = node.Find<std::string>("container");
+    std::string& choice = chosen[{container == nullptr ? "" : *container, *name}];
+    if (choice.empty() || (!arguments.contains(choice) && arguments.contains(node.name))) {
+      choice = node.name;
+    }
+    joined[node.name] = &choice;
+  }
+  for (Node& node : function.nodes) {
+    for (TensorName& input : node.inputs) {
+      if (const std::string* choice = joined.lookup(input.node)) input.node = *choice;
+    }
+  }
+}
+
 class Surveyor {
  public:
   explicit Surveyor(Program& program) : program_(program) {}
@@ -25,6 +49,7 @@ class Surveyor {
   llvm::Expected<Accesses> Visit(Function& function, int depth) {
     if (depth > kMaxCallDepth) return createStringError("functions are nested too deeply");
     Normalize(function);
+    JoinSharedVariables(function);
     if (llvm::Error error = PruneAndSort(function)) return error;
     if (llvm::Error error = FoldFrames(function, program_)) return error;
     for (const Node& node : function.nodes) {

@@ -11,8 +11,8 @@ graphcc_cc_library(
     visibility = ["//compiler/frontends/onnx:__pkg__"],
     deps = [
         "//compiler/frontends/lowering",
-        "//compiler/frontends/lowering/arrays",
         "//compiler/frontends/lowering:formulas",
+        "//compiler/frontends/lowering/arrays",
         "//hlo/builder",
         "//hlo/builder:broadcast",
         "//hlo/builder:contractions",

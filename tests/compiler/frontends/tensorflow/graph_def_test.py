@@ -166,6 +166,18 @@ class EndpointsTest(TensorFlowTest):
             self.check_refused("g --config c", reason)
         self.graphcc("inspect g --config c --fetch y", status=2)
 
+    def test_handles_with_one_shared_name_are_one_variable(self) -> None:
+        variable = {"dtype": "type: DT_FLOAT", "shape": "shape {}", "shared_name": 's: "v"'}
+        self.write(
+            "g",
+            placeholder("x")
+            + node("first", "VarHandleOp", **variable)
+            + node("second", "VarHandleOp", **variable)
+            + node("write", "AssignVariableOp", "second", "x", dtype="type: DT_FLOAT")
+            + node("y", "ReadVariableOp", "first", "^write", dtype="type: DT_FLOAT"),
+        )
+        self.check("g --fetch y", {"x": f32(3)}, {"y": f32(3)})
+
     def test_string_variable_that_is_only_printed(self) -> None:
         text = {"dtype": "type: DT_STRING"}
         read = node("v", "VarHandleOp", **text) + node("read", "ReadVariableOp", "v", **text)

@@ -14,7 +14,9 @@ def both(*arguments, **options):
 
 def _nested_branches(x, yes, no):
     def choose(p, q):
-        return tf.cond(p, lambda: tf.cond(q, lambda: (x + 1, x), lambda: (x * 2, x)), lambda: (-x, x))
+        return tf.cond(
+            p, lambda: tf.cond(q, lambda: (x + 1, x), lambda: (x * 2, x)), lambda: (-x, x)
+        )
 
     return [choose(p, q) for p in (yes, no) for q in (yes, no)]
 
@@ -81,7 +83,11 @@ growing_state, growing_state_in_frame = both(floats(2))(_growing)
 
 
 def _scan(x):
-    return tf.scan(lambda a, b: tf.tanh(a) + b, x), tf.map_fn(tf.reduce_sum, x), tf.foldr(tf.subtract, x)
+    return (
+        tf.scan(lambda a, b: tf.tanh(a) + b, x),
+        tf.map_fn(tf.reduce_sum, x),
+        tf.foldr(tf.subtract, x),
+    )
 
 
 list_scan, array_scan = both(floats(5, 3))(_scan)

@@ -2,7 +2,7 @@
 
     python -m tests.compiler.frontends.tensorflow.ops.record FAMILY...
 
-It needs the tensorflow-cpu package, which the tests themselves do not. The recordings are of 2.19.1.
+It needs TensorFlow, which the tests themselves do not. The recordings are of 2.19.1.
 """
 
 import importlib
@@ -42,7 +42,9 @@ def build(case, tensors):
 
         def call(*arguments):
             rest = iter(arguments)
-            return case.function(*(t if isinstance(t, tf.Variable) else next(rest) for t in tensors))
+            return case.function(
+                *(t if isinstance(t, tf.Variable) else next(rest) for t in tensors)
+            )
 
         results = tf.function(call, autograph=False, jit_compile=case.options["xla"])(*fed)
     return [tf.identity(result) for result in tf.nest.flatten(results)]
@@ -91,7 +93,9 @@ def record(family):
             graph.node.extend(part.node)
             known = {function.signature.name for function in graph.library.function}
             graph.library.function.extend(
-                function for function in part.library.function if function.signature.name not in known
+                function
+                for function in part.library.function
+                if function.signature.name not in known
             )
     graph_bytes = np.frombuffer(graph.SerializeToString(deterministic=True), np.uint8)
     path = Path(__file__).with_name("recordings") / f"{family}.npz"
