@@ -146,7 +146,7 @@ class Compiler {
   }
 
   mlir::LogicalResult Plan(const cpu::Target& target) {
-    if (failed(OptimizeHlo(*model_.module, target, options_.verify))) return mlir::failure();
+    if (failed(OptimizeHlo(*model_.module, options_.verify))) return mlir::failure();
     for (mlir::BlockArgument input : model_.MainFunction().getArguments()) {
       if (!input.use_empty()) interface_.input_is_read[input.getArgNumber()] = true;
     }

@@ -8,7 +8,12 @@
 #include "backends/cpu/fusion_limits.h"
 #include "backends/cpu/pack_dots.h"
 #include "backends/cpu/winograd.h"
+#include "backends/gpu/count_loops.h"
+#include "backends/gpu/fusion_limits.h"
+#include "backends/gpu/split_reductions.h"
 #include "compiler/supported_ops.h"
+#include "hlo/builder/sum_products.h"
+#include "hlo/ir/plan_ops.h"
 #include "hlo/transforms/expand/chlo/expand_chlo.h"
 #include "hlo/transforms/expand/fft/expand_fft.h"
 #include "hlo/transforms/expand/linalg/expand_linalg.h"
@@ -44,7 +49,7 @@ namespace {
 
 // Fits a pass that does the same for every target into the table.
 template <mlir::LogicalResult (*kPass)(mlir::ModuleOp)>
-mlir::LogicalResult AnyTarget(mlir::ModuleOp module, const cpu::Target& /*target*/) {
+mlir::LogicalResult AnyTarget(mlir::ModuleOp module, const Targets& /*targets*/) {
   return kPass(module);
 }
 
@@ -55,28 +60,58 @@ mlir::LogicalResult MergeEqualOps(mlir::ModuleOp module) {
   return mlir::success();
 }
 
-mlir::LogicalResult FuseForCpu(mlir::ModuleOp module) {
-  return codegen::Fuse(module, cpu::kFusionLimits);
-}
-
-mlir::LogicalResult GroupRowsForCpu(mlir::ModuleOp module, const cpu::Target& target) {
-  return codegen::GroupRows(module, cpu::RowGroupLimitsOf(target));
-}
-
 template <auto kPass>
-mlir::LogicalResult WithUnrollLimits(mlir::ModuleOp module, const cpu::Target& target) {
-  return kPass(module, cpu::UnrollLimitsOf(target));
+mlir::LogicalResult ForCpu(mlir::ModuleOp module, const Targets& targets) {
+  return kPass(module, targets.cpu);
+}
+
+template <auto kPass, auto kLimitsOf>
+mlir::LogicalResult WithCpuLimits(mlir::ModuleOp module, const Targets& targets) {
+  return kPass(module, kLimitsOf(targets.cpu));
+}
+
+template <auto kPass, auto kLimitsOf>
+mlir::LogicalResult WithGpuLimits(mlir::ModuleOp module, const Targets& targets) {
+  return kPass(module, kLimitsOf(targets.gpu));
+}
+
+template <auto kPass, const auto& kLimits>
+mlir::LogicalResult WithLimits(mlir::ModuleOp module, const Targets& /*targets*/) {
+  return kPass(module, kLimits);
+}
+
+mlir::LogicalResult SumAllProducts(mlir::ModuleOp module) {
+  module.walk([](hlo::DotGeneralOp op) {
+    if (op->hasAttr(hlo::kReservedAttribute)) return;
+    hlo::HloBuilder b(op);
+    op.replaceAllUsesWith(hlo::SumProducts(b, op));
+    op.erase();
+  });
+  return mlir::success();
 }
 
 constexpr Pass kPasses[] = {
     {"cpu-outline-small", "Make one unrolled kernel of each run of small ops, and each small loop",
-     WithUnrollLimits<codegen::OutlineSmallOps>},
+     WithCpuLimits<codegen::OutlineSmallOps, cpu::UnrollLimitsOf>},
     {"cpu-reserve-small-dots", "Keep the dots that will be unrolled from being packed",
-     WithUnrollLimits<codegen::ReserveSmallDots>},
-    {"cpu-fuse", "Group ops into kernels", AnyTarget<FuseForCpu>},
-    {"cpu-group-rows", "Take blocks of rows through several kernels", GroupRowsForCpu},
-    {"cpu-pack-dots", "Lay the operands of dots out for the target's registers", cpu::PackDots},
-    {"cpu-winograd", "Compute 3x3 convolutions with fewer products", cpu::UseWinograd},
+     WithCpuLimits<codegen::ReserveSmallDots, cpu::UnrollLimitsOf>},
+    {"cpu-fuse", "Group ops into kernels", WithLimits<codegen::Fuse, cpu::kFusionLimits>},
+    {"cpu-group-rows", "Take blocks of rows through several kernels",
+     WithCpuLimits<codegen::GroupRows, cpu::RowGroupLimitsOf>},
+    {"cpu-pack-dots", "Lay the operands of dots out for the target's registers",
+     ForCpu<cpu::PackDots>},
+    {"cpu-winograd", "Compute 3x3 convolutions with fewer products", ForCpu<cpu::UseWinograd>},
+    {"gpu-count-loops", "Note how many steps each counted loop takes", AnyTarget<gpu::CountLoops>},
+    {"gpu-fuse", "Group ops into kernels", WithLimits<codegen::Fuse, gpu::kFusionLimits>},
+    {"gpu-group-rows", "Have a team of threads take a row through several fusions",
+     WithLimits<codegen::GroupRows, gpu::kRowGroupLimits>},
+    {"gpu-lower-dots", "Prepare dots for their kernels", AnyTarget<SumAllProducts>},
+    {"gpu-outline-small", "Make one unrolled kernel of each run of small ops, and each small loop",
+     WithGpuLimits<codegen::OutlineSmallOps, gpu::UnrollLimitsOf>},
+    {"gpu-reserve-small-dots", "Keep the dots that will be unrolled from being lowered",
+     WithGpuLimits<codegen::ReserveSmallDots, gpu::UnrollLimitsOf>},
+    {"gpu-split-reductions", "Reduce in two steps where one would leave the GPU idle",
+     AnyTarget<gpu::SplitReductions>},
     {"hlo-assign-buffers", "Place every value in an output or the workspace",
      AnyTarget<codegen::AssignBuffers>},
     {"hlo-alternate-buffers", "Take two steps of a stencil at a time, to copy no grid",

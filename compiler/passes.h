@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/cpu/target.h"
+#include "backends/gpu/target.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "mlir/IR/BuiltinOps.h"
@@ -10,10 +11,16 @@
 
 namespace graphcc {
 
+// A pass heeds at most one of these.
+struct Targets {
+  cpu::Target cpu = {};
+  gpu::Target gpu = {};
+};
+
 struct Pass {
   llvm::StringLiteral name;
   llvm::StringLiteral summary;
-  mlir::LogicalResult (*run)(mlir::ModuleOp, const cpu::Target&);
+  mlir::LogicalResult (*run)(mlir::ModuleOp, const Targets&);
 };
 
 llvm::ArrayRef<Pass> AllPasses();

@@ -6,10 +6,10 @@
 namespace graphcc {
 namespace {
 
-mlir::LogicalResult RunPasses(mlir::ModuleOp module, const cpu::Target& target, bool verify,
+mlir::LogicalResult RunPasses(mlir::ModuleOp module, const Targets& targets, bool verify,
                               llvm::ArrayRef<llvm::StringRef> names) {
   for (llvm::StringRef name : names) {
-    if (failed(FindPass(name).run(module, target))) return mlir::failure();
+    if (failed(FindPass(name).run(module, targets))) return mlir::failure();
     if (verify && failed(mlir::verify(module))) {
       llvm::reportFatalInternalError("the pass " + name + " left invalid IR");
     }
@@ -17,10 +17,34 @@ mlir::LogicalResult RunPasses(mlir::ModuleOp module, const cpu::Target& target, 
   return mlir::success();
 }
 
+// What both backends do before they choose algorithms.
+mlir::LogicalResult ChooseLayouts(mlir::ModuleOp module, const Targets& targets, bool verify) {
+  return RunPasses(module, targets, verify,
+                   {
+                       "hlo-scan-in-place",
+                       "hlo-widen-accumulators",
+                       "hlo-split-complex",
+
+                       "hlo-fold-constants",
+                       "hlo-fold-scales",
+                       "hlo-reduce-strength",
+                       "hlo-expand-thin-dots",
+                       "hlo-simplify",
+                       "hlo-split-components",
+                       "hlo-simplify",
+                       "cse",
+                       "hlo-assign-layouts",
+                       "hlo-simplify",
+                       "cse",
+                       "hlo-inline-shifts",
+                       "hlo-alternate-buffers",
+                   });
+}
+
 }  // namespace
 
 mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, bool verify) {
-  return RunPasses(module, /*target=*/{}, verify,
+  return RunPasses(module, /*targets=*/{}, verify,
                    {
                        "hlo-inline",
                        "hlo-specialize-shapes",
@@ -33,8 +57,8 @@ mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, bool verify) {
                    });
 }
 
-mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, const cpu::Target& target, bool verify) {
-  return RunPasses(module, target, verify,
+mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, bool verify) {
+  return RunPasses(module, /*targets=*/{}, verify,
                    {
                        "hlo-expand-for-kernels",
                        "hlo-simplify",
@@ -50,23 +74,6 @@ mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, const cpu::Target& target
 mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
                                bool direct_convolution, bool verify) {
   llvm::SmallVector<llvm::StringRef> passes = {
-      "hlo-scan-in-place",
-      "hlo-widen-accumulators",
-      "hlo-split-complex",
-
-      "hlo-fold-constants",
-      "hlo-fold-scales",
-      "hlo-reduce-strength",
-      "hlo-expand-thin-dots",
-      "hlo-simplify",
-      "hlo-split-components",
-      "hlo-simplify",
-      "cse",
-      "hlo-assign-layouts",
-      "hlo-simplify",
-      "cse",
-      "hlo-inline-shifts",
-      "hlo-alternate-buffers",
       "hlo-expand-sorts",
       "hlo-expand-cumulative",
       "cpu-winograd",
@@ -87,7 +94,35 @@ mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
       "hlo-assign-buffers",
   };
   if (direct_convolution) llvm::erase(passes, "cpu-winograd");
-  return RunPasses(module, target, verify, passes);
+  const Targets targets = {.cpu = target};
+  if (failed(ChooseLayouts(module, targets, verify))) return mlir::failure();
+  return RunPasses(module, targets, verify, passes);
+}
+
+mlir::LogicalResult PlanForGpu(mlir::ModuleOp module, const gpu::Target& target, bool verify) {
+  const Targets targets = {.gpu = target};
+  if (failed(ChooseLayouts(module, targets, verify))) return mlir::failure();
+  return RunPasses(module, targets, verify,
+                   {
+                       "hlo-expand-sorts",
+                       "hlo-expand-cumulative",
+                       "hlo-expand-windows",
+                       "hlo-unfold-gathers",
+                       "hlo-simplify",
+                       "hlo-fold-constants",
+                       "gpu-reserve-small-dots",
+                       "gpu-lower-dots",
+                       "hlo-fold-constants",
+                       "hlo-simplify",
+                       "cse",
+                       "gpu-split-reductions",
+                       "gpu-count-loops",
+                       "gpu-outline-small",
+                       "gpu-fuse",
+                       "gpu-group-rows",
+                       "hlo-schedule",
+                       "hlo-assign-buffers",
+                   });
 }
 
 }  // namespace graphcc

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "backends/cpu/target.h"
+#include "backends/gpu/target.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Support/LLVM.h"
 
@@ -14,10 +15,13 @@ namespace graphcc {
 mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, bool verify);
 
 // Simplifies a model of core ops.
-mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, const cpu::Target& target, bool verify);
+mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, bool verify);
 
 // Decides the kernels, their order and their buffers. The result is ready for cpu::EmitProgram.
 mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
                                bool direct_convolution, bool verify);
+
+// The same for gpu::EmitProgram.
+mlir::LogicalResult PlanForGpu(mlir::ModuleOp module, const gpu::Target& target, bool verify);
 
 }  // namespace graphcc

@@ -24,7 +24,7 @@ class TablePass : public mlir::PassWrapper<TablePass, mlir::OperationPass<mlir::
  public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(TablePass)
 
-  TablePass(const graphcc::Pass& row, const cpu::Target& target) : row_(row), target_(target) {}
+  TablePass(const graphcc::Pass& row, const Targets& targets) : row_(row), targets_(targets) {}
 
   llvm::StringRef getArgument() const override { return row_.name; }
   llvm::StringRef getName() const override { return row_.name; }
@@ -35,12 +35,12 @@ class TablePass : public mlir::PassWrapper<TablePass, mlir::OperationPass<mlir::
   }
 
   void runOnOperation() override {
-    if (mlir::failed(row_.run(getOperation(), target_))) signalPassFailure();
+    if (mlir::failed(row_.run(getOperation(), targets_))) signalPassFailure();
   }
 
  private:
   const graphcc::Pass& row_;
-  const cpu::Target& target_;
+  const Targets& targets_;
 };
 
 int Main(int argc, char** argv) {
@@ -51,9 +51,9 @@ int Main(int argc, char** argv) {
       "cpu", llvm::cl::desc("Processor; x86-64-v3 unless --target is given"));
   llvm::cl::opt<bool> list_ops("list-ops", llvm::cl::desc("Print the table in docs/ops.md"));
 
-  cpu::Target target;  // Described once the flags are parsed, which needs the passes' names.
+  Targets targets;  // Described once the flags are parsed, which needs the passes' names.
   for (const Pass& row : AllPasses()) {
-    mlir::registerPass([&] { return std::make_unique<TablePass>(row, target); });
+    mlir::registerPass([&] { return std::make_unique<TablePass>(row, targets); });
   }
   mlir::DialectRegistry registry = HloDialects();
   auto [input, output] = mlir::registerAndParseCLIOptions(argc, argv, "graphcc-opt", registry);
@@ -70,7 +70,7 @@ int Main(int argc, char** argv) {
     llvm::errs() << "graphcc-opt: error: " << llvm::toString(machine.takeError()) << "\n";
     return EXIT_FAILURE;
   }
-  target = cpu::DescribeTarget(**machine);
+  targets.cpu = cpu::DescribeTarget(**machine);
   return mlir::asMainReturnCode(mlir::MlirOptMain(argc, argv, input, output, registry));
 }
 

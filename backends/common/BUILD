@@ -28,3 +28,17 @@ graphcc_cc_library(
         "@toolchain//:mlir",
     ],
 )
+
+graphcc_cc_library(
+    name = "places",
+    srcs = ["places.cc"],
+    hdrs = ["places.h"],
+    pch = "hlo",
+    visibility = ["//backends:__subpackages__"],
+    deps = [
+        ":weight_layout",
+        "//hlo/ir:plan",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)

@@ -106,6 +106,7 @@ graphcc_cc_library(
     deps = [
         ":cost",
         ":target",
+        "//backends/common:places",
         "//backends/common:program",
         "//backends/common:weight_layout",
         "//backends/common/kernel",

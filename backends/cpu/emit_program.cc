@@ -9,13 +9,14 @@
 #include <utility>
 
 #include "backends/common/kernel/kernel_builder.h"
+#include "backends/common/places.h"
 #include "backends/cpu/cost.h"
 #include "backends/cpu/emitters/kernel_library.h"
 #include "backends/cpu/parallel_kernels.h"
 #include "backends/cpu/parallel_steps.h"
 #include "backends/cpu/step_counters.h"
 #include "hlo/ir/plan_ops.h"
-#include "hlo/literal/constants.h"
+#include "hlo/literal/literal.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
@@ -36,7 +37,7 @@ using mlir::Value;
 // LLVM's time grows with the square of a function's size, so a longer block is cut into parts.
 constexpr size_t kMaxStepsPerFunction = 256;
 
-// The parameters of the entry function, and of each part.
+// The parameters of the entry function, and of each part. The first four are the bases of a Place.
 enum Parameter : uint8_t { kInputs, kOutputs, kWorkspace, kWeights, kPool, kParameterCount };
 
 bool IsStep(mlir::Operation* op) {
@@ -50,7 +51,7 @@ class EntryEmitter {
       : program_(program),
         target_(target),
         options_(options),
-        weights_(weights),
+        places_(weights),
         kernels_(*program.module, target),
         parallel_kernels_(*program.module),
         b_(program.module->getLoc(), program.module->getContext()),
@@ -199,27 +200,10 @@ class EntryEmitter {
   Value Read(Value scalar, mlir::Type type) { return b_.Load({PointerTo(scalar), type, 1}, 0); }
 
   Value PointerTo(Value value) {
-    value = hlo::SkipViews(value);
-    if (auto argument = mlir::dyn_cast<mlir::BlockArgument>(value)) {
-      auto loop = mlir::dyn_cast<hlo::WhileOp>(argument.getOwner()->getParentOp());
-      return loop ? PointerTo(loop.getResult(argument.getArgNumber()))
-                  : Entry(parameters_[kInputs], argument.getArgNumber());
-    }
-    if (auto constant = value.getDefiningOp<hlo::ConstantOp>()) {
-      return Advance(parameters_[kWeights], WeightOffset(constant));
-    }
-    const auto places =
-        value.getDefiningOp()->getAttrOfType<mlir::ArrayAttr>(hlo::kBuffersAttribute);
-    return PointerTo(places[mlir::cast<mlir::OpResult>(value).getResultNumber()]);
-  }
-
-  Value PointerTo(mlir::Attribute place) {
-    if (auto borrowed = mlir::dyn_cast<mlir::ArrayAttr>(place)) {
-      return Advance(PointerTo(borrowed[0]), mlir::cast<mlir::IntegerAttr>(borrowed[1]).getInt());
-    }
-    if (auto output = mlir::dyn_cast<hlo::OutputAttr>(place))
-      return Entry(parameters_[kOutputs], output.getIndex());
-    return Advance(parameters_[kWorkspace], mlir::cast<hlo::WorkspaceAttr>(place).getOffset());
+    const codegen::Place place = places_.Of(value);
+    const Value base = parameters_[static_cast<size_t>(place.base)];
+    const bool is_in_table = place.base <= codegen::Place::Base::kOutput;
+    return Advance(is_in_table ? Entry(base, place.index) : base, place.offset);
   }
 
   Value Advance(Value pointer, int64_t count, mlir::Type element = nullptr) {
@@ -231,16 +215,10 @@ class EntryEmitter {
     return b_.create<mlir::LLVM::LoadOp>(pointer_type_, Advance(table, index, pointer_type_));
   }
 
-  int64_t WeightOffset(hlo::ConstantOp constant) {
-    const auto [entry, is_new] = weight_offsets_.try_emplace(constant.getValue());
-    if (is_new) entry->second = weights_.Place(hlo::ReadConstant(constant));
-    return entry->second;
-  }
-
   codegen::Program& program_;
   const Target& target_;
   const EmitOptions& options_;
-  codegen::WeightLayout& weights_;
+  codegen::Places places_;
   KernelLibrary kernels_;
   ParallelKernels parallel_kernels_;
   Steps steps_;
@@ -251,7 +229,6 @@ class EntryEmitter {
   std::optional<StepCounters> counters_;
   mlir::ValueRange parameters_;  // Of the function being emitted.
   int64_t parts_ = 0;
-  llvm::DenseMap<mlir::Attribute, int64_t> weight_offsets_;
 };
 
 }  // namespace

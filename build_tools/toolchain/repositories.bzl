@@ -1,7 +1,7 @@
 """The external repositories: all local, so that the build downloads nothing."""
 
 # The LLVM back ends that graphcc links.
-_LLVM_TARGETS = ["AArch64", "X86"]
+_LLVM_TARGETS = ["AArch64", "NVPTX", "X86"]
 
 _TOOLS = [
     "bin/clang",

@@ -130,6 +130,9 @@ Lanes RoundOffBits(Lanes bits, int dropped) {
 }
 
 Lanes RoundToNarrow(Lanes x, mlir::Type element) {
+  if (element.isBF16() && x.features().bf16_conversion) {
+    return DecodeNarrow(Bits(Cast(x, element)), element);
+  }
   if (element.isBF16()) {
     return FromBits(Select(IsNan(x), Bits(x) | kQuietBit, RoundOffBits(Bits(x), 16)) & ~0xffff);
   }

@@ -2,14 +2,8 @@ load("//build_tools:cc.bzl", "graphcc_cc_library")
 
 graphcc_cc_library(
     name = "kernel",
-    srcs = [
-        "element_emitter.cc",
-        "kernel_builder.cc",
-    ],
-    hdrs = [
-        "element_emitter.h",
-        "kernel_builder.h",
-    ],
+    srcs = glob(["*.cc"]),
+    hdrs = glob(["*.h"]),
     pch = "codegen",
     visibility = ["//backends:__subpackages__"],
     deps = [

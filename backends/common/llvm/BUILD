@@ -1,6 +1,9 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//compiler:__subpackages__"])
+package(default_visibility = [
+    "//backends/gpu:__pkg__",
+    "//compiler:__subpackages__",
+])
 
 graphcc_cc_library(
     name = "target_machine",
@@ -52,6 +55,7 @@ graphcc_cc_library(
         "stack_bound.h",
     ],
     visibility = [
+        "//backends/gpu:__pkg__",
         "//compiler:__subpackages__",
         "//tests:__subpackages__",
     ],

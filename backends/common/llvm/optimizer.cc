@@ -60,16 +60,7 @@ void SetProcessor(llvm::Module& module, const llvm::TargetMachine& machine) {
   }
 }
 
-void Optimize(llvm::Module& module, llvm::TargetMachine& machine) {
-  // Binds memcpy and the like when the program loads. Lazy binding would run the dynamic linker,
-  // with its locks and its large stack frame, inside the first call.
-  module.setRtLibUseGOT();
-  for (llvm::Function& function : module) {
-    if (function.isDeclaration()) continue;
-    function.setDoesNotThrow();
-    function.setUWTableKind(llvm::UWTableKind::Async);  // For debuggers and profilers.
-  }
-
+void RunPipeline(llvm::Module& module, llvm::TargetMachine& machine, llvm::StringRef pipeline) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
   llvm::CGSCCAnalysisManager call_graph;
@@ -82,10 +73,23 @@ void Optimize(llvm::Module& module, llvm::TargetMachine& machine) {
   builder.crossRegisterProxies(loops, functions, call_graph, modules);
 
   llvm::ModulePassManager passes;
-  if (llvm::Error error = builder.parsePassPipeline(passes, kPipeline)) {
+  if (llvm::Error error = builder.parsePassPipeline(passes, pipeline)) {
     llvm::reportFatalInternalError(std::move(error));
   }
   passes.run(module, modules);
+}
+
+void Optimize(llvm::Module& module, llvm::TargetMachine& machine) {
+  // Binds memcpy and the like when the program loads. Lazy binding would run the dynamic linker,
+  // with its locks and its large stack frame, inside the first call.
+  module.setRtLibUseGOT();
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    function.setDoesNotThrow();
+    function.setUWTableKind(llvm::UWTableKind::Async);  // For debuggers and profilers.
+  }
+
+  RunPipeline(module, machine, kPipeline);
   for (llvm::Function& function : module) llvm::for_each(function, SeparateLongRunsOfStores);
 }
 

@@ -103,3 +103,16 @@ graphcc_cc_library(
         "@toolchain//:mlir",
     ],
 )
+
+graphcc_cc_library(
+    name = "row_temporaries",
+    srcs = ["row_temporaries.cc"],
+    hdrs = ["row_temporaries.h"],
+    pch = "hlo",
+    deps = [
+        ":assign_buffers",
+        "//hlo/ir:plan",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)

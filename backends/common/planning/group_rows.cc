@@ -118,7 +118,7 @@ class Grouper {
   // price for not storing a result as large as attention's scores.
   bool IsWorthBlocking(FusionOp fusion) const {
     hlo::PackedDotOp dot = DotOf(fusion);
-    if (!dot) return true;
+    if (!dot || limits_.tile_rows == 0) return !dot;
     const MatrixSizes sizes = MatrixSizesOf(dot);
     return mlir::isa<mlir::BlockArgument>(dot.getRhs()) &&
            (sizes.panel_bytes <= limits_.outer_cache_bytes / 2 || sizes.IsTall());
@@ -152,6 +152,7 @@ class Grouper {
     if (IsWaist(rows, group, producer)) return false;
     const std::optional<int64_t> slabs = SlabsOf(producer, rows);
     int64_t widest = RowBytes(producer, rows);
+    int64_t between = BytesWritten(producer) - BytesWritten(group.members.front());
     for (const Member& reader : group.members) {
       const RowView& view = *FindView(reader, rows);
       for (auto [i, operand] : llvm::enumerate(reader.fusion->getOperands())) {
@@ -161,7 +162,9 @@ class Grouper {
       }
       if (slabs && SlabsOf(reader, rows).value_or(*slabs) != slabs) return false;
       widest = std::max(widest, RowBytes(reader, rows));
+      between += BytesWritten(reader);
     }
+    if (between / rows > limits_.max_row_bytes) return false;
     // Rows that overflow the cache still save memory, but are no reason to give up shorter ones.
     const bool fits = widest <= limits_.outer_cache_bytes / 2 || rows == group.row_counts.back();
     return fits && widest * kMaxRowsInCache >= limits_.inner_cache_bytes &&

@@ -19,6 +19,7 @@ graphcc_cc_library(
     srcs = ["loop_plan.cc"],
     hdrs = ["loop_plan.h"],
     pch = "hlo",
+    visibility = ["//backends:__subpackages__"],
     deps = [
         "//hlo/ir",
         "//hlo/literal",

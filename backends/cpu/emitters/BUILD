@@ -31,6 +31,7 @@ graphcc_cc_library(
         "//backends/common/kernel",
         "//backends/common/math",
         "//backends/common/planning:assign_buffers",
+        "//backends/common/planning:row_temporaries",
         "//backends/common/unrolled:emit_unrolled",
         "//backends/cpu:matrix_tiling",
         "//backends/cpu:target",

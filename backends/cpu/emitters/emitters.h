@@ -8,13 +8,11 @@
 
 namespace graphcc::cpu {
 
-void EmitLoop(Kernel& kernel);  // For a fusion with no hero.
+void EmitLoop(Kernel& kernel);  // Also for a concatenate or a dynamic update.
 void EmitRowGroup(Kernel& kernel, KernelLibrary& library);
 void EmitUnrolled(Kernel& kernel);
 void EmitHero(Kernel& kernel, hlo::AccumulateOp op);
-void EmitHero(Kernel& kernel, hlo::ConcatenateOp op);
 void EmitHero(Kernel& kernel, hlo::DftOp op);
-void EmitHero(Kernel& kernel, hlo::DynamicUpdateSliceOp op);
 void EmitHero(Kernel& kernel, hlo::ExchangeOp op);
 void EmitHero(Kernel& kernel, hlo::PackedDotOp op);
 void EmitHero(Kernel& kernel, hlo::ReduceOp op);

@@ -34,78 +34,20 @@ int64_t WidestRegisterBytes(hlo::FusionOp fusion) {
 
 }  // namespace
 
-int64_t Rows::length() const { return hlo::Product(shape.take_back(merged)); }
-
-Coordinates Rows::At(Coordinates outer, const Index& along) const {
-  llvm::append_range(outer, Delinearize(along, shape.take_back(merged)));
-  return outer;
-}
-
-std::vector<hlo::Access> AccessesAlong(const Rows& rows, AccessesAt accesses_at) {
-  hlo::Unknowns unknowns;
-  return accesses_at(rows.At(unknowns.Inside(rows.outer_shape()), Index::Lanes(rows.length())),
-                     unknowns);
-}
-
-Rows ChooseRows(llvm::ArrayRef<int64_t> shape, AccessesAt accesses_at) {
-  Rows rows = {shape, 0};
-  while (rows.merged < shape.size()) {
-    const Rows longer = {shape, rows.merged + 1};
-    const auto is_even = [](const hlo::Access& access) {
-      return access.index.LaneStride().has_value();
-    };
-    if (rows.length() > 1 && longer.length() > rows.length() &&
-        !llvm::all_of(AccessesAlong(longer, accesses_at), is_even)) {
-      break;
-    }
-    rows = longer;
-  }
-  return rows;
-}
-
 Kernel::Kernel(codegen::KernelBuilder& builder, const Target& target, hlo::FusionOp fusion,
                mlir::ValueRange parameters)
-    : builder_(builder),
+    : FusionKernel(builder, target.arithmetic, fusion, parameters),
       target_(target),
-      fusion_(fusion),
-      outputs_(parameters.slice(fusion.getNumOperands(), fusion.getNumResults())),
       scratch_(parameters.drop_back(2).back()),
       first_task_(parameters.drop_back().back()),
       end_task_(parameters.back()),
-      elements_(builder, target.arithmetic, fusion, parameters),
       lanes_(target.vector_bytes / WidestRegisterBytes(fusion)) {}
-
-codegen::Buffer Kernel::Result(unsigned number) {
-  return codegen::BufferFor(fusion_.getResult(number), outputs_[number]);
-}
 
 mlir::Value Kernel::AllocateScratch(int64_t bytes) {
   const mlir::Value offset = builder_.Integer(scratch_bytes_);
   scratch_bytes_ += static_cast<int64_t>(llvm::alignTo(bytes, codegen::kBufferAlignment));
   return builder_.create<mlir::LLVM::GEPOp>(scratch_.getType(), builder_.getI8Type(), scratch_,
                                             offset);
-}
-
-Values Kernel::LoadResults(const Index& offset) {
-  Values elements;
-  for (const mlir::OpResult result : fusion_.getResults()) {
-    const mlir::Value stored = builder_.Load(Result(result.getResultNumber()), offset);
-    elements.push_back(elements_.elementwise().FromStorage(stored, hlo::ElementTypeOf(result)));
-  }
-  return elements;
-}
-
-void Kernel::StoreResults(const Index& offset, mlir::ValueRange elements) {
-  for (auto [result, element] : llvm::zip(fusion_.getResults(), elements)) {
-    builder_.Store(Result(result.getResultNumber()), offset,
-                   elements_.elementwise().ToStorage(element, hlo::ElementTypeOf(result)));
-  }
-}
-
-void Kernel::EmitResults(const Index& offset) {
-  const Index stored = hlo::RootOffset(fusion_, offset);
-  const Coordinates at = Delinearize(stored, hlo::ShapeOf(fusion_.getResult(0)));
-  StoreResults(stored, elements_.Emit(fusion_.getRootResults(), at));
 }
 
 void Kernel::ForTasks(llvm::ArrayRef<int64_t> shape,

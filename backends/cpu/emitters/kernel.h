@@ -5,8 +5,8 @@
 #include <cstdint>
 #include <vector>
 
-#include "backends/common/kernel/element_emitter.h"
-#include "backends/common/kernel/kernel_builder.h"
+#include "backends/common/kernel/fusion_kernel.h"
+#include "backends/common/kernel/rows.h"
 #include "backends/cpu/target.h"
 #include "hlo/analysis/accesses.h"
 #include "hlo/analysis/index.h"
@@ -15,53 +15,26 @@
 
 namespace graphcc::cpu {
 
-// An iteration space whose last `merged` dimensions are walked as one row.
-struct Rows {
-  llvm::ArrayRef<int64_t> outer_shape() const { return shape.drop_back(merged); }
-  int64_t length() const;
-  hlo::Coordinates At(hlo::Coordinates outer, const hlo::Index& along) const;
+using codegen::AccessesAlong;
+using codegen::AccessesAt;
+using codegen::ChooseRows;
+using codegen::Rows;
 
-  llvm::ArrayRef<int64_t> shape;
-  size_t merged;
-};
-
-// What a kernel reads for one position of an iteration space.
-using AccessesAt =
-    llvm::function_ref<std::vector<hlo::Access>(const hlo::Coordinates&, hlo::Unknowns&)>;
-
-// The longest rows along which every access advances evenly; failing that, the last dimension.
-Rows ChooseRows(llvm::ArrayRef<int64_t> shape, AccessesAt accesses_at);
-
-// The accesses for a vector that spans a whole row.
-std::vector<hlo::Access> AccessesAlong(const Rows& rows, AccessesAt accesses_at);
-
-class Kernel {
+class Kernel : public codegen::FusionKernel {
  public:
   // `parameters` are those of a KernelFunction.
   Kernel(codegen::KernelBuilder& builder, const Target& target, hlo::FusionOp fusion,
          mlir::ValueRange parameters);
 
-  codegen::KernelBuilder& builder() { return builder_; }
-  codegen::ElementEmitter& elements() { return elements_; }
   const Target& target() const { return target_; }
-  hlo::FusionOp fusion() const { return fusion_; }
   int64_t task_count() const { return task_count_; }
   int64_t scratch_bytes() const { return scratch_bytes_; }
 
   // How many of the fusion's widest elements fill a register.
   int64_t lanes() const { return lanes_; }
 
-  codegen::Buffer Result(unsigned number);
-
   // A pointer to memory that is the worker's own, aligned to 64 bytes. A task finds nothing in it.
   mlir::Value AllocateScratch(int64_t bytes);
-
-  // The elements of all results at `offset`, in register form.
-  codegen::Values LoadResults(const hlo::Index& offset);
-  void StoreResults(const hlo::Index& offset, mlir::ValueRange elements);
-
-  // Computes and stores the results that follow from the hero's element at `offset`.
-  void EmitResults(const hlo::Index& offset);
 
   // Adds a task for each position in `shape`. Tasks must not depend on each other.
   void ForTasks(llvm::ArrayRef<int64_t> shape,
@@ -96,14 +69,10 @@ class Kernel {
   void ForEachVectorOfBlocks(hlo::RowBlocksAttr blocks, Rows rows, int64_t lanes,
                              llvm::function_ref<void(const hlo::Coordinates&)> body);
 
-  codegen::KernelBuilder& builder_;
   const Target& target_;
-  hlo::FusionOp fusion_;
-  mlir::ValueRange outputs_;
   mlir::Value scratch_;
   mlir::Value first_task_;
   mlir::Value end_task_;
-  codegen::ElementEmitter elements_;
   int64_t lanes_;
   int64_t task_count_ = 0;
   int64_t scratch_bytes_ = 0;

@@ -5,48 +5,25 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
-#include "mlir/IR/OperationSupport.h"
 
 namespace graphcc::cpu {
 namespace {
 
-using Equivalence = mlir::OperationEquivalence;
-
-size_t HashOf(hlo::FusionOp fusion) {
-  llvm::hash_code hash = llvm::hash_combine_range(fusion.getOperandTypes());
-  for (mlir::Operation& op : *fusion.getBody()) {
-    hash = llvm::hash_combine(
-        hash, Equivalence::computeHash(&op, Equivalence::ignoreHashValue,
-                                       Equivalence::ignoreHashValue, Equivalence::IgnoreLocations));
-  }
-  return hash;
-}
-
 void EmitBody(Kernel& kernel) {
   if (kernel.fusion().getUnrolled()) return EmitUnrolled(kernel);
   llvm::TypeSwitch<mlir::Operation*>(kernel.fusion().getHero())
-      .Case<hlo::AccumulateOp, hlo::ConcatenateOp, hlo::DftOp, hlo::DynamicUpdateSliceOp,
-            hlo::ExchangeOp, hlo::PackedDotOp, hlo::ReduceOp, hlo::RestoreTiesOp, hlo::ScatterOp,
-            hlo::SortOp>([&](auto hero) { EmitHero(kernel, hero); })
+      .Case<hlo::AccumulateOp, hlo::DftOp, hlo::ExchangeOp, hlo::PackedDotOp, hlo::ReduceOp,
+            hlo::RestoreTiesOp, hlo::ScatterOp, hlo::SortOp>(
+          [&](auto hero) { EmitHero(kernel, hero); })
       .Default([&](mlir::Operation*) { EmitLoop(kernel); });
 }
 
 }  // namespace
 
 KernelFunction KernelLibrary::For(hlo::FusionOp fusion) {
-  const size_t hash = HashOf(fusion);
-  for (auto [other, kernel] :
-       llvm::make_second_range(llvm::make_range(by_hash_.equal_range(hash)))) {
-    if (other.getRowBlocksAttr() == fusion.getRowBlocksAttr() &&
-        other.getUnrolled() == fusion.getUnrolled() &&
-        Equivalence::isRegionEquivalentTo(&other.getComputation(), &fusion.getComputation(),
-                                          Equivalence::IgnoreLocations)) {
-      return kernel;
-    }
-  }
-  const KernelFunction kernel = Emit(fusion);
-  by_hash_.emplace(hash, std::pair(fusion, kernel));
-  return kernel;
+  const auto [entry, is_new] = kernels_.try_emplace(distinct_.Representative(fusion));
+  if (is_new) entry->second = Emit(fusion);
+  return entry->second;
 }
 
 KernelFunction KernelLibrary::Emit(hlo::FusionOp fusion) {

@@ -3,8 +3,9 @@
 #pragma once
 
 #include <cstdint>
-#include <unordered_map>
+#include <map>
 
+#include "backends/common/kernel/distinct_fusions.h"
 #include "backends/cpu/target.h"
 #include "hlo/ir/plan_ops.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -34,7 +35,8 @@ class KernelLibrary {
   mlir::ModuleOp module_;
   const Target& target_;
   int64_t emitted_ = 0;
-  std::unordered_multimap<size_t, std::pair<hlo::FusionOp, KernelFunction>> by_hash_;
+  codegen::DistinctFusions distinct_;
+  std::map<mlir::Operation*, KernelFunction> kernels_;
 };
 
 }  // namespace graphcc::cpu

@@ -3,6 +3,7 @@
 #include <optional>
 #include <vector>
 
+#include "backends/common/kernel/pieces.h"
 #include "backends/cpu/emitters/emitters.h"
 #include "backends/cpu/emitters/margins.h"
 #include "llvm/ADT/STLExtras.h"
@@ -52,26 +53,12 @@ void ForEachVectorInBands(Kernel& kernel, const Rows& rows, size_t across,
   });
 }
 
-// Computes `pieces` of the hero, or else of the root. They have one shape, and each starts at one
-// of `origins`.
-void EmitPieces(Kernel& kernel, mlir::ValueRange pieces, llvm::ArrayRef<Coordinates> origins) {
-  const mlir::Value whole = kernel.fusion().getHero()->getResult(0);
-  const auto offset = [&](const Coordinates& at) { return Linearize(at, hlo::ShapeOf(whole)); };
+void EmitPieces(Kernel& kernel, const codegen::Pieces& pieces) {
   const auto accesses_at = [&](const Coordinates& at, hlo::Unknowns& unknowns) {
-    std::vector<hlo::Access> accesses = hlo::CollectAccesses(pieces, at, unknowns);
-    const Index start = whole == kernel.fusion().getRootResults()[0] ? 0 : offset(origins[0]);
-    llvm::append_range(accesses,
-                       hlo::EpilogueAccesses(kernel.fusion(), start + offset(at), unknowns));
-    return accesses;
+    return pieces.AccessesAt(at, unknowns);
   };
-  const auto compute = [&](const Coordinates& at) {
-    if (pieces[0] == whole) return kernel.EmitResults(offset(at));
-    for (auto [origin, element] : llvm::zip_equal(origins, kernel.elements().Emit(pieces, at))) {
-      kernel.elements().Bind(whole, element);
-      kernel.EmitResults(offset(origin) + offset(at));
-    }
-  };
-  const Rows rows = ChooseRows(hlo::ShapeOf(pieces[0]), accesses_at);
+  const auto compute = [&](const Coordinates& at) { pieces.EmitAt(at); };
+  const Rows rows = ChooseRows(pieces.shape(), accesses_at);
   const std::optional<size_t> across = FindTransposedDimension(rows, accesses_at);
   if (across && !kernel.fusion().getRowBlocks()) {
     ForEachVectorInBands(kernel, rows, *across, compute);
@@ -85,31 +72,7 @@ void EmitPieces(Kernel& kernel, mlir::ValueRange pieces, llvm::ArrayRef<Coordina
 }  // namespace
 
 void EmitLoop(Kernel& kernel) {
-  const mlir::Value root = kernel.fusion().getYielded().front();
-  EmitPieces(kernel, root, Coordinates(hlo::RankOf(root)));
-}
-
-void EmitHero(Kernel& kernel, hlo::ConcatenateOp op) {
-  Coordinates origin(hlo::RankOf(op));
-  hlo::Index& start = origin[op.getDimension()];
-  std::vector<Coordinates> origins;
-  for (const mlir::Value piece : op.getInputs()) {
-    origins.push_back(origin);
-    start = start + hlo::ShapeOf(piece)[op.getDimension()];
-  }
-  if (hlo::SharesWorkAmongPieces(op)) return EmitPieces(kernel, op.getInputs(), origins);
-  for (auto [piece, place] : llvm::zip_equal(op.getInputs(), origins)) {
-    EmitPieces(kernel, piece, place);
-  }
-}
-
-void EmitHero(Kernel& kernel, hlo::DynamicUpdateSliceOp op) {
-  Coordinates origin;
-  for (auto [start, size, updated] :
-       llvm::zip_equal(op.getStartIndices(), hlo::ShapeOf(op), hlo::ShapeOf(op.getUpdate()))) {
-    origin.push_back(kernel.elements().EmitStart(start, {}, size - updated));
-  }
-  EmitPieces(kernel, op.getUpdate(), origin);
+  for (const codegen::Pieces& pieces : codegen::Pieces::Of(kernel)) EmitPieces(kernel, pieces);
 }
 
 }  // namespace graphcc::cpu

@@ -13,6 +13,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "backends/common/kernel/identities.h"
 #include "backends/cpu/emitters/emitters.h"
 #include "hlo/analysis/index_maps.h"
 #include "hlo/ir/dims.h"
@@ -38,44 +39,6 @@ constexpr int64_t kMaxSweptBytes = 4096;
 // The kernel's ops are repeated for each of those rows.
 constexpr size_t kMaxSweptOps = 24;
 
-// The element that leaves the other operand of `reducer` unchanged, if the reducer commutes.
-mlir::Attribute IdentityOf(mlir::Operation* reducer) {
-  if (!mlir::isa_and_present<hlo::AddOp, hlo::AndOp, hlo::MaxOp, hlo::MinOp, hlo::MulOp, hlo::OrOp,
-                             hlo::XorOp>(reducer)) {
-    return nullptr;
-  }
-  const mlir::Type type = hlo::ElementTypeOf(reducer->getResult(0));
-  const bool is_max = mlir::isa<hlo::MaxOp>(reducer);
-  const bool is_extreme = is_max || mlir::isa<hlo::MinOp>(reducer);
-  if (auto real = mlir::dyn_cast<mlir::FloatType>(type)) {
-    if (real.getWidth() < 16) return nullptr;  // Some of these have no infinity or no -0.
-    if (is_extreme) {
-      return mlir::FloatAttr::get(type, llvm::APFloat::getInf(real.getFloatSemantics(), is_max));
-    }
-    return mlir::FloatAttr::get(type, mlir::isa<hlo::MulOp>(reducer) ? 1.0 : -0.0);
-  }
-  const unsigned width = type.getIntOrFloatBitWidth();
-  llvm::APInt bits(width, mlir::isa<hlo::MulOp>(reducer) ? 1 : 0);
-  if (mlir::isa<hlo::AndOp, hlo::MinOp>(reducer)) bits.setAllBits();
-  if (is_extreme && hlo::IsSignedInteger(type)) bits.flipBit(width - 1);
-  return mlir::IntegerAttr::get(type, bits);
-}
-
-// One for each input, if each is reduced apart from the others and by an op that has one.
-llvm::SmallVector<mlir::Attribute> IdentitiesOf(hlo::ReduceOp op) {
-  mlir::Block& body = op.getBody().front();
-  llvm::SmallVector<mlir::Attribute> identities;
-  for (auto [i, result] : llvm::enumerate(body.getTerminator()->getOperands())) {
-    mlir::Operation* reducer = result.getDefiningOp();
-    identities.push_back(IdentityOf(reducer));
-    if (!identities.back() || !llvm::is_contained(reducer->getOperands(), body.getArgument(i)) ||
-        !llvm::is_contained(reducer->getOperands(), body.getArgument(op.getNumResults() + i))) {
-      return {};
-    }
-  }
-  return identities;
-}
-
 // Instructions per element, if vectors lie along `rows`.
 double CostAlong(const Rows& rows, AccessesAt accesses_at, int64_t register_lanes) {
   const int64_t lanes = std::min(rows.length(), register_lanes);
@@ -96,7 +59,7 @@ class ReductionEmitter {
         op_(op),
         result_shape_(hlo::ShapeOf(op.getResult(0))),
         reduced_shape_(hlo::SelectDimensions(hlo::ShapeOf(op.getInputs()[0]), op.getDimensions())),
-        identities_(IdentitiesOf(op)),
+        identities_(codegen::IdentitiesOf(op)),
         registers_(std::bit_floor<uint64_t>(
             std::max<int64_t>(kernel.target().operations_in_flight / 2 / op.getNumResults(), 1))) {}
 

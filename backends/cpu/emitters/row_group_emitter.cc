@@ -6,10 +6,9 @@
 
 #include <vector>
 
-#include "backends/common/planning/arena.h"
+#include "backends/common/planning/row_temporaries.h"
 #include "backends/cpu/emitters/emitters.h"
 #include "hlo/literal/literal.h"
-#include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
@@ -21,24 +20,6 @@ using mlir::Value;
 
 int64_t RowBytes(Value value, hlo::RowBlocksAttr blocks) {
   return hlo::ByteSize(value.getType()) / blocks.getAllRows();
-}
-
-// A block of each of the values that the group does not yield.
-llvm::MapVector<Value, codegen::Allocation> FindTemporaries(hlo::FusionOp group) {
-  const hlo::RowBlocksAttr blocks = group.getRowBlocksAttr();
-  llvm::MapVector<Value, codegen::Allocation> temporaries;
-  for (auto [turn, member] : llvm::enumerate(group.getOps<hlo::FusionOp>())) {
-    const auto now = static_cast<int64_t>(turn);
-    for (const Value operand : member.getInputs()) {
-      auto* temporary = temporaries.find(hlo::SkipViews(operand));
-      if (temporary != temporaries.end()) temporary->second.lifetime.last = now;
-    }
-    for (const Value result : member.getResults()) {
-      if (llvm::is_contained(group.getYielded(), result)) continue;
-      temporaries[result] = {RowBytes(result, blocks) * blocks.getBlock(), {now, now}};
-    }
-  }
-  return temporaries;
 }
 
 }  // namespace
@@ -55,10 +36,9 @@ void EmitRowGroup(Kernel& kernel, KernelLibrary& library) {
   for (auto [i, value] : llvm::enumerate(group.getYielded()))
     pointers[value] = kernel.Result(i).pointer;
 
-  const auto temporaries = FindTemporaries(group);
-  const codegen::Arena arena =
-      codegen::PackArena(llvm::to_vector(llvm::make_second_range(temporaries)));
-  const Value blocks_scratch = kernel.AllocateScratch(arena.bytes);
+  const codegen::RowTemporaries temporaries =
+      codegen::PlaceRowTemporaries(group, blocks.getAllRows(), blocks.getBlock());
+  const Value blocks_scratch = kernel.AllocateScratch(temporaries.bytes);
   std::vector<KernelFunction> callees;
   int64_t member_bytes = 0;
   for (hlo::FusionOp member : group.getOps<hlo::FusionOp>()) {
@@ -71,8 +51,7 @@ void EmitRowGroup(Kernel& kernel, KernelLibrary& library) {
   kernel.ForTasks({blocks.getSlabs(), per_slab}, [&](const hlo::Coordinates& at) {
     const Index task = at[0] * per_slab + at[1];
     const Index first_row = at[0] * blocks.getRows() + at[1] * blocks.getBlock();
-    for (auto [value, offset] :
-         llvm::zip_equal(llvm::make_first_range(temporaries), arena.offsets)) {
+    for (const auto& [value, offset] : temporaries.offsets) {
       pointers[value] =
           b.create<mlir::LLVM::GEPOp>(blocks_scratch.getType(), b.getI8Type(), blocks_scratch,
                                       b.Evaluate(offset - first_row * RowBytes(value, blocks)));

@@ -6,16 +6,9 @@
 namespace graphcc::cpu {
 
 void EmitUnrolled(Kernel& kernel) {
-  codegen::Values pointers;
-  for (const mlir::Value argument : kernel.fusion().getBody()->getArguments()) {
-    pointers.push_back(kernel.elements().Input(argument).pointer);
-  }
-  for (unsigned i = 0; i < kernel.fusion().getNumResults(); ++i) {
-    pointers.push_back(kernel.Result(i).pointer);
-  }
   kernel.ForTasks({}, [&](const hlo::Coordinates&) {
-    codegen::EmitUnrolled(kernel.builder(), kernel.fusion(), pointers, kernel.target().arithmetic,
-                          kernel.target().vector_bytes);
+    codegen::EmitUnrolled(kernel.builder(), kernel.fusion(), kernel.pointers(),
+                          kernel.target().arithmetic, kernel.target().vector_bytes);
   });
 }
 

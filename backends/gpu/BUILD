@@ -1,0 +1,104 @@
+load("//build_tools:cc.bzl", "graphcc_cc_library")
+
+package(default_visibility = [
+    "//backends/gpu:__subpackages__",
+    "//compiler:__subpackages__",
+])
+
+graphcc_cc_library(
+    name = "target",
+    hdrs = ["target.h"],
+    deps = ["//backends/common/elementwise:features"],
+)
+
+graphcc_cc_library(
+    name = "program",
+    hdrs = ["program.h"],
+    deps = [
+        "//backends/common:places",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "fusion_limits",
+    hdrs = ["fusion_limits.h"],
+    deps = [
+        ":target",
+        "//backends/common/planning:fuse",
+        "//backends/common/planning:group_rows",
+        "//backends/common/unrolled:outline",
+    ],
+)
+
+graphcc_cc_library(
+    name = "count_loops",
+    srcs = ["count_loops.cc"],
+    hdrs = ["count_loops.h"],
+    pch = "hlo",
+    deps = [
+        "//backends/common/unrolled:loop_plan",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "emit_program",
+    srcs = ["emit_program.cc"],
+    hdrs = ["emit_program.h"],
+    pch = "codegen",
+    deps = [
+        ":count_loops",
+        ":program",
+        ":residents",
+        ":target",
+        "//backends/gpu/emitters",
+        "//hlo/ir:plan",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "ptx",
+    srcs = ["ptx.cc"],
+    hdrs = ["ptx.h"],
+    pch = "mlir",
+    deps = [
+        ":target",
+        "//backends/common/llvm:lowering",
+        "//backends/common/llvm:machine_code",
+        "//backends/common/llvm:optimizer",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "residents",
+    srcs = ["residents.cc"],
+    hdrs = ["residents.h"],
+    pch = "hlo",
+    deps = [
+        ":count_loops",
+        ":target",
+        "//backends/common:places",
+        "//backends/common/planning:row_temporaries",
+        "//hlo/analysis:index_maps",
+        "//hlo/ir:plan",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "split_reductions",
+    srcs = ["split_reductions.cc"],
+    hdrs = ["split_reductions.h"],
+    pch = "hlo",
+    deps = [
+        ":target",
+        "//backends/common/kernel",
+        "//hlo/builder",
+        "@toolchain//:mlir",
+    ],
+)

@@ -1,0 +1,27 @@
+#include "backends/gpu/count_loops.h"
+
+#include "backends/common/unrolled/loop_plan.h"
+#include "mlir/IR/Builders.h"
+
+namespace graphcc::gpu {
+namespace {
+
+constexpr llvm::StringLiteral kStepsAttribute = "hlo.known_steps";
+
+}  // namespace
+
+mlir::LogicalResult CountLoops(mlir::ModuleOp module) {
+  module.walk([](hlo::WhileOp loop) {
+    if (const std::optional<codegen::Counter> counter = codegen::FindCounter(loop)) {
+      loop->setAttr(kStepsAttribute, mlir::Builder(loop).getI64IntegerAttr(counter->steps));
+    }
+  });
+  return mlir::success();
+}
+
+std::optional<int64_t> KnownSteps(hlo::WhileOp loop) {
+  const auto steps = loop->getAttrOfType<mlir::IntegerAttr>(kStepsAttribute);
+  return steps ? std::optional(steps.getInt()) : std::nullopt;
+}
+
+}  // namespace graphcc::gpu

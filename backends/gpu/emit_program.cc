@@ -1,0 +1,89 @@
+#include "backends/gpu/emit_program.h"
+
+#include "backends/gpu/count_loops.h"
+#include "backends/gpu/emitters/kernel_library.h"
+#include "backends/gpu/emitters/resident_emitter.h"
+#include "backends/gpu/residents.h"
+#include "hlo/ir/plan_ops.h"
+#include "hlo/literal/literal.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+namespace graphcc::gpu {
+namespace {
+
+class StepEmitter {
+ public:
+  StepEmitter(mlir::ModuleOp module, const Target& target, codegen::WeightLayout& weights)
+      : kernels_(module, target), places_(weights) {}
+
+  Steps EmitBlock(mlir::Block& block) {
+    Steps steps;
+    const auto ops = llvm::filter_to_vector(llvm::make_pointer_range(block), IsStep);
+    for (llvm::ArrayRef<mlir::Operation*> rest = ops; !rest.empty();) {
+      if (const std::optional<Resident> resident = PlanResident(rest, places_, kernels_.target())) {
+        steps.emplace_back(EmitResident(*resident, kernels_, places_));
+        rest = rest.drop_front(resident->steps.size());
+        continue;
+      }
+      llvm::TypeSwitch<mlir::Operation*>(rest.consume_front())
+          .Case<hlo::CaseOp, hlo::CopyOp, hlo::FusionOp, hlo::WhileOp>(
+              [&](auto typed) { steps.push_back(Emit(typed)); });
+    }
+    std::erase_if(steps, [](const Step& step) {
+      const auto* launch = std::get_if<Launch>(&step);
+      return launch != nullptr && launch->kernel.blocks == 0;
+    });
+    return steps;
+  }
+
+ private:
+  std::vector<codegen::Place> PlacesOf(mlir::Operation* op) {
+    std::vector<codegen::Place> places;
+    for (const mlir::Value operand : op->getOperands()) places.push_back(places_.Of(operand));
+    for (const mlir::Value result : op->getResults()) places.push_back(places_.Of(result));
+    return places;
+  }
+
+  Step Emit(hlo::FusionOp op) {
+    const std::vector<codegen::Place> places = PlacesOf(op);
+    return Launch{kernels_.For(op, places), places};
+  }
+
+  Step Emit(hlo::CopyOp op) {
+    const std::vector<codegen::Place> places = PlacesOf(op);
+    return Launch{kernels_.Copy(hlo::ByteSize(op.getType()), places), places};
+  }
+
+  Step Emit(hlo::WhileOp op) {
+    Loop loop = {.count = KnownSteps(op), .body = EmitBlock(op.getBody().front())};
+    if (!loop.count) {
+      loop.test = EmitBlock(op.getCond().front());
+      loop.predicate = places_.Of(op.getCond().front().getTerminator()->getOperand(0));
+    }
+    return loop;
+  }
+
+  Step Emit(hlo::CaseOp op) {
+    Choice choice = {.index = places_.Of(op.getIndex())};
+    for (mlir::Region& branch : op.getBranches())
+      choice.branches.push_back(EmitBlock(branch.front()));
+    return choice;
+  }
+
+  KernelLibrary kernels_;
+  codegen::Places places_;
+};
+
+}  // namespace
+
+Program EmitProgram(mlir::ModuleOp planned, const Target& target, codegen::WeightLayout& weights) {
+  auto main = planned.lookupSymbol<mlir::func::FuncOp>("main");
+  Program program;
+  program.module = mlir::ModuleOp::create(planned.getLoc());
+  program.workspace_bytes =
+      main->getAttrOfType<mlir::IntegerAttr>(hlo::kWorkspaceBytesAttribute).getInt();
+  program.steps = StepEmitter(*program.module, target, weights).EmitBlock(main.front());
+  return program;
+}
+
+}  // namespace graphcc::gpu

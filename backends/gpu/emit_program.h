@@ -1,0 +1,14 @@
+#pragma once
+
+#include "backends/common/weight_layout.h"
+#include "backends/gpu/program.h"
+#include "backends/gpu/target.h"
+#include "mlir/IR/BuiltinOps.h"
+
+namespace graphcc::gpu {
+
+// Emits the function @main of a module whose buffers have been assigned, and adds its constants to
+// `weights`.
+Program EmitProgram(mlir::ModuleOp planned, const Target& target, codegen::WeightLayout& weights);
+
+}  // namespace graphcc::gpu

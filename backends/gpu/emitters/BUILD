@@ -1,0 +1,60 @@
+load("//build_tools:cc.bzl", "graphcc_cc_library")
+
+package(default_visibility = ["//backends/gpu:__subpackages__"])
+
+graphcc_cc_library(
+    name = "kernel",
+    srcs = [
+        "grid.cc",
+        "intrinsics.cc",
+        "kernel.cc",
+        "team.cc",
+    ],
+    hdrs = [
+        "grid.h",
+        "intrinsics.h",
+        "kernel.h",
+        "team.h",
+    ],
+    pch = "codegen",
+    deps = [
+        "//backends/common/kernel",
+        "//backends/gpu:program",
+        "//backends/gpu:target",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "emitters",
+    srcs = [
+        "emitters.h",
+        "kernel_library.cc",
+        "loop_emitter.cc",
+        "reduction.cc",
+        "reduction.h",
+        "reduction_emitter.cc",
+        "resident_emitter.cc",
+        "team_emitter.cc",
+        "team_emitter.h",
+        "transpose_emitter.cc",
+        "transpose_emitter.h",
+    ],
+    hdrs = [
+        "kernel_library.h",
+        "resident_emitter.h",
+    ],
+    pch = "codegen",
+    deps = [
+        ":kernel",
+        "//backends/common/kernel",
+        "//backends/common/planning:row_temporaries",
+        "//backends/common/unrolled:emit_unrolled",
+        "//backends/gpu:count_loops",
+        "//backends/gpu:residents",
+        "//backends/gpu:fusion_limits",
+        "//hlo/analysis:index_maps",
+        "@toolchain//:mlir",
+    ],
+)

@@ -1,0 +1,18 @@
+// The emitters that need no package of their own. Each fills in the body of a kernel.
+
+#pragma once
+
+#include <cstdint>
+
+#include "backends/gpu/emitters/kernel.h"
+
+namespace graphcc::gpu {
+
+// For a fusion with no hero, a concatenate, and a dynamic update.
+void EmitLoop(Kernel& kernel);
+void EmitReduction(Kernel& kernel, hlo::ReduceOp op);
+void EmitRowGroup(Kernel& kernel);
+void EmitUnrolled(Kernel& kernel);
+void EmitCopy(Grid& grid, mlir::Value from, mlir::Value to, int64_t bytes);
+
+}  // namespace graphcc::gpu

@@ -1,0 +1,89 @@
+#include "backends/gpu/emitters/kernel_library.h"
+
+#include <numeric>
+
+#include "backends/gpu/emitters/emitters.h"
+#include "backends/gpu/emitters/intrinsics.h"
+#include "hlo/analysis/accesses.h"
+#include "llvm/ADT/TypeSwitch.h"
+#include "llvm/Support/FormatVariadic.h"
+
+namespace graphcc::gpu {
+namespace {
+
+using codegen::Place;
+
+llvm::SmallVector<int64_t> AlignmentsOf(llvm::ArrayRef<Place> places) {
+  return llvm::map_to_vector(
+      places, [](const Place& place) { return std::gcd(place.offset, kVectorBytes); });
+}
+
+void EmitBody(Kernel& kernel) {
+  if (kernel.fusion().getUnrolled()) return EmitUnrolled(kernel);
+  if (kernel.fusion().isRowGroup()) return EmitRowGroup(kernel);
+  llvm::TypeSwitch<mlir::Operation*>(kernel.fusion().getHero())
+      .Case([&](hlo::ReduceOp op) { EmitReduction(kernel, op); })
+      .Case<hlo::AccumulateOp, hlo::DftOp, hlo::ExchangeOp, hlo::PackedDotOp, hlo::RestoreTiesOp,
+            hlo::ScatterOp, hlo::SortOp>(
+          [&](auto) { llvm::reportFatalUsageError("no emitter yet"); })
+      .Default([&](mlir::Operation*) { EmitLoop(kernel); });
+}
+
+}  // namespace
+
+KernelLibrary::KernelLibrary(mlir::ModuleOp module, const Target& target)
+    : module_(module), target_(target) {
+  LoadKernelDialects(*module.getContext());
+}
+
+KernelFunction KernelLibrary::For(hlo::FusionOp fusion, llvm::ArrayRef<Place> places) {
+  const auto [entry, is_new] =
+      fusions_.try_emplace({distinct_.Representative(fusion), AlignmentsOf(places)});
+  if (is_new) {
+    entry->second = Define(fusion.getHero()->getName().stripDialect(), places,
+                           hlo::OverwritableOperands(fusion).flip(),
+                           [&](Grid& grid, mlir::ValueRange pointers) {
+                             Kernel kernel(grid, target_, fusion, pointers);
+                             EmitBody(kernel);
+                           });
+  }
+  return entry->second;
+}
+
+KernelFunction KernelLibrary::Copy(int64_t bytes, llvm::ArrayRef<Place> places) {
+  const auto [entry, is_new] = copies_.try_emplace({bytes, AlignmentsOf(places)});
+  if (is_new) {
+    entry->second = Define("copy", places, {}, [&](Grid& grid, mlir::ValueRange pointers) {
+      EmitCopy(grid, pointers[0], pointers[1], bytes);
+    });
+  }
+  return entry->second;
+}
+
+KernelFunction KernelLibrary::Define(llvm::StringRef kind, llvm::ArrayRef<Place> places,
+                                     const llvm::BitVector& read_only,
+                                     llvm::function_ref<void(Grid&, mlir::ValueRange)> body) {
+  using Dialect = mlir::LLVM::LLVMDialect;
+  codegen::KernelBuilder b(module_.getLoc(), module_.getContext());
+  b.setInsertionPointToEnd(module_.getBody());
+  llvm::SmallVector<mlir::Type> parameters(places.size(), b.getType<mlir::LLVM::LLVMPointerType>());
+  parameters.push_back(b.getI32Type());
+  auto function = b.create<mlir::LLVM::LLVMFuncOp>(
+      llvm::formatv("kernel{0}_{1}", emitted_++, kind).str(),
+      mlir::LLVM::LLVMFunctionType::get(b.getType<mlir::LLVM::LLVMVoidType>(), parameters));
+  for (auto [i, alignment] : llvm::enumerate(AlignmentsOf(places))) {
+    function.setArgAttr(i, Dialect::getAlignAttrName(), b.getI64IntegerAttr(alignment));
+  }
+  for (const unsigned i : read_only.set_bits()) {
+    function.setArgAttr(i, Dialect::getNoAliasAttrName(), b.getUnitAttr());
+    function.setArgAttr(i, Dialect::getReadonlyAttrName(), b.getUnitAttr());
+  }
+
+  b.setInsertionPointToStart(function.addEntryBlock(b));
+  Grid grid(b, function);
+  body(grid, function.getArguments().drop_back());
+  b.create<mlir::LLVM::ReturnOp>(mlir::ValueRange());
+  return grid.Finish();
+}
+
+}  // namespace graphcc::gpu

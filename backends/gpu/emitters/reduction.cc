@@ -1,0 +1,179 @@
+#include "backends/gpu/emitters/reduction.h"
+
+#include <functional>
+#include <numeric>
+
+#include "backends/common/kernel/identities.h"
+#include "hlo/analysis/index_maps.h"
+#include "hlo/ir/dims.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
+
+namespace graphcc::gpu {
+namespace {
+
+using codegen::Values;
+using hlo::Coordinates;
+using hlo::Index;
+using mlir::Value;
+
+// A thread asks for this many terms before it waits for the first, if they are cheap to spell out.
+constexpr int64_t kTermsInFlight = 4;
+constexpr size_t kMaxRepeatedOps = 40;
+
+// The bytes that one step along `rows` skips, summed over the operands. Beyond a sector, all are
+// alike.
+int64_t SkippedBytes(const codegen::Rows& rows, codegen::AccessesAt accesses_at) {
+  constexpr int64_t kSectorElements = 8;
+  if (rows.length() == 1) return INT64_MAX;
+  int64_t skipped = 0;
+  for (const auto& [argument, index] : AccessesAlong(rows, accesses_at)) {
+    if (!argument) continue;
+    const int64_t stride = std::abs(index.LaneStride().value_or(kSectorElements));
+    skipped +=
+        std::clamp<int64_t>(stride - 1, 0, kSectorElements) * hlo::ByteSize(argument.getType());
+  }
+  return skipped;
+}
+
+}  // namespace
+
+Reduction::Reduction(Kernel& kernel, hlo::ReduceOp op)
+    : kernel_(kernel),
+      b_(kernel.builder()),
+      op_(op),
+      result_shape_(hlo::ShapeOf(op.getResult(0))),
+      reduced_shape_(hlo::SelectDimensions(hlo::ShapeOf(op.getInputs()[0]), op.getDimensions())),
+      terms_(hlo::Product(reduced_shape_)),
+      identities_(codegen::IdentitiesOf(op)) {}
+
+std::vector<hlo::Access> Reduction::AlongTerms(const Coordinates& reduced,
+                                               hlo::Unknowns& unknowns) const {
+  const Coordinates at = hlo::ReducedCoordinates(op_, unknowns.Inside(result_shape_), reduced);
+  return hlo::CollectAccesses(op_.getInputs(), at, unknowns);
+}
+
+std::vector<hlo::Access> Reduction::AcrossResults(const Coordinates& at,
+                                                  hlo::Unknowns& unknowns) const {
+  return hlo::CollectAccesses(op_.getResults(), at, unknowns);
+}
+
+bool Reduction::RunsAlongTerms() const {
+  const auto along = std::bind_front(&Reduction::AlongTerms, this);
+  const auto across = std::bind_front(&Reduction::AcrossResults, this);
+  return SkippedBytes(codegen::ChooseRows(reduced_shape_, along), along) <
+         SkippedBytes(codegen::ChooseRows(result_shape_, across), across);
+}
+
+int64_t Reduction::TermLanes() const {
+  const auto along = std::bind_front(&Reduction::AlongTerms, this);
+  return std::gcd(kernel_.lanes(), codegen::ChooseRows(reduced_shape_, along).length());
+}
+
+int64_t Reduction::ResultLanes() const {
+  const auto across = std::bind_front(&Reduction::AcrossResults, this);
+  return std::gcd(kernel_.lanes(), codegen::ChooseRows(result_shape_, across).length());
+}
+
+Values Reduction::Spread(mlir::ValueRange values, int64_t lanes) {
+  return llvm::map_to_vector(values, [&](Value value) { return b_.Spread(value, lanes); });
+}
+
+Values Reduction::TermAt(const Index& offset, const Index& position) {
+  return kernel_.elements().Emit(op_.getInputs(),
+                                 hlo::ReducedCoordinates(op_, Delinearize(offset, result_shape_),
+                                                         Delinearize(position, reduced_shape_)));
+}
+
+Values Reduction::Combine(mlir::ValueRange left, mlir::ValueRange right) {
+  Values arguments(left);
+  llvm::append_range(arguments, right);
+  return Spread(kernel_.elements().Apply(op_.getBody(), arguments), codegen::CountLanes(left[0]));
+}
+
+Values Reduction::Accumulate(int64_t count, Values partial, Term term) {
+  const bool is_cheap = kernel_.fusion().getBody()->getOperations().size() <= kMaxRepeatedOps;
+  int64_t together = is_cheap ? kTermsInFlight : 1;
+  while (count % together != 0 && count < 4 * together) --together;
+  const auto add = [&](const Index& first, int64_t size, Values so_far) {
+    for (const Values& each :
+         llvm::map_to_vector(llvm::seq(size), [&](int64_t i) { return term(first + i); })) {
+      so_far = Combine(so_far, each);
+    }
+    return so_far;
+  };
+  partial = b_.For(count / together, partial, [&](const Index& round, mlir::ValueRange so_far) {
+    return add(round * together, together, so_far);
+  });
+  return b_.For(count % together, partial, [&](const Index& i, mlir::ValueRange so_far) {
+    return add(count - count % together + i, 1, so_far);
+  });
+}
+
+Values Reduction::Partial(const Index& offset, const Index& first, int64_t stride,
+                          int64_t term_lanes) {
+  const int64_t vectors = terms_ / term_lanes;
+  const auto term = [&](const Index& vector) {
+    return TermAt(offset, vector * term_lanes + Index::Lanes(term_lanes));
+  };
+  Values partial = llvm::map_to_vector(identities_, [&](mlir::Attribute identity) {
+    return b_.Spread(kernel_.elements().elementwise().Constant(identity),
+                     offset.lanes() * term_lanes);
+  });
+  partial = Accumulate(vectors / stride, partial,
+                       [&](const Index& i) { return term(i * stride + first); });
+  if (vectors % stride != 0) {
+    // This loop has one step or none.
+    partial = b_.For(b_.Evaluate(vectors - vectors % stride + first),
+                     b_.create<mlir::arith::MinUIOp>(
+                         b_.Evaluate(vectors - vectors % stride + first + 1), b_.Integer(vectors)),
+                     {0, vectors - 1}, partial, [&](const Index& last, mlir::ValueRange so_far) {
+                       return Combine(so_far, term(last));
+                     });
+  }
+  for (int64_t width = term_lanes / 2; width > 0; width /= 2) {
+    const auto half = [&](int64_t start) {
+      return llvm::map_to_vector(partial, [&](Value x) { return b_.TakeLanes(x, start, width); });
+    };
+    const Values low = half(0);
+    partial = Combine(low, half(width));
+  }
+  return partial;
+}
+
+// Each member takes a stretch of the terms, and the last takes what is left over too.
+Values Reduction::PartialInOrder(const Team& team, const Index& offset) {
+  const int64_t stretch = terms_ / team.size();
+  const Index start = team.Member() * stretch;
+  const Index is_last = (team.Member() + 1) / team.size();
+  return b_.For(
+      b_.Evaluate(start + 1), b_.Evaluate(start + stretch + is_last * (terms_ % team.size())),
+      {0, terms_ - 1}, TermAt(offset, start),
+      [&](const Index& i, mlir::ValueRange so_far) { return Combine(so_far, TermAt(offset, i)); });
+}
+
+void Reduction::ByThread(const Index& offset) {
+  const Values initial = Spread(kernel_.elements().Emit(op_.getInitValues(), {}), offset.lanes());
+  Store(offset, Accumulate(terms_, initial, [&](const Index& i) { return TermAt(offset, i); }));
+}
+
+void Reduction::ByTeam(const Team& team, const Index& offset) {
+  const int64_t lanes =
+      std::gcd(TermLanes(), std::bit_floor<uint64_t>(std::max<int64_t>(terms_ / team.size(), 1)));
+  const Values partial = commutes() ? Partial(offset, team.Member(), team.size(), lanes)
+                                    : PartialInOrder(team, offset);
+  const Values totals = team.Reduce(partial, std::bind_front(&Reduction::Combine, this));
+  team.Once([&] { Finish(offset, totals); });
+}
+
+void Reduction::Finish(const Index& offset, mlir::ValueRange totals) {
+  Store(offset,
+        Combine(Spread(kernel_.elements().Emit(op_.getInitValues(), {}), offset.lanes()), totals));
+}
+
+void Reduction::Store(const Index& offset, mlir::ValueRange totals) {
+  for (auto [result, total] : llvm::zip_equal(op_.getResults(), totals))
+    kernel_.elements().Bind(result, total);
+  kernel_.EmitResults(offset);
+}
+
+}  // namespace graphcc::gpu

@@ -1,0 +1,128 @@
+// A team can take one row through several fusions, since it can wait for itself. That makes softmax
+// and layer norm one kernel each, which reads its input once.
+//
+// A value that only a row group reads has room for the team's share, in shared memory. Its fusions
+// do not know: they get the address at which the whole tensor would start if that share lay there.
+
+#include "backends/gpu/emitters/team_emitter.h"
+
+#include <algorithm>
+#include <bit>
+#include <numeric>
+
+#include "backends/common/kernel/pieces.h"
+#include "backends/common/planning/row_temporaries.h"
+#include "backends/common/unrolled/emit_unrolled.h"
+#include "backends/gpu/emitters/emitters.h"
+#include "backends/gpu/emitters/reduction.h"
+#include "backends/gpu/fusion_limits.h"
+#include "hlo/ir/dims.h"
+
+namespace graphcc::gpu {
+namespace {
+
+using hlo::Index;
+using mlir::Value;
+
+constexpr int64_t kMaxTeamSize = 512;
+constexpr int64_t kElementsPerMember = 16;
+
+void EmitPieces(Kernel& kernel, const codegen::Pieces& pieces, const Team& team,
+                const Share& share) {
+  const codegen::Rows rows =
+      codegen::ChooseRows(pieces.shape(), [&](const hlo::Coordinates& at, hlo::Unknowns& unknowns) {
+        return pieces.AccessesAt(at, unknowns);
+      });
+  const int64_t size = hlo::Product(pieces.shape()) / share.count;
+  int64_t lanes = std::gcd(kernel.lanes(), std::gcd(rows.length(), size));
+  while (lanes > 1 && lanes * team.size() > size) lanes /= 2;
+  team.ForEach(size / lanes, [&](const Index& vector) {
+    pieces.EmitAt(
+        Delinearize(share.number * size + vector * lanes + Index::Lanes(lanes), pieces.shape()));
+  });
+}
+
+void EmitReduce(Kernel& kernel, hlo::ReduceOp op, const Team& team, const Share& share) {
+  Reduction reduction(kernel, op);
+  const int64_t results = hlo::Product(reduction.result_shape()) / share.count;
+  const Index first = share.number * results;
+  int64_t sharers = std::min<int64_t>(team.size() / std::bit_ceil<uint64_t>(results),
+                                      std::bit_floor<uint64_t>(reduction.terms()));
+  if (reduction.commutes() && reduction.terms() >= 2 * kWarpSize && reduction.RunsAlongTerms()) {
+    sharers = std::max(sharers, std::min<int64_t>(team.size(), 8));
+  }
+  if (sharers < team.size() || results > 1) sharers = std::min(sharers, kWarpSize);
+  if (sharers <= 1 || (!reduction.commutes() && op.getNumResults() == 1)) {
+    return team.ForEach(results, [&](const Index& i) { reduction.ByThread(first + i); });
+  }
+  const int64_t parts = team.size() / sharers;
+  kernel.builder().For(llvm::divideCeilSigned(results, parts), {}, [&](const Index& turn, auto) {
+    kernel.grid().IfBelow(turn * parts + team.Member() / sharers, results,
+                          [&](const Index& i) { reduction.ByTeam(team.Part(sharers), first + i); });
+    return codegen::Values();
+  });
+}
+
+void EmitMembers(Kernel& kernel, const Team& team, const Share& share) {
+  codegen::KernelBuilder& b = kernel.builder();
+  hlo::FusionOp group = kernel.fusion();
+  llvm::DenseMap<Value, Value> pointers;
+  for (auto [value, pointer] :
+       llvm::zip_equal(llvm::concat<Value>(mlir::ValueRange(group.getBody()->getArguments()),
+                                           mlir::ValueRange(group.getYielded())),
+                       kernel.pointers())) {
+    pointers[value] = pointer;
+  }
+  const codegen::RowTemporaries temporaries = codegen::PlaceRowTemporaries(group, share.count, 1);
+  const Value memory = team.Allocate(temporaries.bytes);
+  for (const auto& [value, offset] : temporaries.offsets) {
+    const Index start = share.number * (hlo::ByteSize(value.getType()) / share.count);
+    pointers[value] = b.create<mlir::LLVM::GEPOp>(memory.getType(), b.getI8Type(), memory,
+                                                  b.Evaluate(offset - start));
+  }
+  for (hlo::FusionOp member : group.getOps<hlo::FusionOp>()) {
+    codegen::Values arguments;
+    for (const Value operand : member.getInputs())
+      arguments.push_back(pointers.at(hlo::SkipViews(operand)));
+    for (const Value result : member.getResults()) arguments.push_back(pointers.at(result));
+    Kernel inner(kernel.grid(), kernel.target(), member, arguments);
+    EmitShare(inner, team, share);
+  }
+}
+
+}  // namespace
+
+void EmitShare(Kernel& kernel, const Team& team, const Share& share) {
+  hlo::FusionOp fusion = kernel.fusion();
+  if (fusion.getUnrolled()) {
+    team.Once([&] {
+      codegen::EmitUnrolled(kernel.builder(), fusion, kernel.pointers(), kArithmetic,
+                            UnrollLimitsOf(kernel.target()).vector_bytes);
+    });
+  } else if (fusion.isRowGroup()) {
+    return EmitMembers(kernel, team, share);
+  } else if (auto reduce = mlir::dyn_cast<hlo::ReduceOp>(fusion.getHero())) {
+    EmitReduce(kernel, reduce, team, share);
+  } else {
+    for (const codegen::Pieces& pieces : codegen::Pieces::Of(kernel))
+      EmitPieces(kernel, pieces, team, share);
+  }
+  team.Meet();
+}
+
+void EmitRowGroup(Kernel& kernel) {
+  hlo::FusionOp group = kernel.fusion();
+  const int64_t rows = group.getRowBlocksAttr().getAllRows();
+  int64_t longest = 1;
+  for (hlo::FusionOp member : group.getOps<hlo::FusionOp>()) {
+    mlir::Operation* hero = member.getHero();
+    const Value walked = mlir::isa<hlo::ReduceOp>(hero) ? hero->getOperand(0) : hero->getResult(0);
+    longest = std::max(longest, hlo::TensorTypeOf(walked).getNumElements() / rows);
+  }
+  int64_t size = std::bit_ceil<uint64_t>(std::min(longest / kElementsPerMember, kMaxTeamSize));
+  while (rows * size < kFewThreads && size < std::min(longest / 2, kMaxTeamSize)) size *= 2;
+  Team::ForTeams(kernel.grid(), rows, size, codegen::PlaceRowTemporaries(group, rows, 1).bytes,
+                 [&](Team& team, const Index& row) { EmitShare(kernel, team, {row, rows}); });
+}
+
+}  // namespace graphcc::gpu
