@@ -6,16 +6,21 @@ import os
 import shlex
 from pathlib import Path
 
-from build_tools.configure.environments import BAZEL, COMPILER, cache_folder
+from build_tools.configure.environments import BAZEL, COMPILER, CUDA, cache_folder
 from build_tools.configure.options import Options
 
 _HEADING = "# Written by: ./configure.py"
+_DEFAULT_CAPABILITIES = ["sm_80", "sm_90"]
 
 
-def _toolchain_lines() -> list[str]:
+def _toolchain_lines(options: Options) -> list[str]:
+    toolkit = shlex.quote(str(options.local_cuda_path or CUDA.prefix))
+    capabilities = ",".join(options.cuda_compute_capabilities or _DEFAULT_CAPABILITIES)
     return [
         f"startup --server_javabase={BAZEL.prefix}/lib/jvm",
         f"common --repo_env=GRAPHCC_TOOLCHAIN={COMPILER.prefix}",
+        f"common --repo_env=GRAPHCC_CUDA_TOOLKIT={toolkit}",
+        f"common --repo_env=GRAPHCC_CUDA_ARCHITECTURES={capabilities}",
     ]
 
 
@@ -29,7 +34,7 @@ def write(path: Path, options: Options, max_jobs: int) -> None:
             flags += [f"--copt={option}", f"--linkopt={option}"]
     lines = [
         f"{_HEADING} {shlex.join(options.arguments())}",
-        *_toolchain_lines(),
+        *_toolchain_lines(options),
         *(f"build {shlex.quote(flag)}" for flag in flags),
     ]
     draft = path.with_name(f"{path.name}.{os.getpid()}")
@@ -37,8 +42,8 @@ def write(path: Path, options: Options, max_jobs: int) -> None:
     draft.replace(path)
 
 
-def names_current_toolchain(path: Path) -> bool:
-    return set(_toolchain_lines()) <= set(_lines(path))
+def names_current_toolchain(path: Path, options: Options) -> bool:
+    return set(_toolchain_lines(options)) <= set(_lines(path))
 
 
 def saved_arguments(path: Path) -> list[str]:

@@ -77,6 +77,7 @@ class Environment:
 
 BAZEL = Environment("bazel", gigabytes=1.5)
 COMPILER = Environment("compiler", gigabytes=3.5)
+CUDA = Environment("cuda", gigabytes=0.3)
 LINT = Environment("lint", gigabytes=3.0)
 
 

@@ -13,10 +13,10 @@ from pathlib import Path
 from build_tools.configure.errors import ConfigureError
 
 _FLAGS = {
-    "--backend": "CPU (the default) or CUDA",
+    "--backend": "CPU (the default), or CUDA to allow the CUDA flags; both backends are built",
     "--compiler_options": "extra flags for Clang, such as -O2,-g",
-    "--cuda_compute_capabilities": "GPU generations, such as sm_80,9.0",
-    "--local_cuda_path": "a CUDA toolkit: the folder that holds bin/ptxas",
+    "--cuda_compute_capabilities": "GPU generations that the tests assemble for, such as sm_80,9.0",
+    "--local_cuda_path": "a CUDA toolkit, whose bin/ptxas the tests use in place of the pinned one",
 }
 
 
@@ -101,6 +101,8 @@ def _capability(text: str) -> str:
     match = re.fullmatch(r"(?:sm_|compute_)?(\d{1,2})\.?(\d[af]?)", text)
     if not match:
         raise ConfigureError(f"'{text}' is not a compute capability", "write it as sm_80 or 8.0")
+    if int(match[1]) < 8:
+        raise ConfigureError(f"compute capability '{text}' is too old", "graphcc needs sm_80")
     return f"sm_{match[1]}{match[2]}"
 
 

@@ -38,6 +38,7 @@ class OptionsTest(unittest.TestCase):
             (["--backend=TPU"], "unknown backend 'TPU'"),
             (["--cuda_compute_capabilities=8.0"], "add --backend=CUDA"),
             (["--backend=CUDA", "--cuda_compute_capabilities=ampere"], "'ampere' is not a compute"),
+            (["--backend=CUDA", "--cuda_compute_capabilities=7.5"], "'7.5' is too old"),
             (["--backend=CUDA", "--local_cuda_path=tests"], "has no bin/ptxas"),
             (["--compiler_options='-g"], "balance the quotes"),
         ]:
@@ -104,8 +105,17 @@ class CheckoutTest(unittest.TestCase):
     def test_installs_once(self):
         self.configure("--backend=CPU")
         self.configure("--compiler_options=-g")
-        self.assertEqual(self.installations(), ["compiler", "bazel"])
+        self.assertEqual(self.installations(), ["compiler", "bazel", "cuda"])
         self.assertIn("build --copt=-g\n", self.bazelrc.read_text())
+
+    def test_a_local_toolkit_replaces_the_pinned_one(self):
+        (self.path / "ptxas").touch(0o755)
+        flags = [f"--local_cuda_path={self.folder}", "--cuda_compute_capabilities=8.9"]
+        self.assertNotIn("warning", self.configure("--backend=CUDA", *flags))
+        self.assertNotIn("Wrote", self.finish(self.start("bazelw", "info")))
+        self.assertEqual(self.installations(), ["compiler", "bazel"])
+        self.assertIn(f"GRAPHCC_CUDA_TOOLKIT={self.folder}\n", self.bazelrc.read_text())
+        self.assertIn("GRAPHCC_CUDA_ARCHITECTURES=sm_89\n", self.bazelrc.read_text())
 
     def test_conda_serves_when_micromamba_is_missing(self):
         (self.path / "micromamba").rename(self.path / "conda")
@@ -128,7 +138,7 @@ class CheckoutTest(unittest.TestCase):
         self.configure(status=-9, INSTALLER="is_killed")
         self.assertFalse(self.bazelrc.exists())
         self.configure()
-        self.assertEqual(self.installations(), ["compiler"] * 3 + ["bazel"])
+        self.assertEqual(self.installations(), ["compiler"] * 3 + ["bazel", "cuda"])
 
     def test_concurrent_runs_share_one_installation(self):
         gate = self.folder / "gate"
@@ -139,10 +149,10 @@ class CheckoutTest(unittest.TestCase):
         self.assertIn("Installing", first.stdout.readline())
         second = self.start("configure.py")
         self.assertIn("Waiting for another installation", second.stdout.readline())
-        os.write(gate_fd, b"go\ngo\n")
+        os.write(gate_fd, b"go\ngo\ngo\n")
         self.finish(first)
         self.finish(second)
-        self.assertEqual(self.installations(), ["compiler", "bazel"])
+        self.assertEqual(self.installations(), ["compiler", "bazel", "cuda"])
 
     def test_probe_blames_bad_options_and_keeps_the_old_configuration(self):
         self.configure("--compiler_options=-O0", INSTALLER="has_real_compiler")
@@ -169,7 +179,7 @@ class CheckoutTest(unittest.TestCase):
         file.chmod(0o644)
         file.write_text(file.read_text() + "  - another=1\n")
         self.finish(self.start("bazelw", "info"))
-        self.assertEqual(self.installations(), ["compiler", "bazel", "compiler"])
+        self.assertEqual(self.installations(), ["compiler", "bazel", "cuda", "compiler"])
         self.assertNotEqual(self.bazelrc.read_text(), before)
         self.assertIn("build --copt=-g\n", self.bazelrc.read_text())
 
