@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-import re
 from collections.abc import Iterable, Iterator
 
 from benchmarks import chart
+from benchmarks.markdown import figure, replace_results, table
 from benchmarks.results import (
     GRAPHCC,
     PEERS,
@@ -19,13 +19,12 @@ from benchmarks.results import (
 from build_tools.configure.environments import ROOT
 
 _PAGE = ROOT / "docs" / "benchmarks.md"
-_GENERATED = re.compile(r"(?<=<!-- results -->\n).*(?=<!-- end of results -->)", re.DOTALL)
 
 
 def progress(row: Row) -> str:
     lines = (
         f"{row['workload']}, {_threads(row['threads'])}: {_title(entry)}: "
-        + (entry.get("failure") or f"{_figure(entry['seconds'] * 1e3)} ms")
+        + (entry.get("failure") or f"{figure(entry['seconds'] * 1e3)} ms")
         for entry in row["entries"]
     )
     return "\n".join(lines)
@@ -50,8 +49,7 @@ def markdown(results: Results) -> str:
 
 
 def publish(results: Results) -> None:
-    text = _GENERATED.sub(lambda _: f"\n{markdown(results)}\n\n", _PAGE.read_text())
-    _PAGE.write_text(text)
+    replace_results(_PAGE, markdown(results))
     _PAGE.with_suffix(".svg").write_text(chart.svg(results["rows"]))
 
 
@@ -65,7 +63,7 @@ def _summary(rows: list[Row]) -> str:
     compared = [row for row in rows if speedups(row)]
     keys = sorted({(row["group"], row["threads"]) for row in compared})
     heading = ["Group", "Threads", "Speed-up, geometric mean", "Worst", "Best"]
-    return _table(heading, (cells(*key) for key in keys))
+    return table(heading, (cells(*key) for key in keys))
 
 
 def _times(rows: list[Row]) -> str:
@@ -82,7 +80,7 @@ def _times(rows: list[Row]) -> str:
         ]
 
     heading = ["Workload", GRAPHCC, *PEERS, "Speed-up", "Share of limit"]
-    return _table(heading, (cells(row, form) for row in rows for form in _forms(row)))
+    return table(heading, (cells(row, form) for row in rows for form in _forms(row)))
 
 
 def _costs(rows: Iterable[Row]) -> str:
@@ -102,7 +100,7 @@ def _costs(rows: Iterable[Row]) -> str:
         return [_name(row, form), seconds(ours), seconds(iree), kilobytes(ours), kilobytes(xla)]
 
     heading = ["Workload", "graphcc, CPU s", "IREE, CPU s", "Workspace, kB", "XLA's temporary, kB"]
-    return _table(heading, (cells(row, form) for row in rows for form in _forms(row)))
+    return table(heading, (cells(row, form) for row in rows for form in _forms(row)))
 
 
 def _failures(rows: list[Row]) -> Iterator[str]:
@@ -118,7 +116,7 @@ def _forms(row: Row) -> list[str]:
 
 def _milliseconds(row: Row, system: str, form: str | None = None) -> str:
     if entry := fastest(row, [system], form):
-        return _figure(entry["seconds"] * 1e3)
+        return figure(entry["seconds"] * 1e3)
     return "fails" if any(entry["system"] == system for entry in row["entries"]) else ""
 
 
@@ -132,12 +130,3 @@ def _title(entry: Entry) -> str:
 
 def _threads(count: int) -> str:
     return "1 thread" if count == 1 else f"{count} threads"
-
-
-def _figure(value: float) -> str:
-    return f"{value:,.0f}" if value >= 99.95 else f"{value:#.3g}"
-
-
-def _table(heading: list[str], rows: Iterable[list[str]]) -> str:
-    rule = ["---"] + ["---:"] * (len(heading) - 1)
-    return "\n".join(f"| {' | '.join(cells)} |" for cells in [heading, rule, *rows])

@@ -1,5 +1,8 @@
 filegroup(
     name = "configure",
     srcs = glob(["configure/*.py"]) + ["//build_tools/toolchain:environments"],
-    visibility = ["//tests/build_tools:__pkg__"],
+    visibility = [
+        "//benchmarks:__pkg__",
+        "//tests/build_tools:__pkg__",
+    ],
 )

@@ -49,12 +49,14 @@ def _pre_norm_encoder(layers: Weights, x: jax.Array, heads: int, tanh_gelu: bool
     return x
 
 
-def transformer(rng: np.random.Generator) -> Workload:
+def transformer(
+    rng: np.random.Generator, depth: int = 4, tokens: int = 128, width: int = 512
+) -> Workload:
     def encode(layers: Weights, x: jax.Array) -> jax.Array:
         return _pre_norm_encoder(layers, x, heads=8, tanh_gelu=True)
 
-    layers = [_layer_weights(rng, 512) for _ in range(4)]
-    return Workload(encode, layers, [normal(rng, 1, 128, 512)])
+    layers = [_layer_weights(rng, width) for _ in range(depth)]
+    return Workload(encode, layers, [normal(rng, 1, tokens, width)])
 
 
 def minilm(rng: np.random.Generator, tokens: int) -> Workload:

@@ -21,13 +21,13 @@ def stft(rng: np.random.Generator) -> Workload:
     return Workload(spectrogram, None, [normal(rng, 160_000)])
 
 
-def sort(rng: np.random.Generator) -> Workload:
-    return Workload(lambda _, x: jnp.sort(x), None, [normal(rng, 250_000)])
+def sort(rng: np.random.Generator, keys: int = 250_000) -> Workload:
+    return Workload(lambda _, x: jnp.sort(x), None, [normal(rng, keys)])
 
 
-def segment_sum(rng: np.random.Generator) -> Workload:
+def segment_sum(rng: np.random.Generator, edges: int = 100_000) -> Workload:
     """Sums the messages of a graph's edges, which come in no order, at their nodes."""
-    edges, nodes, features = 100_000, 10_000, 32
+    nodes, features = edges // 10, 32
 
     def gather_messages(_: Weights, messages: jax.Array, targets: jax.Array) -> jax.Array:
         return jax.ops.segment_sum(messages, targets, num_segments=nodes)

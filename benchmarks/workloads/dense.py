@@ -12,6 +12,6 @@ def matmul(rng: np.random.Generator) -> Workload:
     return Workload(lambda _, a, b: a @ b, None, [normal(rng, 1024, 1024) for _ in range(2)])
 
 
-def mlp(rng: np.random.Generator, batch: int) -> Workload:
-    layers = perceptron_weights(rng, 784, 1024, 1024, 1024, 10)
-    return Workload(perceptron, layers, [normal(rng, batch, 784)])
+def mlp(rng: np.random.Generator, batch: int, inputs: int = 784, width: int = 1024) -> Workload:
+    layers = perceptron_weights(rng, inputs, width, width, width, 10)
+    return Workload(perceptron, layers, [normal(rng, batch, inputs)])

@@ -12,8 +12,8 @@ Pair = tuple[jax.Array, jax.Array]
 _GRAVITY = 9.81
 
 
-def kalman(rng: np.random.Generator) -> Workload:
-    """Tracks a position and a velocity in space, from 1,000 noisy positions."""
+def kalman(rng: np.random.Generator, steps: int = 1000) -> Workload:
+    """Tracks a position and a velocity in space, from noisy positions."""
 
     def track(
         _: Weights, a: jax.Array, h: jax.Array, q: jax.Array, r: jax.Array, observed: jax.Array
@@ -28,7 +28,7 @@ def kalman(rng: np.random.Generator) -> Workload:
         return means, belief[1]
 
     transition = np.eye(6) + 0.1 * np.eye(6, k=3)
-    observed = rng.standard_normal((1000, 3)).cumsum(axis=0)
+    observed = rng.standard_normal((steps, 3)).cumsum(axis=0)
     noise = 0.5 * np.eye(3) + 0.1
     return Workload(track, None, [transition, np.eye(3, 6), 0.01 * np.eye(6), noise, observed])
 

@@ -8,7 +8,14 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from build_tools.configure import bazelrc, machine, options, probe
-from build_tools.configure.environments import BAZEL, COMPILER, CUDA, ROOT, Environment, cache_folder
+from build_tools.configure.environments import (
+    BAZEL,
+    COMPILER,
+    CUDA,
+    ROOT,
+    Environment,
+    cache_folder,
+)
 from build_tools.configure.errors import ConfigureError
 
 _BAZELRC = ROOT / "configure.bazelrc"

@@ -1,0 +1,10 @@
+# The scripts of the hardware bundle, whose checking half a test runs on the simulator.
+filegroup(
+    name = "gpu",
+    srcs = glob([
+        "*.py",
+        "gpu/*.py",
+        "workloads/*.py",
+    ]) + ["//build_tools:configure"],
+    visibility = ["//tests/benchmarks:__pkg__"],
+)
