@@ -71,6 +71,8 @@ def _check(part: str, folder: Path, flags: argparse.Namespace) -> dict[str, str 
 
 
 def _time(models: Path, flags: argparse.Namespace) -> Iterable[tuple[str, workers.Outcome]]:
+    os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
+    os.environ["JAX_COMPILATION_CACHE_DIR"] = str(models / "xla")  # For a worker's restart.
     folders = {results.GRAPHCC: models}
     for index, other in enumerate(flags.beside):
         folders[str(other)] = bundle.unpack(other / bundle.ARCHIVE, models / f"beside{index}")
@@ -85,7 +87,7 @@ def _time(models: Path, flags: argparse.Namespace) -> Iterable[tuple[str, worker
 
 def main() -> int:
     flags = _parse_flags()
-    os.environ.update(PYTHONPATH=str(_BUNDLE), XLA_PYTHON_CLIENT_PREALLOCATE="false")
+    os.environ["PYTHONPATH"] = str(_BUNDLE)
     found = Results(checks={}, rows={})
     start = time.monotonic()
 

@@ -14,7 +14,7 @@ Outcome = dict[str, Any]  # A `failure` that is not None says what went wrong.
 _MARK = "outcome: "
 _SANITIZER_MARK = "========= "
 _SANITIZER_CHATTER = ("COMPUTE-SANITIZER", "ERROR SUMMARY: 0 ", "RACECHECK SUMMARY: 0 ")
-_JOB_SECONDS = 120
+_JOB_SECONDS = 60
 _MOST_DEATHS_IN_A_ROW = 8
 
 
