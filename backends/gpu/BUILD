@@ -8,6 +8,11 @@ package(default_visibility = [
 graphcc_cc_library(
     name = "target",
     hdrs = ["target.h"],
+    visibility = [
+        "//backends/gpu:__subpackages__",
+        "//compiler:__subpackages__",
+        "//tools:__pkg__",
+    ],
     deps = ["//backends/common/elementwise:features"],
 )
 
@@ -62,7 +67,11 @@ graphcc_cc_library(
 
 graphcc_cc_library(
     name = "ptx",
-    srcs = ["ptx.cc"],
+    srcs = [
+        "ptx.cc",
+        "vector_accesses.cc",
+        "vector_accesses.h",
+    ],
     hdrs = ["ptx.h"],
     pch = "mlir",
     deps = [
@@ -99,6 +108,45 @@ graphcc_cc_library(
         ":target",
         "//backends/common/kernel",
         "//hlo/builder",
+        "//hlo/ir:plan",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "host_plan",
+    srcs = ["host_plan.cc"],
+    hdrs = ["host_plan.h"],
+    pch = "mlir",
+    deps = [
+        ":program",
+        "//backends/gpu/runtime:tables",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "ptxas",
+    srcs = ["ptxas.cc"],
+    hdrs = ["ptxas.h"],
+    visibility = [
+        "//backends/gpu:__subpackages__",
+        "//compiler:__subpackages__",
+        "//tools:__pkg__",
+    ],
+    deps = ["@toolchain//:mlir"],
+)
+
+graphcc_cc_library(
+    name = "device_memory",
+    srcs = ["device_memory.cc"],
+    hdrs = ["device_memory.h"],
+    visibility = [
+        "//compiler:__pkg__",
+        "//tests:__subpackages__",
+    ],
+    deps = [
+        "//backends/gpu/runtime:device",
         "@toolchain//:mlir",
     ],
 )

@@ -6,6 +6,7 @@
 #include "backends/common/llvm/machine_code.h"
 #include "backends/common/llvm/optimizer.h"
 #include "backends/gpu/target.h"
+#include "backends/gpu/vector_accesses.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
@@ -55,7 +56,9 @@ llvm::Expected<std::string> GeneratePtx(mlir::ModuleOp kernels, bool verify) {
   if (!module || (verify && llvm::verifyModule(*module, &llvm::errs()))) {
     llvm::reportFatalInternalError("invalid kernels");
   }
+  InferAlignments(*module);
   codegen::RunPipeline(*module, *machine, kPipeline);
+  RoundInPairs(*module);
   llvm::Expected<codegen::MachineCode> code =
       codegen::GenerateMachineCode(*module, *machine, llvm::CodeGenFileType::AssemblyFile);
   if (!code) return code.takeError();
