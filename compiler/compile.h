@@ -19,10 +19,11 @@ class TargetMachine;
 
 namespace graphcc {
 
-// What to produce. Each of the first four stops the compiler early, and is text.
+// What to produce. Each of the first five stops the compiler early, and is text.
 enum class Product : uint8_t {
   kStablehlo,  // As imported.
   kHlo,        // As optimised and planned.
+  kPtx,        // Only for a GPU. There, the next two are the host's code.
   kLlvm,
   kAssembly,
   kObject,
@@ -42,6 +43,13 @@ struct CompileOptions {
   int64_t cache_divisor = 1;
   // Gives threads even the kernels that they would slow down, so that small tests meet them.
   bool all_parallel = false;
+
+  // A GPU needs `instances`, and cannot be profiled.
+  Backend backend = Backend::kCpu;
+  bool allow_tf32 = false;
+  bool deterministic = false;
+  std::string ptxas;                   // Its path. Without it an object holds only PTX.
+  std::vector<int> gpu_architectures;  // Those to run it for, such as 90 for sm_90.
 };
 
 struct Compilation {
@@ -51,7 +59,7 @@ struct Compilation {
 };
 
 // The processors, all of one target, that an object has a variant for. Profiling takes only the
-// best.
+// best. For a GPU they give only the target of the host's code.
 using Machines = llvm::ArrayRef<llvm::TargetMachine*>;
 
 mlir::FailureOr<Compilation> Compile(Model model, Machines machines, const CompileOptions& options);

@@ -1,5 +1,6 @@
 #include "compiler/executable.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "backends/common/program.h"
@@ -28,6 +29,9 @@ llvm::Expected<Executable> Executable::Load(Compilation compilation, int threads
   Executable executable(std::move(*object), table, instance,
                         std::move(compilation.interface.signature));
   executable.steps_ = std::move(compilation.steps);
+  if (compilation.interface.backend == Backend::kCuda) {
+    if (llvm::Error error = gpu::DeviceMemory::Open().moveInto(executable.device_)) return error;
+  }
   if (llvm::Error error = executable.AllocateBuffers(inputs)) return error;
   return executable;
 }
@@ -41,9 +45,13 @@ Executable::Executable(codegen::LoadedObject object, const graphcc_model_table& 
 
 llvm::Error Executable::AllocateBuffers(llvm::ArrayRef<hlo::Literal> inputs) {
   for (auto [port, value] : llvm::zip_equal(signature_.inputs, inputs)) {
-    llvm::Expected<char*> buffer = Allocate(port);
+    llvm::Expected<void*> buffer = Allocate(port);
     if (!buffer) return buffer.takeError();
-    llvm::copy(value.bytes(), *buffer);
+    if (!device_) {
+      llvm::copy(value.bytes(), static_cast<char*>(*buffer));
+    } else if (llvm::Error error = device_->Upload(value.bytes(), *buffer)) {
+      return error;
+    }
     inputs_.push_back(*buffer);
   }
   for (const Port& port : signature_.outputs) {
@@ -51,33 +59,46 @@ llvm::Error Executable::AllocateBuffers(llvm::ArrayRef<hlo::Literal> inputs) {
       outputs_.push_back(inputs_[*port.paired_with]);
       continue;
     }
-    llvm::Expected<char*> buffer = Allocate(port);
+    llvm::Expected<void*> buffer = Allocate(port);
     if (!buffer) return buffer.takeError();
     outputs_.push_back(*buffer);
   }
   return llvm::Error::success();
 }
 
-llvm::Expected<char*> Executable::Allocate(const Port& port) {
+llvm::Expected<void*> Executable::Allocate(const Port& port) {
+  const auto failure = [&](const llvm::Twine& cause) {
+    return llvm::createStringError(cause + " for '" + port.name + "', " +
+                                   hlo::FormatType(port.type));
+  };
+  if (device_) {
+    llvm::Expected<void*> buffer = device_->Allocate(hlo::ByteSize(port.type));
+    if (!buffer) return failure(llvm::toString(buffer.takeError()));
+    return buffer;
+  }
   buffers_.push_back(llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
       hlo::ByteSize(port.type), "", llvm::Align(codegen::kBufferAlignment)));
-  if (buffers_.back()) return buffers_.back()->getBufferStart();
-  return llvm::createStringError("out of memory for '" + port.name + "', " +
-                                 hlo::FormatType(port.type));
+  if (!buffers_.back()) return failure("out of memory");
+  return buffers_.back()->getBufferStart();
 }
 
 llvm::Error Executable::Invoke() {
-  if (table_->entries[0]->invoke(instance_.get(), inputs_.data(), outputs_.data()) == GRAPHCC_OK) {
-    return llvm::Error::success();
-  }
+  int status = table_->entries[0]->invoke(instance_.get(), inputs_.data(), outputs_.data());
+  if (status == GRAPHCC_OK && device_) status = table_->synchronize(instance_.get());
+  if (status == GRAPHCC_OK) return llvm::Error::success();
   return llvm::createStringError(table_->error(instance_.get()));
 }
 
-std::vector<hlo::Literal> Executable::Outputs() const {
+llvm::Expected<std::vector<hlo::Literal>> Executable::Outputs() const {
   std::vector<hlo::Literal> values;
   for (auto [port, buffer] : llvm::zip_equal(signature_.outputs, outputs_)) {
-    llvm::ArrayRef<char> bytes(static_cast<const char*>(buffer), hlo::ByteSize(port.type));
-    values.push_back(hlo::Literal::Copy(port.type, bytes));
+    hlo::MutableLiteral value(port.type);
+    if (!device_) {
+      std::copy_n(static_cast<const char*>(buffer), value.bytes().size(), value.bytes().data());
+    } else if (llvm::Error error = device_->Download(buffer, value.bytes())) {
+      return error;
+    }
+    values.push_back(std::move(value).Finish());
   }
   return values;
 }

@@ -38,6 +38,8 @@ graphcc_cc_library(
         ":arguments",
         ":tfcompile_arguments",
         "//backends/common/llvm:target_machine",
+        "//backends/gpu:ptxas",
+        "//backends/gpu:target",
         "//compiler:benchmark",
         "//compiler:bindings",
         "//compiler:compile",

@@ -40,6 +40,28 @@ void AddTensorFlowFlags(CLI::App& command, Arguments& arguments) {
   add_list("--variables", "all|NODE,...", arguments.variables, "Make these variables inputs");
 }
 
+void AddGpuFlags(CLI::App& command, Arguments& arguments) {
+  constexpr char kGroup[] = "GPU";
+  command
+      .add_option("--gpu-arch", arguments.gpu_architectures,
+                  "Embed machine code for these, beside PTX; default: sm_80,sm_90")
+      ->type_name("sm_80,...")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->group(kGroup);
+  command
+      .add_option("--ptxas", arguments.ptxas,
+                  "What makes that code; default: that in CUDA_HOME or on PATH, if any")
+      ->type_name("FILE|none")
+      ->group(kGroup);
+  command
+      .add_flag("--allow-tf32", arguments.allow_tf32,
+                "Let products of f32 round their operands, to use tensor cores")
+      ->group(kGroup);
+  command.add_flag("--deterministic", arguments.deterministic, "Give the same bits on every run")
+      ->group(kGroup);
+}
+
 CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& help,
                      const std::vector<std::string>& backends, Arguments& arguments) {
   CLI::App& command = *app.add_subcommand(name, help)->footer("");
@@ -70,6 +92,7 @@ CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& 
                    "Never use Winograd's algorithm");
   command.add_flag("--verify", arguments.verify, "Check the compiler's IR after each step")
       ->envname("GRAPHCC_VERIFY");
+  AddGpuFlags(command, arguments);
   AddTensorFlowFlags(command, arguments);
   return command;
 }
@@ -83,7 +106,7 @@ void AddCallFlags(CLI::App& command, Arguments& arguments) {
 
 void AddCommands(CLI::App& app, Arguments& arguments) {
   CLI::App& compile = AddCommand(app, "compile", "Write an object or a library, and its header",
-                                 {"cpu"}, arguments);
+                                 {"cpu", "cuda"}, arguments);
   compile
       .add_option("-o,--output", arguments.output, "OUT.o, OUT.a or OUT.so; OUT.h goes beside it")
       ->type_name("FILE")
@@ -91,25 +114,26 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
   compile.add_option("--name", arguments.name, "Prefix of every symbol; default: OUT")
       ->type_name("NAME");
   compile.add_option("--emit", arguments.emit, "Write this stage as text instead")
-      ->check(CLI::IsMember({"stablehlo", "hlo", "llvm", "asm"}));
+      ->check(CLI::IsMember({"stablehlo", "hlo", "llvm", "asm", "ptx"}));
   compile.add_option("--runtime", arguments.runtime, "none leaves out the instance functions")
       ->check(CLI::IsMember({"full", "none"}));
 
   CLI::App& run = AddCommand(app, "run", "Run the model once on NumPy arrays",
-                             {"cpu", "interpreter"}, arguments);
+                             {"cpu", "cuda", "interpreter"}, arguments);
   AddCallFlags(run, arguments);
   run.add_option("--outputs", arguments.output, "Gets the outputs, in order")
       ->type_name("OUT.npz")
       ->required();
 
-  CLI::App& bench = AddCommand(app, "bench", "Measure the latency of one call", {"cpu"}, arguments);
+  CLI::App& bench =
+      AddCommand(app, "bench", "Measure the latency of one call", {"cpu", "cuda"}, arguments);
   AddCallFlags(bench, arguments);
   bench.add_option("--seconds", arguments.seconds, "How long to measure; default: 1")
       ->check(CLI::Range(0.0, kMaxSeconds).description(""));
   bench.add_flag("--profile", arguments.profile, "Also show the time of each kernel");
 
-  AddCommand(app, "inspect", "Show the signature, ops and memory, and what is unsupported", {"cpu"},
-             arguments);
+  AddCommand(app, "inspect", "Show the signature, ops and memory, and what is unsupported",
+             {"cpu", "cuda"}, arguments);
 
   // These two are here for the help. ParseTfcompileArguments reads their flags.
   app.add_subcommand("tfcompile", "Write a C++ class for a GraphDef, as tfcompile does");

@@ -26,6 +26,11 @@ struct Arguments {
   bool verify = false;
   bool direct_convolution = false;
 
+  std::vector<std::string> gpu_architectures;
+  std::string ptxas;
+  bool allow_tf32 = false;
+  bool deterministic = false;
+
   std::string config;
   std::vector<std::string> feeds;
   std::vector<std::string> fetches;

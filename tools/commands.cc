@@ -38,7 +38,7 @@ mlir::FailureOr<Arrays> Execute(const Request& request, Model model, const Array
   mlir::MLIRContext& context = *model.module->getContext();
   auto executable = CompileAndLoad(request, std::move(model), inputs);
   if (failed(executable) || failed(Reported(context, executable->Invoke()))) return mlir::failure();
-  return executable->Outputs();
+  return Reported(context, executable->Outputs());
 }
 
 // Fixes the model's shapes, to those of the arrays that the user gave if there are any.

@@ -34,14 +34,26 @@ void PrintPorts(llvm::StringRef title, llvm::ArrayRef<Port> ports, llvm::ArrayRe
   }
 }
 
+// What the name of the target leaves open.
+std::string DescribeCode(const Arguments& arguments, const Interface& interface) {
+  if (interface.backend == Backend::kCpu) {
+    bool native = arguments.cpu == "native" || (arguments.cpu.empty() && arguments.target.empty());
+    return native ? " (native: this host's processor)" : "";
+  }
+  if (interface.cubins.empty()) {
+    return arguments.ptxas.empty() ? " (PTX only: no ptxas was found)" : " (PTX only)";
+  }
+  return llvm::formatv(" (PTX, and cubins for sm_{0:$[, sm_]})",
+                       llvm::iterator_range(interface.cubins));
+}
+
 }  // namespace
 
 void PrintSummary(const Request& request, const Interface& interface) {
   const Arguments& arguments = request.arguments;
-  bool native = arguments.cpu == "native" || (arguments.cpu.empty() && arguments.target.empty());
   llvm::outs() << llvm::formatv(
       "wrote {0} and {1} for {2}{3}: weights {4}, workspace {5}{6}\n", arguments.output,
-      request.header_path, interface.target, native ? " (native: this host's processor)" : "",
+      request.header_path, interface.target, DescribeCode(arguments, interface),
       FormatBytes(interface.weight_bytes), FormatBytes(interface.workspace_bytes),
       interface.state.bytes > 0 ? ", state " + FormatBytes(interface.state.bytes) : "");
 }

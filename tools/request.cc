@@ -5,12 +5,15 @@
 #include <vector>
 
 #include "backends/common/llvm/target_machine.h"
+#include "backends/gpu/ptxas.h"
+#include "backends/gpu/target.h"
 #include "compiler/interface/names.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
+#include "llvm/Support/Program.h"
 
 namespace graphcc {
 namespace {
@@ -60,6 +63,7 @@ llvm::Error ChooseProduct(Request& request) {
                                                                                    : arguments.emit)
                      .Case("stablehlo", Product::kStablehlo)
                      .Case("hlo", Product::kHlo)
+                     .Case("ptx", Product::kPtx)
                      .Case("llvm", Product::kLlvm)
                      .Case("asm", Product::kAssembly)
                      .Case(".o", Product::kObject)
@@ -102,6 +106,62 @@ llvm::Error ChooseMachines(Request& request) {
     request.machines.push_back(std::move(*machine));
   }
   return llvm::Error::success();
+}
+
+llvm::Error ChooseArchitectures(Request& request) {
+  std::vector<int>& architectures = request.options.gpu_architectures;
+  for (const llvm::StringRef name : request.arguments.gpu_architectures) {
+    int number = 0;
+    if (!name.starts_with("sm_") || !llvm::to_integer(name.drop_front(3), number, 10)) {
+      return llvm::createStringError("--gpu-arch '" + name + "' must be a name such as sm_90");
+    }
+    if (number < gpu::kOldestArchitecture) {
+      return llvm::createStringError("--gpu-arch '" + name + "' is too old: graphcc needs sm_" +
+                                     llvm::Twine(gpu::kOldestArchitecture) + " or later");
+    }
+    if (llvm::is_contained(architectures, number)) {
+      return llvm::createStringError("--gpu-arch gives '" + name + "' twice");
+    }
+    architectures.push_back(number);
+  }
+  if (architectures.empty()) architectures = {80, 90};
+  return llvm::Error::success();
+}
+
+llvm::Error ChoosePtxas(Request& request) {
+  const std::string& given = request.arguments.ptxas;
+  if (given.empty()) {
+    request.options.ptxas = gpu::FindPtxas();
+  } else if (given != "none") {
+    const llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(given);
+    if (!path || !llvm::sys::fs::can_execute(*path)) {
+      return llvm::createStringError("--ptxas '" + given + "' is not a program");
+    }
+    request.options.ptxas = *path;
+  }
+  return llvm::Error::success();
+}
+
+// --allow-tf32 and --deterministic suit every backend: a CPU is exact and deterministic anyway.
+llvm::Error ChooseBackend(Request& request) {
+  const Arguments& arguments = request.arguments;
+  const bool is_gpu = arguments.backend == "cuda";
+  const std::pair<bool, llvm::StringLiteral> conflicts[] = {
+      {!is_gpu && !arguments.gpu_architectures.empty(), "--gpu-arch needs --backend cuda"},
+      {!is_gpu && !arguments.ptxas.empty(), "--ptxas needs --backend cuda"},
+      {!is_gpu && arguments.emit == "ptx", "--emit ptx needs --backend cuda"},
+      {is_gpu && arguments.runtime == "none",
+       "--runtime none needs --backend cpu: only an instance can drive a GPU"},
+      {is_gpu && arguments.profile,
+       "--profile needs --backend cpu; for a GPU, run this command under nsys or ncu"},
+  };
+  for (const auto& [applies, message] : conflicts) {
+    if (applies) return llvm::createStringError(llvm::Twine(message));
+  }
+  if (!is_gpu) return llvm::Error::success();
+  request.options.backend = Backend::kCuda;
+  if (llvm::Error error = ChooseArchitectures(request)) return error;
+  return ChoosePtxas(request);
 }
 
 // An object that is to run needs one variant that can. A profile is of that variant alone.
@@ -157,7 +217,10 @@ llvm::Expected<Request> MakeRequest(const Arguments& arguments) {
       .options = {.instances = arguments.runtime != "none",
                   .direct_convolution = arguments.direct_convolution,
                   .verify = arguments.verify,
-                  .profile = arguments.profile}};
+                  .profile = arguments.profile,
+                  .allow_tf32 = arguments.allow_tf32,
+                  .deterministic = arguments.deterministic}};
+  if (llvm::Error error = ChooseBackend(request)) return error;
   if (arguments.command == "compile") {
     if (llvm::Error error = ChooseProduct(request)) return error;
     if (llvm::Error error = ChooseName(request)) return error;

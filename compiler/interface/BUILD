@@ -63,19 +63,48 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
-    name = "exports",
-    srcs = ["exports.cc"],
-    hdrs = ["exports.h"],
+    name = "exporter",
+    srcs = ["exporter.cc"],
+    hdrs = ["exporter.h"],
+    pch = "mlir",
+    visibility = ["//visibility:private"],
+    deps = [
+        ":interface",
+        "//backends/common:program",
+        "//compiler:element_types",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "cpu_exports",
+    srcs = ["cpu_exports.cc"],
+    hdrs = ["cpu_exports.h"],
     pch = "mlir",
     visibility = ["//compiler:__pkg__"],
     deps = [
+        ":exporter",
         ":interface",
         ":state",
         "//backends/common:program",
         "//backends/common/llvm:weights",
         "//backends/cpu:requirements",
-        "//compiler:element_types",
-        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "gpu_exports",
+    srcs = ["gpu_exports.cc"],
+    hdrs = ["gpu_exports.h"],
+    pch = "mlir",
+    visibility = ["//compiler:__pkg__"],
+    deps = [
+        ":exporter",
+        ":interface",
+        "//backends/common/llvm:weights",
+        "//backends/gpu:host_plan",
         "@toolchain//:mlir",
     ],
 )

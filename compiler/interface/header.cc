@@ -28,9 +28,25 @@ extern "C" {
 #endif
 )";
 
-constexpr llvm::StringLiteral kInstanceFunctions = R"(
+constexpr llvm::StringLiteral kCpuBuffers =
+    "/* Buffers are dense and row-major, and need only their element's alignment. */\n";
+
+constexpr llvm::StringLiteral kGpuBuffers =
+    "/* Buffers are dense and row-major, in device memory, at multiples of 16. The arrays and "
+    "structs\n"
+    "   of pointers to them are in host memory. */\n";
+
+constexpr llvm::StringLiteral kCpuInstance = R"(
 /* An instance owns a workspace and any threads, and serves one call at a time. `options` may be
-   NULL. */
+   NULL. */)";
+
+constexpr llvm::StringLiteral kGpuInstance = R"(
+/* An instance owns a workspace, and serves one call at a time, from any thread. It belongs to the
+   CUDA context that is current at $_create, or else to device 0's primary one, and shares its
+   weights with the other instances there. `options` may be NULL. A GPU needs the driver, so there
+   is no $_execute. */)";
+
+constexpr llvm::StringLiteral kInstanceFunctions = R"(
 typedef struct $_instance $_instance;
 int $_create(const graphcc_options* options, $_instance** instance);
 void $_destroy($_instance* instance);
@@ -54,7 +70,17 @@ constexpr llvm::StringLiteral kResetFunction = R"(
 int $_reset($_instance* instance);
 )";
 
-constexpr llvm::StringLiteral kClosing = R"(
+constexpr llvm::StringLiteral kStreamFunctions = R"(
+/* A call puts its work on the instance's stream, and may return before that is done. This waits
+   for the stream, and reports what has failed meanwhile. */
+int $_synchronize($_instance* instance);
+
+/* Later calls use `stream`, a cudaStream_t or a CUstream, and follow those made so far. The old
+   stream must still exist. NULL is the default stream. */
+int $_set_stream($_instance* instance, void* stream);
+)";
+
+constexpr llvm::StringLiteral kExecuteFunctions = R"(
 /* Runs the model in the caller's workspace. It needs no instance, and is reentrant. */
 int $_execute(const graphcc_context* context, const void* const* inputs, void* const* outputs);
 
@@ -62,7 +88,9 @@ int $_execute(const graphcc_context* context, const void* const* inputs, void* c
    microseconds. $_execute asks on every call if it has several versions, and otherwise never. */
 typedef int (*$_execute_function)(const graphcc_context*, const void* const*, void* const*);
 $_execute_function $_choose_execute(void);
+)";
 
+constexpr llvm::StringLiteral kClosing = R"(
 /* What a graphcc_status means. Each function that returns an int returns one; zero is success. */
 const char* $_status_message(int status);
 
@@ -118,13 +146,17 @@ class HeaderWriter {
     if (interface_.has_instances) {
       WriteStruct(inputs_);
       WriteStruct(outputs_);
+      Expand(IsGpu() ? kGpuInstance : kCpuInstance);
       Expand(kInstanceFunctions);
     }
     if (interface_.state.bytes > 0) WriteState();
+    Expand(IsGpu() ? kStreamFunctions : kExecuteFunctions);
     Expand(kClosing);
   }
 
  private:
+  bool IsGpu() const { return interface_.backend == Backend::kCuda; }
+
   void Expand(llvm::StringRef text) { out_ << llvm::join(llvm::split(text, '$'), interface_.name); }
 
   void Define(const llvm::Twine& macro, int64_t value) {
@@ -136,7 +168,7 @@ class HeaderWriter {
     for (llvm::StringRef paragraph : llvm::split(text, "\n\n")) {
       if (!paragraph.starts_with("/* NOLINT")) out_ << paragraph << "\n\n";
     }
-    out_ << "/* Buffers are dense and row-major, and need only their element's alignment. */\n";
+    Expand(IsGpu() ? kGpuBuffers : kCpuBuffers);
   }
 
   // The kind of constant comes before the tensor's name, so that no two macros can be spelt alike.
@@ -167,6 +199,12 @@ class HeaderWriter {
   }
 
   void WriteMemory() {
+    if (IsGpu()) {
+      out_
+          << "\n/* Device memory: for each instance, and for each context that has instances. */\n";
+      Define("WORKSPACE_BYTES", interface_.workspace_bytes);
+      return Define("WEIGHT_BYTES", interface_.weight_bytes);
+    }
     out_ << "\n/* The workspace that one call needs, and the most stack that it uses. */\n";
     Define("WORKSPACE_BYTES", interface_.workspace_bytes);
     Define("WORKSPACE_ALIGNMENT", codegen::kBufferAlignment);
@@ -177,7 +215,7 @@ class HeaderWriter {
     out_ << "\n/* The model has state: variables that keep their values from call to call. */\n";
     Define("STATE_BYTES", interface_.state.bytes);
     Define("STATE_ALIGNMENT", codegen::kBufferAlignment);
-    Expand(kStateFunction);
+    if (!IsGpu()) Expand(kStateFunction);
     if (interface_.has_instances) Expand(kResetFunction);
   }
 

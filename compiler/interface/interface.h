@@ -23,6 +23,8 @@ struct StateLayout {
   int64_t bytes = 0;  // A multiple of the alignment. Zero for a model without state.
 };
 
+enum class Backend : uint8_t { kCpu, kCuda };
+
 struct Interface {
   std::string name;    // The prefix of every symbol.
   std::string target;  // For people to read.
@@ -35,6 +37,8 @@ struct Interface {
   bool is_parallel = false;   // Whether any kernel can use more than one thread.
   int64_t stack_bytes = 0;
   StateLayout state;
+  Backend backend = Backend::kCpu;
+  std::vector<int> cubins;  // The architectures, such as 90, that have machine code beside the PTX.
 };
 
 }  // namespace graphcc

@@ -4,6 +4,7 @@
 #define GRAPHCC_TYPES_V1
 #define GRAPHCC_TYPES_V1_1
 #define GRAPHCC_TYPES_V1_2
+#define GRAPHCC_TYPES_V1_3
 
 #include <stddef.h>
 #include <stdint.h>
@@ -22,7 +23,14 @@ typedef enum graphcc_status {
   GRAPHCC_BAD_WORKSPACE = 4,  /* The workspace is missing, too small or misaligned. */
   GRAPHCC_OUT_OF_MEMORY = 5,
   GRAPHCC_UNSUPPORTED_CPU = 6, /* The processor lacks instructions that the object needs. */
-  GRAPHCC_BAD_STATE = 7        /* The model's state is missing, too small or misaligned. */
+  GRAPHCC_BAD_STATE = 7,       /* The model's state is missing, too small or misaligned. */
+  GRAPHCC_NO_DRIVER = 8,       /* The CUDA driver is missing, or too old. */
+  GRAPHCC_NO_DEVICE = 9,
+  GRAPHCC_UNSUPPORTED_GPU = 10,
+  GRAPHCC_LAUNCH_FAILED = 11,      /* The GPU did not take the work, or failed while doing it. */
+  GRAPHCC_MISALIGNED_POINTER = 12, /* A device pointer is not a multiple of 16. */
+  GRAPHCC_CANNOT_CAPTURE = 13,     /* The call must wait for a stream that is being captured. */
+  GRAPHCC_DRIVER_ERROR = 14        /* Any other failure of the CUDA driver. */
 } graphcc_status;
 
 /* Calls work(argument, i) once for each i below count, on any threads and in any order, and
@@ -36,10 +44,12 @@ typedef struct graphcc_options {
   int32_t threads;                   /* 0 or 1: the calling thread alone; -1: one per core. */
   graphcc_parallel_for parallel_for; /* If set, the instance starts no threads of its own. */
   void* pool;                        /* For parallel_for. */
+  void* stream;                      /* For a GPU: a cudaStream_t or a CUstream. */
 } graphcc_options;
 
-/* The name that has all the fields above, whichever release's header came first. */
+/* Names that have the fields up to `pool` and up to `stream`, whichever header came first. */
 typedef graphcc_options graphcc_options_v1_1;
+typedef graphcc_options graphcc_options_v1_3;
 
 /* The memory that the caller lends to one call of NAME_execute. */
 typedef struct graphcc_context {
@@ -100,7 +110,7 @@ typedef struct graphcc_signature {
   const graphcc_tensor* const* outputs;
 } graphcc_signature;
 
-/* One function of a model. */
+/* One function of a model. For a GPU, `execute` is NULL. */
 typedef struct graphcc_entry {
   uint32_t struct_size;
   uint32_t workspace_alignment;
@@ -126,6 +136,8 @@ typedef struct graphcc_model_table {
   uint32_t state_alignment;
   int (*initialize_state)(const graphcc_context* context);
   int (*reset)(void* instance);
+  int (*set_stream)(void* instance, void* stream); /* These two are NULL for a CPU. */
+  int (*synchronize)(void* instance);
 } graphcc_model_table;
 
 /* NOLINTEND */
@@ -168,3 +180,24 @@ typedef struct graphcc_context_v1_2 {
 } graphcc_context_v1_2;
 
 #endif /* GRAPHCC_TYPES_V1_2 */
+
+#ifndef GRAPHCC_TYPES_V1_3
+#define GRAPHCC_TYPES_V1_3
+
+#define GRAPHCC_NO_DRIVER ((graphcc_status)8)
+#define GRAPHCC_NO_DEVICE ((graphcc_status)9)
+#define GRAPHCC_UNSUPPORTED_GPU ((graphcc_status)10)
+#define GRAPHCC_LAUNCH_FAILED ((graphcc_status)11)
+#define GRAPHCC_MISALIGNED_POINTER ((graphcc_status)12)
+#define GRAPHCC_CANNOT_CAPTURE ((graphcc_status)13)
+#define GRAPHCC_DRIVER_ERROR ((graphcc_status)14)
+
+typedef struct graphcc_options_v1_3 {
+  uint32_t struct_size;
+  int32_t threads;
+  graphcc_parallel_for parallel_for;
+  void* pool;
+  void* stream;
+} graphcc_options_v1_3;
+
+#endif /* GRAPHCC_TYPES_V1_3 */

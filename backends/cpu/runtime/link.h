@@ -1,11 +1,9 @@
 #pragma once
 
-#include "llvm/IR/Module.h"
+#include "backends/common/runtime/link.h"
 
 namespace graphcc::cpu {
 
-// Adds the runtime's functions to `module`, in the version for its target's ABI. They keep to the
-// baseline processor.
-void LinkRuntime(llvm::Module& module);
+codegen::RuntimeBitcode Runtime();
 
 }  // namespace graphcc::cpu

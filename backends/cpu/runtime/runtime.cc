@@ -8,6 +8,7 @@
 #include <stdint.h>
 
 #include "backends/common/abi/types.h"
+#include "backends/common/runtime/checks.h"
 #include "backends/cpu/runtime/processor.h"
 #include "backends/cpu/runtime/requirement.h"
 #include "backends/cpu/runtime/system.h"
@@ -35,81 +36,22 @@ struct Instance {
   void* workspace;
   ThreadPool* pool;  // Null for one thread.
   int32_t variant;
-  char error[248];
+  runtime::Message error;
 };
 
 namespace {
 
+using runtime::FindMissing;
+using runtime::kFirstContextSize;
+using runtime::kFirstOptionsSize;
+using runtime::Read;
+
 // More would only be in each other's way.
 constexpr int32_t kMaxWorkers = 512;
-
-// A larger struct_size was left uninitialised.
-constexpr uint32_t kMaxStructSize = 1024;
-
-// What a struct_size of zero stands for: the first release's fields.
-constexpr uint32_t kFirstOptionsSize = offsetof(graphcc_options, threads) + sizeof(int32_t);
-constexpr uint32_t kFirstContextSize =
-    offsetof(graphcc_context, workspace_bytes) + sizeof(uint64_t);
-
-// Copies a struct that the caller may have compiled shorter or longer than ours into `ours`, which
-// is zero. Ignoring a field that we do not know could give a wrong answer, so it must be zero.
-[[gnu::noinline]] int ReadResized(const unsigned char* theirs, uint32_t their_size,
-                                  unsigned char* ours, uint32_t our_size) {
-  if (their_size % sizeof(uint32_t) != 0 || their_size > kMaxStructSize) {
-    return GRAPHCC_INVALID_OPTION;
-  }
-  for (uint32_t i = 0; i < their_size; ++i) {
-    if (i < our_size) {
-      ours[i] = theirs[i];
-    } else if (theirs[i] != 0) {
-      return GRAPHCC_UNKNOWN_OPTION;
-    }
-  }
-  return GRAPHCC_OK;
-}
-
-template <typename Struct>
-[[gnu::always_inline]] int Read(const Struct* theirs, uint32_t first_size, Struct& ours) {
-  ours = {};
-  if (theirs == nullptr) return GRAPHCC_OK;
-  uint32_t size = theirs->struct_size == 0 ? first_size : theirs->struct_size;
-  if (size == sizeof(Struct)) {
-    ours = *theirs;
-    return GRAPHCC_OK;
-  }
-  if (size == first_size) {
-    __builtin_memcpy(&ours, theirs, first_size);
-    return GRAPHCC_OK;
-  }
-  return ReadResized(reinterpret_cast<const unsigned char*>(theirs), size,
-                     reinterpret_cast<unsigned char*>(&ours), sizeof(Struct));
-}
 
 bool Suffices(const void* memory, uint64_t bytes, uint64_t needed_bytes, uint64_t alignment) {
   const auto address = reinterpret_cast<uintptr_t>(memory);
   return needed_bytes == 0 || (address != 0 && address % alignment == 0 && bytes >= needed_bytes);
-}
-
-// The first tensor that needs a buffer and has none, or null.
-const graphcc_tensor* FindMissing(const graphcc_tensor* const* tensors, int32_t count,
-                                  const void* const* buffers) {
-  if (count > 0 && buffers == nullptr) return tensors[0];
-  for (int32_t i = 0; i < count; ++i) {
-    if (buffers[i] == nullptr && tensors[i]->may_be_null == 0) return tensors[i];
-  }
-  return nullptr;
-}
-
-[[gnu::cold, gnu::noinline]] int ReportMissing(Instance& instance, const char* role,
-                                               const graphcc_tensor& tensor) {
-  const char* pieces[] = {"the pointer to ", role, " '", tensor.name, "' is NULL"};
-  size_t length = 0;
-  for (const char* piece : pieces) {
-    while (*piece != '\0' && length + 1 < sizeof(instance.error))
-      instance.error[length++] = *piece++;
-  }
-  instance.error[length] = '\0';
-  return GRAPHCC_NULL_POINTER;
 }
 
 bool AreValid(const graphcc_options& options) {
@@ -164,33 +106,6 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
                                                         const void* const* functions) {
   const int32_t variant = choose();
   return variant == kNoVariant ? nullptr : functions[variant];
-}
-
-[[gnu::always_inline]] const char* GraphccStatusMessage(int status) {
-  switch (status) {
-    case GRAPHCC_OK:
-      return "success";
-    case GRAPHCC_NULL_POINTER:
-      return "a pointer that the call needs is NULL";
-    case GRAPHCC_INVALID_OPTION:
-      return "a struct_size or an option is out of range";
-    case GRAPHCC_UNKNOWN_OPTION:
-      return "a field that is newer than this object is not zero";
-    case GRAPHCC_BAD_WORKSPACE:
-      return "the workspace is missing, too small or misaligned";
-    case GRAPHCC_OUT_OF_MEMORY:
-      return "out of memory";
-    case GRAPHCC_UNSUPPORTED_CPU:
-      return "the processor lacks instructions that the model was compiled to use";
-    case GRAPHCC_BAD_STATE:
-      return "the model has state, and the context's is missing, too small or misaligned";
-    default:
-      return "unknown status";
-  }
-}
-
-[[gnu::always_inline]] const graphcc_model_table* GraphccModel(const graphcc_model_table* table) {
-  return table;
 }
 
 [[gnu::always_inline]] int GraphccExecute(const graphcc_signature* signature, Entry entry,
@@ -250,7 +165,7 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
   instance->workspace = rest + pool_bytes + state_bytes;
   instance->pool = workers > 1 ? reinterpret_cast<ThreadPool*>(rest) : nullptr;
   instance->variant = variant;
-  instance->error[0] = '\0';
+  instance->error.Clear();
   initialize(instance->state);
   if (workers > 1) instance->pool->Start(workers, scratch_bytes, options);
   *created = instance;
@@ -261,13 +176,9 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
                                          const void* weights, Instance* instance,
                                          const void* const* inputs, void* const* outputs) {
   if (instance == nullptr) return GRAPHCC_NULL_POINTER;
-  if (const auto* missing = FindMissing(signature->inputs, signature->input_count, inputs)) {
-    return ReportMissing(*instance, "input", *missing);
-  }
-  if (const auto* missing = FindMissing(signature->outputs, signature->output_count, outputs)) {
-    return ReportMissing(*instance, "output", *missing);
-  }
-  instance->error[0] = '\0';
+  if (int status = runtime::CheckPresent(*signature, inputs, outputs, instance->error))
+    return status;
+  instance->error.Clear();
   entry(instance->variant, instance->state, inputs, outputs, instance->workspace, weights,
         instance->pool);
   return GRAPHCC_OK;
@@ -275,13 +186,13 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
 
 [[gnu::always_inline]] int GraphccReset(InitializeState initialize, Instance* instance) {
   if (instance == nullptr) return GRAPHCC_NULL_POINTER;
-  instance->error[0] = '\0';
+  instance->error.Clear();
   initialize(instance->state);
   return GRAPHCC_OK;
 }
 
 [[gnu::always_inline]] const char* GraphccError(const Instance* instance) {
-  return instance == nullptr ? "the instance is NULL" : instance->error;
+  return instance == nullptr ? runtime::kNullInstance : instance->error.text;
 }
 
 [[gnu::always_inline]] void GraphccDestroy(int32_t is_parallel, Instance* instance) {

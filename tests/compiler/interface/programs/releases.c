@@ -27,8 +27,10 @@ int main(void) {
   plain.threads = 2;
   EXPECT(Create(&plain) == GRAPHCC_OK);
 
-  graphcc_options_v1_1 full = {sizeof full, 2, InOrder, NULL};
-  EXPECT(sizeof full == 24 && Create((const graphcc_options*)&full) == GRAPHCC_OK);
+  graphcc_options_v1_3 full = {sizeof full, 2, InOrder, NULL, NULL};
+  EXPECT(sizeof full == 32 && Create((const graphcc_options*)&full) == GRAPHCC_OK);
+  full.struct_size = offsetof(graphcc_options_v1_1, pool) + sizeof(void*);
+  EXPECT(Create((const graphcc_options*)&full) == GRAPHCC_OK);
   full.struct_size = 16; /* The object sees the new fields: it misses the second. */
   EXPECT(Create((const graphcc_options*)&full) == GRAPHCC_INVALID_OPTION);
 
@@ -38,5 +40,6 @@ int main(void) {
 
   const graphcc_status status = GRAPHCC_UNSUPPORTED_CPU;
   EXPECT(strstr(step_status_message(status), "processor") != NULL);
+  EXPECT(strstr(step_status_message(GRAPHCC_NO_DRIVER), "driver") != NULL);
   return 0;
 }

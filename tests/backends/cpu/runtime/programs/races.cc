@@ -45,7 +45,7 @@ void OnNewThreads(void* /*pool*/, int32_t count, void (*work)(void*, int32_t), v
 
 void Drive(uint32_t workers, int jobs, graphcc_parallel_for parallel_for = nullptr) {
   auto* pool = static_cast<ThreadPool*>(aligned_alloc(kLineBytes, ThreadPool::BytesFor(workers)));
-  pool->Start(workers, sizeof(int), {sizeof(graphcc_options), 0, parallel_for, nullptr});
+  pool->Start(workers, sizeof(int), {sizeof(graphcc_options), 0, parallel_for, nullptr, nullptr});
   std::vector<int> scratch(workers);
   std::vector<int> from(kMaxPieces);
   for (int job = 0; job < jobs; ++job) {

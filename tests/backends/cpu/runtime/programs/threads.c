@@ -43,7 +43,7 @@ int __wrap_pthread_join(pthread_t thread, void** result) {
 }
 
 static wide_instance* Create(int32_t threads, graphcc_parallel_for parallel_for, void* pool) {
-  const graphcc_options options = {sizeof options, threads, parallel_for, pool};
+  const graphcc_options options = {sizeof options, threads, parallel_for, pool, NULL};
   wide_instance* model;
   EXPECT(wide_create(&options, &model) == GRAPHCC_OK);
   return model;
@@ -167,7 +167,7 @@ static void TestCallersPool(void) {
   wide_destroy(model);
   EXPECT(calls == 0);
 
-  const graphcc_options cut = {offsetof(graphcc_options, pool), 2, OnNewThreads, &calls};
+  const graphcc_options cut = {offsetof(graphcc_options, pool), 2, OnNewThreads, &calls, NULL};
   EXPECT(wide_create(&cut, &model) == GRAPHCC_INVALID_OPTION);
 }
 

@@ -16,8 +16,8 @@ struct CompiledVariant {
 };
 
 // Adds NAME_execute and the other functions of `interface` to a module that holds the runtime and
-// `variants`, of which the best is first. Every other symbol becomes local.
-void AddExports(llvm::Module& module, const Interface& interface,
-                llvm::ArrayRef<CompiledVariant> variants);
+// `variants`, of which the best is first.
+void AddCpuExports(llvm::Module& module, const Interface& interface,
+                   llvm::ArrayRef<CompiledVariant> variants);
 
 }  // namespace graphcc

@@ -1,0 +1,18 @@
+load("//build_tools:cc.bzl", "graphcc_cc_library")
+
+package(default_visibility = ["//backends:__subpackages__"])
+
+exports_files(
+    [
+        "checks.h",
+        "model.cc",
+    ],
+    visibility = ["//backends:__subpackages__"],
+)
+
+graphcc_cc_library(
+    name = "link",
+    srcs = ["link.cc"],
+    hdrs = ["link.h"],
+    deps = ["@toolchain//:mlir"],
+)

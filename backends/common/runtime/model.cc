@@ -1,0 +1,48 @@
+// The functions behind NAME_status_message and NAME_model, which are the same for every backend.
+
+#include "backends/common/abi/types.h"
+
+extern "C" {
+
+[[gnu::always_inline]] const char* GraphccStatusMessage(int status) {
+  switch (status) {
+    case GRAPHCC_OK:
+      return "success";
+    case GRAPHCC_NULL_POINTER:
+      return "a pointer that the call needs is NULL";
+    case GRAPHCC_INVALID_OPTION:
+      return "a struct_size or an option is out of range";
+    case GRAPHCC_UNKNOWN_OPTION:
+      return "a field that is newer than this object is not zero";
+    case GRAPHCC_BAD_WORKSPACE:
+      return "the workspace is missing, too small or misaligned";
+    case GRAPHCC_OUT_OF_MEMORY:
+      return "out of memory";
+    case GRAPHCC_UNSUPPORTED_CPU:
+      return "the processor lacks instructions that the model was compiled to use";
+    case GRAPHCC_BAD_STATE:
+      return "the model has state, and the context's is missing, too small or misaligned";
+    case GRAPHCC_NO_DRIVER:
+      return "the CUDA driver, libcuda.so.1, is missing, unusable or older than CUDA 12.1";
+    case GRAPHCC_NO_DEVICE:
+      return "no CUDA device is available";
+    case GRAPHCC_UNSUPPORTED_GPU:
+      return "the GPU is older than sm_80, or can load none of the model's code";
+    case GRAPHCC_LAUNCH_FAILED:
+      return "the GPU failed to run the model";
+    case GRAPHCC_MISALIGNED_POINTER:
+      return "a device pointer is not a multiple of 16";
+    case GRAPHCC_CANNOT_CAPTURE:
+      return "the call must wait for the GPU, but its stream is being captured";
+    case GRAPHCC_DRIVER_ERROR:
+      return "the CUDA driver reported an error";
+    default:
+      return "unknown status";
+  }
+}
+
+[[gnu::always_inline]] const graphcc_model_table* GraphccModel(const graphcc_model_table* table) {
+  return table;
+}
+
+}  // extern "C"

@@ -1,0 +1,191 @@
+// Turns a program's steps into the tables that the runtime walks. Launching a CUDA graph costs the
+// host about as much as launching one kernel, so straight lines are made as long as they can be:
+//
+//   a; repeat 3 { b; c }; while (test; p) { d }
+// becomes
+//   graph [a b c b c b c test]; while (p) { graph [d test] }
+//
+// A long counted loop is unrolled only in part, since each node takes time to build and to update.
+
+#include "backends/gpu/host_plan.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace graphcc::gpu {
+namespace {
+
+using codegen::Place;
+
+constexpr int64_t kMaxUnrolledLaunches = 128;
+
+// A kernel's parameters take at most 32,764 bytes.
+constexpr size_t kMaxPointers = 4000;
+
+template <typename Row>
+tables::Range Append(std::vector<Row>& table, const std::vector<Row>& rows) {
+  const auto first = static_cast<uint32_t>(table.size());
+  llvm::append_range(table, rows);
+  return {first, static_cast<uint32_t>(rows.size())};
+}
+
+// A block that is being written: its steps, and the launches after them.
+struct Block {
+  std::vector<tables::Step> steps;
+  std::vector<tables::Launch> line;
+};
+
+class HostPlanner {
+ public:
+  explicit HostPlanner(const PortAddresses& ports) : ports_(ports) {}
+
+  HostPlan Plan(const Steps& steps) && {
+    Store({Lower(steps)});
+    return std::move(plan_);
+  }
+
+ private:
+  tables::Address AddressOf(const Place& place) const {
+    const auto advance = [&](tables::Address base) {
+      return tables::Address{base.buffer, base.offset + place.offset};
+    };
+    switch (place.base) {
+      case Place::Base::kInput:
+        return advance(ports_.inputs[place.index]);
+      case Place::Base::kOutput:
+        return advance(ports_.outputs[place.index]);
+      case Place::Base::kWorkspace:
+        return advance({tables::kWorkspace, 0});
+      case Place::Base::kWeights:
+        return advance({tables::kWeights, 0});
+    }
+    llvm_unreachable("every base is handled");
+  }
+
+  uint32_t IndexOf(const KernelFunction& kernel) {
+    const auto [entry, is_new] = kernels_.try_emplace(kernel.name, plan_.kernels.size());
+    if (is_new) {
+      plan_.kernels.push_back({.name = static_cast<uint32_t>(plan_.bytes.size()),
+                               .blocks = static_cast<uint32_t>(kernel.blocks),
+                               .threads = static_cast<uint32_t>(kernel.threads),
+                               .shared_bytes = static_cast<uint32_t>(kernel.shared_bytes)});
+      plan_.bytes += kernel.name + '\0';
+    }
+    return entry->second;
+  }
+
+  void EndLine(Block& block) {
+    const tables::Range launches = Append(plan_.launches, std::exchange(block.line, {}));
+    if (launches.count == 0) return;
+    if (launches.count == 1) {
+      return block.steps.push_back({.kind = tables::Step::kLaunch, .index = launches.first});
+    }
+    block.steps.push_back(
+        {.kind = tables::Step::kGraph, .index = Append(plan_.graphs, {launches}).first});
+  }
+
+  // The index of the first.
+  uint32_t Store(std::vector<Block> blocks) {
+    std::vector<tables::Range> ranges;
+    for (Block& block : blocks) {
+      EndLine(block);
+      ranges.push_back(Append(plan_.steps, block.steps));
+    }
+    return Append(plan_.blocks, ranges).first;
+  }
+
+  void AddControl(Block& block, tables::Step step, std::vector<Block> regions) {
+    EndLine(block);
+    step.index = Store(std::move(regions));
+    block.steps.push_back(step);
+  }
+
+  Block Lower(const Steps& steps) {
+    Block block;
+    Add(block, steps);
+    return block;
+  }
+
+  void Add(Block& block, const Steps& steps) {
+    for (const Step& step : steps) std::visit([&](const auto& typed) { Add(block, typed); }, step);
+  }
+
+  void Add(Block& block, const Launch& launch) {
+    std::vector<tables::Address> addresses;
+    addresses.reserve(launch.arguments.size());
+    for (const Place& place : launch.arguments) addresses.push_back(AddressOf(place));
+    const tables::Range arguments = Append(plan_.arguments, addresses);
+    for (int32_t phase = 0; phase < launch.kernel.phases; ++phase) {
+      block.line.push_back({IndexOf(launch.kernel), static_cast<uint32_t>(phase), arguments});
+    }
+  }
+
+  void Add(Block& block, const Loop& loop) {
+    if (loop.count) return AddCounted(block, Lower(loop.body), *loop.count);
+    Add(block, loop.test);
+    Block body = Lower(loop.body);
+    Add(body, loop.test);
+    AddControl(block, {.kind = tables::Step::kWhile, .condition = AddressOf(loop.predicate)},
+               {std::move(body)});
+  }
+
+  void Add(Block& block, const Choice& choice) {
+    std::vector<Block> branches;
+    branches.reserve(choice.branches.size());
+    for (const Steps& branch : choice.branches) branches.push_back(Lower(branch));
+    AddControl(block,
+               {.kind = tables::Step::kChoose,
+                .count = choice.branches.size(),
+                .condition = AddressOf(choice.index)},
+               std::move(branches));
+  }
+
+  void AddCounted(Block& block, Block body, int64_t count) {
+    const auto repeat = [&](int64_t times, Block repeated) {
+      AddControl(block, {.kind = tables::Step::kRepeat, .count = static_cast<uint64_t>(times)},
+                 {std::move(repeated)});
+    };
+    if (!body.steps.empty()) return repeat(count, std::move(body));
+    if (body.line.empty()) return;
+    const auto unroll = [&](Block& into, int64_t times) {
+      for (int64_t i = 0; i < times; ++i) llvm::append_range(into.line, body.line);
+    };
+    const int64_t factor = std::max<int64_t>(1, kMaxUnrolledLaunches / std::ssize(body.line));
+    if (count < 2 * factor) return unroll(block, count);
+    unroll(block, count % factor);
+    Block unrolled;
+    unroll(unrolled, factor);
+    repeat(count / factor, std::move(unrolled));
+  }
+
+  const PortAddresses& ports_;
+  HostPlan plan_;
+  llvm::StringMap<uint32_t> kernels_;
+};
+
+}  // namespace
+
+void HostPlan::AddImage(int architecture, bool is_ptx, llvm::StringRef code) {
+  bytes.resize(llvm::alignTo(bytes.size(), kImageAlignment));
+  images.push_back({static_cast<uint32_t>(architecture), is_ptx, bytes.size()});
+  bytes += code;
+  bytes += '\0';
+}
+
+llvm::Expected<HostPlan> PlanHost(const Steps& steps, const PortAddresses& ports) {
+  HostPlan plan = HostPlanner(ports).Plan(steps);
+  for (const tables::Launch& launch : plan.launches) {
+    if (launch.arguments.count <= kMaxPointers) continue;
+    return llvm::createStringError(
+        "one GPU kernel, " + llvm::Twine(&plan.bytes[plan.kernels[launch.kernel].name]) +
+        ", would read and write " + llvm::Twine(launch.arguments.count) +
+        " tensors, but a kernel can take only " + llvm::Twine(kMaxPointers));
+  }
+  return plan;
+}
+
+}  // namespace graphcc::gpu

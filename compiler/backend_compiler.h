@@ -1,0 +1,62 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "backends/common/llvm/machine_code.h"
+#include "backends/common/weight_layout.h"
+#include "compiler/compile.h"
+#include "llvm/IR/Module.h"
+#include "llvm/TargetParser/Triple.h"
+
+namespace graphcc {
+
+// Takes one model through the stages, filling in its interface on the way. A backend supplies those
+// between optimised HLO and an LLVM module for the host.
+class BackendCompiler {
+ public:
+  using File = std::unique_ptr<llvm::MemoryBuffer>;
+
+  virtual ~BackendCompiler() = default;
+
+  mlir::FailureOr<File> Run();
+  mlir::LogicalResult EmitPrograms();
+
+  const Interface& interface() const { return interface_; }
+  virtual std::vector<codegen::ProfiledStep> steps() const { return {}; }
+
+ protected:
+  BackendCompiler(Model model, Machines machines, const CompileOptions& options);
+
+  // Plans the model's core ops for each variant, and calls `use` while the module holds the plan.
+  virtual mlir::LogicalResult PlanEach(llvm::function_ref<void(size_t variant)> use) = 0;
+  virtual void EmitProgram(size_t variant) = 0;
+  virtual mlir::FailureOr<std::string> EmitPtx() = 0;
+  // The host's code, the runtime and the exported functions. Null after an error.
+  virtual std::unique_ptr<llvm::Module> BuildModule(const llvm::TargetMachine& baseline,
+                                                    llvm::LLVMContext& llvm_context) = 0;
+  virtual llvm::Error Measure(const llvm::Module& /*module*/,
+                              const codegen::MachineCode& /*code*/) {
+    return llvm::Error::success();
+  }
+
+  // The start of each plan.
+  mlir::LogicalResult Optimize();
+
+  Model model_;
+  mlir::MLIRContext& context_;
+  const CompileOptions& options_;
+  const llvm::Triple host_;
+  Interface interface_;
+  codegen::WeightLayout weights_;
+
+ private:
+  bool IsText() const { return options_.product < Product::kObject; }
+
+  mlir::FailureOr<std::string> PrintPlans();
+  mlir::FailureOr<File> CompileHostCode();
+  llvm::Expected<File> GenerateFile(llvm::Module& module, llvm::TargetMachine& baseline);
+};
+
+}  // namespace graphcc

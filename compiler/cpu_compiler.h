@@ -1,0 +1,12 @@
+#pragma once
+
+#include <memory>
+
+#include "compiler/backend_compiler.h"
+
+namespace graphcc {
+
+std::unique_ptr<BackendCompiler> CreateCpuCompiler(Model model, Machines machines,
+                                                   const CompileOptions& options);
+
+}  // namespace graphcc

@@ -1,0 +1,142 @@
+#include "compiler/interface/cpu_exports.h"
+
+#include <vector>
+
+#include "backends/common/llvm/weights.h"
+#include "backends/common/program.h"
+#include "compiler/interface/exporter.h"
+#include "compiler/interface/state.h"
+#include "llvm/IR/IRBuilder.h"
+
+namespace graphcc {
+namespace {
+
+using llvm::Constant;
+
+class CpuExporter : Exporter {
+ public:
+  CpuExporter(llvm::Module& module, const Interface& interface,
+              llvm::ArrayRef<CompiledVariant> variants)
+      : Exporter(module, interface), variants_(variants) {}
+
+  void ExportAll() {
+    Constant* program = SwitchOnVariant();
+    Constant* weights = codegen::DeclareWeights(module_);
+    Constant* signature = SignatureTable();
+    Constant* workspace = builder_.getInt64(interface_.workspace_bytes);
+    Constant* state = builder_.getInt64(interface_.state.bytes);
+    Constant* initialize = StateInitializer(weights);
+    Constant* alignment = builder_.getInt64(codegen::kBufferAlignment);
+    Constant* is_parallel = builder_.getInt32(interface_.is_parallel);
+    Constant* choose = VariantChooser();
+
+    const bool has_state = interface_.state.bytes > 0;
+    ExportModel({
+        .signature = signature,
+        .execute =
+            ExportExecute({signature, program, weights, workspace, state, alignment}, choose),
+        .invoke = ExportIfInstances("invoke", "GraphccInvoke", {signature, program, weights}),
+        .create = ExportIfInstances("create", "GraphccCreate",
+                                    {workspace, builder_.getInt64(interface_.scratch_bytes), state,
+                                     initialize, is_parallel, choose}),
+        .destroy = ExportIfInstances("destroy", "GraphccDestroy", {is_parallel}),
+        .error = ExportIfInstances("error", "GraphccError"),
+        .initialize_state = has_state ? Export("initialize_state", "GraphccInitializeState",
+                                               {initialize, state, alignment})
+                                      : nullptr,
+        .reset = has_state ? ExportIfInstances("reset", "GraphccReset", {initialize}) : nullptr,
+    });
+  }
+
+ private:
+  // The runtime's InitializeState.
+  Constant* StateInitializer(Constant* weights) {
+    llvm::Function* function = StartFunction(
+        llvm::FunctionType::get(builder_.getVoidTy(), {builder_.getPtrTy()}, /*isVarArg=*/false),
+        "initialize");
+    EmitInitialState(builder_, interface_.state, function->getArg(0), weights);
+    builder_.CreateRetVoid();
+    return function;
+  }
+
+  // The runtime's Entry: it takes a variant's number, the state, and then the arguments of the
+  // variant's entry function.
+  Constant* SwitchOnVariant() {
+    llvm::SmallVector<llvm::Type*> parameters = {builder_.getInt32Ty(), builder_.getPtrTy()};
+    llvm::append_range(parameters, variants_.front().entry->getFunctionType()->params());
+    llvm::Function* function = StartFunction(
+        llvm::FunctionType::get(builder_.getVoidTy(), parameters, /*isVarArg=*/false), "run");
+    function->addFnAttr(llvm::Attribute::AlwaysInline);
+    llvm::SmallVector<llvm::Value*> arguments(
+        llvm::make_pointer_range(llvm::drop_begin(function->args(), 2)));
+    const auto append_state = [&](llvm::Value*& buffers, llvm::ArrayRef<Port> ports) {
+      buffers = AppendStatePointers(builder_, interface_.state, function->getArg(1), buffers,
+                                    ports.size());
+    };
+    append_state(arguments[0], interface_.signature.inputs);
+    append_state(arguments[1], interface_.signature.outputs);
+    llvm::SwitchInst* choice = builder_.CreateSwitch(function->getArg(0), /*Dest=*/nullptr);
+    for (auto [i, variant] : llvm::enumerate(variants_)) {
+      builder_.SetInsertPoint(llvm::BasicBlock::Create(module_.getContext(), "", function));
+      if (i == 0) choice->setDefaultDest(builder_.GetInsertBlock());
+      choice->addCase(builder_.getInt32(i), builder_.GetInsertBlock());
+      builder_.CreateCall(variant.entry, arguments);
+      builder_.CreateRetVoid();
+    }
+    return function;
+  }
+
+  // The runtime's ChooseVariant.
+  Constant* VariantChooser() {
+    std::vector<uint32_t> needs;  // Of VariantRequirement.
+    int32_t count = 0;
+    for (auto [i, variant] : llvm::enumerate(variants_)) {
+      for (const auto& [word, mask, minimum] : variant.requirements) {
+        needs.insert(needs.end(), {static_cast<uint32_t>(i), word, mask, minimum});
+        ++count;
+      }
+    }
+    return BindInline("GraphccChooseVariant",
+                      {Global(llvm::ConstantDataArray::get(module_.getContext(), needs)),
+                       builder_.getInt32(count), builder_.getInt32(variants_.size())});
+  }
+
+  // Each variant has a version of NAME_execute that does not ask the processor. An only variant's
+  // is NAME_execute itself.
+  Constant* ExportExecute(llvm::SmallVector<Constant*> bound, Constant* choose) {
+    bound.push_back(nullptr);
+    const auto bind = [&](Constant* chooser) {
+      bound.back() = chooser;
+      return Bind("GraphccExecute", bound);
+    };
+    llvm::SmallVector<Constant*> versions;
+    for (size_t i = 0; i < variants_.size(); ++i) {
+      versions.push_back(bind(BindInline("GraphccFixedVariant", {builder_.getInt32(i)})));
+    }
+    Export("choose_execute", "GraphccChooseExecute", {choose, Pointers(versions)});
+    return Publish("execute",
+                   versions.size() == 1 ? llvm::cast<llvm::Function>(versions[0]) : bind(choose));
+  }
+
+  Constant* BindInline(llvm::StringRef runtime_function, llvm::ArrayRef<Constant*> bound) {
+    llvm::Function* function = Bind(runtime_function, bound);
+    function->addFnAttr(llvm::Attribute::AlwaysInline);
+    return function;
+  }
+
+  Constant* ExportIfInstances(llvm::StringRef suffix, llvm::StringRef runtime_function,
+                              llvm::ArrayRef<Constant*> bound = {}) {
+    return interface_.has_instances ? Export(suffix, runtime_function, bound) : nullptr;
+  }
+
+  llvm::ArrayRef<CompiledVariant> variants_;
+};
+
+}  // namespace
+
+void AddCpuExports(llvm::Module& module, const Interface& interface,
+                   llvm::ArrayRef<CompiledVariant> variants) {
+  CpuExporter(module, interface, variants).ExportAll();
+}
+
+}  // namespace graphcc
