@@ -8,11 +8,13 @@
 #include "backends/cpu/fusion_limits.h"
 #include "backends/cpu/pack_dots.h"
 #include "backends/cpu/winograd.h"
+#include "backends/gpu/algorithms/passes.h"
+#include "backends/gpu/attention/fuse_attention.h"
 #include "backends/gpu/count_loops.h"
 #include "backends/gpu/fusion_limits.h"
+#include "backends/gpu/matrix/lower_dots.h"
 #include "backends/gpu/split_reductions.h"
 #include "compiler/supported_ops.h"
-#include "hlo/builder/sum_products.h"
 #include "hlo/ir/plan_ops.h"
 #include "hlo/transforms/expand/chlo/expand_chlo.h"
 #include "hlo/transforms/expand/fft/expand_fft.h"
@@ -65,6 +67,11 @@ mlir::LogicalResult ForCpu(mlir::ModuleOp module, const Targets& targets) {
   return kPass(module, targets.cpu);
 }
 
+template <auto kPass>
+mlir::LogicalResult ForGpu(mlir::ModuleOp module, const Targets& targets) {
+  return kPass(module, targets.gpu);
+}
+
 template <auto kPass, auto kLimitsOf>
 mlir::LogicalResult WithCpuLimits(mlir::ModuleOp module, const Targets& targets) {
   return kPass(module, kLimitsOf(targets.cpu));
@@ -80,16 +87,6 @@ mlir::LogicalResult WithLimits(mlir::ModuleOp module, const Targets& /*targets*/
   return kPass(module, kLimits);
 }
 
-mlir::LogicalResult SumAllProducts(mlir::ModuleOp module) {
-  module.walk([](hlo::DotGeneralOp op) {
-    if (op->hasAttr(hlo::kReservedAttribute)) return;
-    hlo::HloBuilder b(op);
-    op.replaceAllUsesWith(hlo::SumProducts(b, op));
-    op.erase();
-  });
-  return mlir::success();
-}
-
 constexpr Pass kPasses[] = {
     {"cpu-outline-small", "Make one unrolled kernel of each run of small ops, and each small loop",
      WithCpuLimits<codegen::OutlineSmallOps, cpu::UnrollLimitsOf>},
@@ -103,11 +100,18 @@ constexpr Pass kPasses[] = {
     {"cpu-winograd", "Compute 3x3 convolutions with fewer products", ForCpu<cpu::UseWinograd>},
     {"gpu-count-loops", "Note how many steps each counted loop takes", AnyTarget<gpu::CountLoops>},
     {"gpu-fuse", "Group ops into kernels", WithLimits<codegen::Fuse, gpu::kFusionLimits>},
+    {"gpu-fuse-attention", "Make one kernel of a softmax and the products around it",
+     AnyTarget<gpu::FuseAttention>},
     {"gpu-group-rows", "Have a team of threads take a row through several fusions",
      WithLimits<codegen::GroupRows, gpu::kRowGroupLimits>},
-    {"gpu-lower-dots", "Prepare dots for their kernels", AnyTarget<SumAllProducts>},
+    {"gpu-join-exchanges", "Make one op of each sorting network", AnyTarget<gpu::JoinExchanges>},
+    {"gpu-lower-dots", "Prepare dots for their kernels", ForGpu<gpu::LowerDots>},
+    {"gpu-order-scatters", "Find the updates that land on one element, where their order matters",
+     ForGpu<gpu::OrderScatters>},
     {"gpu-outline-small", "Make one unrolled kernel of each run of small ops, and each small loop",
      WithGpuLimits<codegen::OutlineSmallOps, gpu::UnrollLimitsOf>},
+    {"gpu-reserve-attention", "Keep the dots of attention from being lowered",
+     AnyTarget<gpu::ReserveAttention>},
     {"gpu-reserve-small-dots", "Keep the dots that will be unrolled from being lowered",
      WithGpuLimits<codegen::ReserveSmallDots, gpu::UnrollLimitsOf>},
     {"gpu-split-reductions", "Reduce in two steps where one would leave the GPU idle",
@@ -153,6 +157,8 @@ constexpr Pass kPasses[] = {
     {"cse", "Merge equal ops and drop unused ones", AnyTarget<MergeEqualOps>},
     {"hlo-fold-constants", "Evaluate ops whose operands are constant",
      AnyTarget<hlo::FoldConstants>},
+    {"hlo-fold-narrow", "Evaluate ops whose operands are constant, but widen no weight",
+     AnyTarget<hlo::FoldConstantsWithoutWidening>},
     {"hlo-fold-scales", "Move constant factors into weights, and merge biases",
      AnyTarget<hlo::FoldScales>},
     {"hlo-reduce-strength", "Rewrite powers and quotients as products and roots",

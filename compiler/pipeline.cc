@@ -18,14 +18,15 @@ mlir::LogicalResult RunPasses(mlir::ModuleOp module, const Targets& targets, boo
 }
 
 // What both backends do before they choose algorithms.
-mlir::LogicalResult ChooseLayouts(mlir::ModuleOp module, const Targets& targets, bool verify) {
+mlir::LogicalResult ChooseLayouts(mlir::ModuleOp module, const Targets& targets, bool verify,
+                                  llvm::StringRef folder) {
   return RunPasses(module, targets, verify,
                    {
                        "hlo-scan-in-place",
                        "hlo-widen-accumulators",
                        "hlo-split-complex",
 
-                       "hlo-fold-constants",
+                       folder,
                        "hlo-fold-scales",
                        "hlo-reduce-strength",
                        "hlo-expand-thin-dots",
@@ -95,26 +96,30 @@ mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
   };
   if (direct_convolution) llvm::erase(passes, "cpu-winograd");
   const Targets targets = {.cpu = target};
-  if (failed(ChooseLayouts(module, targets, verify))) return mlir::failure();
+  if (failed(ChooseLayouts(module, targets, verify, "hlo-fold-constants"))) return mlir::failure();
   return RunPasses(module, targets, verify, passes);
 }
 
 mlir::LogicalResult PlanForGpu(mlir::ModuleOp module, const gpu::Target& target, bool verify) {
   const Targets targets = {.gpu = target};
-  if (failed(ChooseLayouts(module, targets, verify))) return mlir::failure();
+  if (failed(ChooseLayouts(module, targets, verify, "hlo-fold-narrow"))) return mlir::failure();
   return RunPasses(module, targets, verify,
                    {
+                       "gpu-order-scatters",
                        "hlo-expand-sorts",
+                       "gpu-join-exchanges",
                        "hlo-expand-cumulative",
                        "hlo-expand-windows",
                        "hlo-unfold-gathers",
                        "hlo-simplify",
-                       "hlo-fold-constants",
+                       "hlo-fold-narrow",
                        "gpu-reserve-small-dots",
+                       "gpu-reserve-attention",
                        "gpu-lower-dots",
-                       "hlo-fold-constants",
+                       "hlo-fold-narrow",
                        "hlo-simplify",
                        "cse",
+                       "gpu-fuse-attention",
                        "gpu-split-reductions",
                        "gpu-count-loops",
                        "gpu-outline-small",

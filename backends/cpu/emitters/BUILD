@@ -4,8 +4,6 @@ graphcc_cc_library(
     name = "emitters",
     srcs = [
         "accumulate_emitter.cc",
-        "butterflies.cc",
-        "butterflies.h",
         "emitters.h",
         "exchange_emitter.cc",
         "fourier_emitter.cc",
@@ -28,6 +26,7 @@ graphcc_cc_library(
     visibility = ["//backends/cpu:__pkg__"],
     deps = [
         "//backends/common:program",
+        "//backends/common/algorithms",
         "//backends/common/kernel",
         "//backends/common/math",
         "//backends/common/planning:assign_buffers",

@@ -15,6 +15,7 @@
 #include <utility>
 #include <vector>
 
+#include "backends/common/algorithms/tuples.h"
 #include "backends/cpu/emitters/emitters.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -274,19 +275,7 @@ class NetworkEmitter {
       x[0] = least;
       return;
     }
-    const auto compare = [&](arith::CmpIPredicate predicate, size_t i) -> Value {
-      return b_.create<arith::CmpIOp>(predicate, x[i], y[i]);
-    };
-    Value swaps = compare(arith::CmpIPredicate::sgt, x.size() - 1);
-    for (const size_t i : llvm::reverse(llvm::seq(x.size() - 1))) {
-      swaps = b_.create<arith::OrIOp>(compare(arith::CmpIPredicate::sgt, i),
-                                      b_.And(compare(arith::CmpIPredicate::eq, i), swaps));
-    }
-    for (auto [first, second] : llvm::zip_equal(x, y)) {
-      const Value least = b_.create<arith::SelectOp>(swaps, second, first);
-      second = b_.create<arith::SelectOp>(swaps, first, second);
-      first = least;
-    }
+    codegen::OrderTuples(b_, x, y);
   }
 
   Kernel& kernel_;

@@ -12,7 +12,8 @@
 #include <bit>
 #include <vector>
 
-#include "backends/cpu/emitters/butterflies.h"
+#include "backends/common/algorithms/butterflies.h"
+#include "backends/common/algorithms/signals.h"
 #include "backends/cpu/emitters/emitters.h"
 #include "hlo/transforms/expand/fft/tables.h"
 #include "llvm/ADT/STLExtras.h"
@@ -23,6 +24,7 @@ namespace graphcc::cpu {
 namespace {
 
 using codegen::Buffer;
+using codegen::ComplexLanes;
 using codegen::Values;
 using hlo::Coordinates;
 using hlo::Index;
@@ -79,7 +81,7 @@ class FourierEmitter {
     kernel_.ForTasks({shape_[2 - across_], blocks}, [&](const Coordinates& task) {
       other_ = task[0];
       block_ = task[1];
-      ReadsBetterAlongSignals() ? ReadRows() : ReadColumns();
+      codegen::ReadsBetterAlongSignals(op_, lanes_) ? ReadRows() : ReadColumns();
       if (op_.isToReal()) MixWithMirror();
       int64_t done = 1;
       for (const int64_t radix : radices_) Stage(std::exchange(done, done * radix), radix);
@@ -127,20 +129,6 @@ class FourierEmitter {
   }
 
   // The way in and the way out. Lanes without a signal compute on whatever the scratch held.
-
-  bool ReadsBetterAlongSignals() {
-    const auto count_scattered = [&](size_t dimension) {
-      hlo::Unknowns unknowns;
-      const llvm::ArrayRef<int64_t> shape = hlo::ShapeOf(op_.getOperand(0));
-      Coordinates at = unknowns.Inside(shape);
-      const int64_t size = std::min(lanes_, shape[dimension]);
-      at[dimension] = unknowns.Below(shape[dimension] / size) * size + Index::Lanes(size);
-      return llvm::count_if(
-          hlo::CollectAccesses(op_.getParts(), at, unknowns),
-          [](const auto& read) { return std::abs(read.index.LaneStride().value_or(3)) > 2; });
-    };
-    return count_scattered(1) < count_scattered(across_);
-  }
 
   void ReadColumns() {
     kernel_.ForSteps(block_, 1, shape_[across_], lanes_, [&](const Index& first, int64_t size) {
@@ -267,31 +255,20 @@ class FourierEmitter {
     });
   }
 
-  // On the way to a real signal, the parts are exchanged, which makes the stages run backwards.
   void MixWithMirror() {
     const bool is_inverse = op_.isToReal();
     const auto place = [&](const Index& k) { return is_inverse ? Reversed(k) : k; };
-    const auto set = [&](const Index& k, ComplexLanes x) {
-      SetPoint(place(k), is_inverse ? ComplexLanes{x.im, x.re} : x);
-    };
     const ComplexLanes first = Point(0);
-    const codegen::Lanes other = is_inverse ? Point(length_).re : first.im;
-    const codegen::Lanes zero = ConstantLike(other, 0);
-    set(0, {first.re + other, is_inverse ? first.re - other : zero});
-    if (!is_inverse) set(length_, {first.re - other, zero});
+    const auto ends = MixEnds(first.re, is_inverse ? Point(length_).re : first.im, is_inverse);
+    SetPoint(0, ends.first);
+    if (!is_inverse) SetPoint(length_, ends.second);
 
     Repeat(length_ / 2, [&](const Index& i) {
       const Index k = i + 1;
-      const auto scale = [&](ComplexLanes x) {
-        return is_inverse ? x : ComplexLanes{x.re * 0.5, x.im * 0.5};
-      };
-      const ComplexLanes x = scale(Point(place(k)));
-      const ComplexLanes mirror = Conjugate(scale(Point(place(length_ - k))));
-      const ComplexLanes root = Root(k, 2 * length_);
-      const ComplexLanes odd =
-          (x - mirror) * ComplexLanes{root.im, is_inverse ? root.re : -root.re};
-      set(k, x + mirror + odd);
-      set(length_ - k, Conjugate(x + mirror - odd));
+      const auto [x, y] =
+          MixPair(Point(place(k)), Point(place(length_ - k)), Root(k, 2 * length_), is_inverse);
+      SetPoint(place(k), x);
+      SetPoint(place(length_ - k), y);
     });
   }
 

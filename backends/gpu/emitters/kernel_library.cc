@@ -2,8 +2,11 @@
 
 #include <numeric>
 
+#include "backends/gpu/algorithms/algorithms.h"
+#include "backends/gpu/attention/attention_emitter.h"
 #include "backends/gpu/emitters/emitters.h"
 #include "backends/gpu/emitters/intrinsics.h"
+#include "backends/gpu/matrix/matrix_emitter.h"
 #include "hlo/analysis/accesses.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/FormatVariadic.h"
@@ -22,10 +25,11 @@ void EmitBody(Kernel& kernel) {
   if (kernel.fusion().getUnrolled()) return EmitUnrolled(kernel);
   if (kernel.fusion().isRowGroup()) return EmitRowGroup(kernel);
   llvm::TypeSwitch<mlir::Operation*>(kernel.fusion().getHero())
+      .Case([&](hlo::DotGeneralOp op) { EmitAttention(kernel, op); })
+      .Case([&](hlo::PackedDotOp op) { EmitMatrixProduct(kernel, op); })
       .Case([&](hlo::ReduceOp op) { EmitReduction(kernel, op); })
-      .Case<hlo::AccumulateOp, hlo::DftOp, hlo::ExchangeOp, hlo::PackedDotOp, hlo::RestoreTiesOp,
-            hlo::ScatterOp, hlo::SortOp>(
-          [&](auto) { llvm::reportFatalUsageError("no emitter yet"); })
+      .Case<hlo::AccumulateOp, hlo::DftOp, hlo::ExchangeOp, hlo::RestoreTiesOp, hlo::ScatterOp,
+            hlo::SortOp>([&](auto op) { EmitAlgorithm(kernel, op); })
       .Default([&](mlir::Operation*) { EmitLoop(kernel); });
 }
 

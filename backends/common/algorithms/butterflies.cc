@@ -1,8 +1,8 @@
-#include "backends/cpu/emitters/butterflies.h"
+#include "backends/common/algorithms/butterflies.h"
 
 #include "hlo/transforms/expand/fft/tables.h"
 
-namespace graphcc::cpu {
+namespace graphcc::codegen {
 namespace {
 
 using Points = std::vector<ComplexLanes>;
@@ -71,4 +71,20 @@ Points Butterfly(const Points& x) {
   return y;
 }
 
-}  // namespace graphcc::cpu
+PointPair MixPair(ComplexLanes x, ComplexLanes y, ComplexLanes root, bool is_inverse) {
+  const auto before = [&](ComplexLanes z) {
+    return is_inverse ? z : ComplexLanes{z.re * 0.5, z.im * 0.5};
+  };
+  const auto after = [&](ComplexLanes z) { return is_inverse ? ComplexLanes{z.im, z.re} : z; };
+  x = before(x);
+  const ComplexLanes mirror = Conjugate(before(y));
+  const ComplexLanes odd = (x - mirror) * ComplexLanes{root.im, is_inverse ? root.re : -root.re};
+  return {after(x + mirror + odd), after(Conjugate(x + mirror - odd))};
+}
+
+PointPair MixEnds(Lanes x, Lanes y, bool is_inverse) {
+  const Lanes zero = ConstantLike(x, 0);
+  return {is_inverse ? ComplexLanes{x - y, x + y} : ComplexLanes{x + y, zero}, {x - y, zero}};
+}
+
+}  // namespace graphcc::codegen

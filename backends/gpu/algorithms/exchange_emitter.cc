@@ -1,0 +1,161 @@
+// A sorting network in as few launches as shared memory allows: one for rows of up to 4096. In
+// each, a block loads a tile, applies all the stages that stay inside it, and stores it. See
+// stage_groups.h for what a tile is.
+//
+// Elements are numbered as if the length of a row were a power of two. Those that do not exist
+// count as the largest, and so stay where they are. Words are compared as integers, which keeps the
+// order of positive floats.
+
+#include <algorithm>
+#include <bit>
+#include <vector>
+
+#include "backends/common/algorithms/tuples.h"
+#include "backends/gpu/algorithms/algorithms.h"
+#include "backends/gpu/algorithms/scalars.h"
+#include "backends/gpu/algorithms/stage_groups.h"
+#include "backends/gpu/emitters/intrinsics.h"
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace graphcc::gpu {
+namespace {
+
+using codegen::Buffer;
+using codegen::Lanes;
+using codegen::Values;
+using hlo::Index;
+
+constexpr int64_t kPerThread = 8;
+constexpr int64_t kPerWarp = kPerThread * kWarpSize;
+constexpr int64_t kMinTile = 1024;
+constexpr int64_t kMaxTile = 4096;
+constexpr int64_t kMaxTileBytes = 64 << 10;
+constexpr int64_t kNeighbours = 16;
+
+// A warp reaches all banks of shared memory, whichever three bits in a row each thread's group has.
+template <typename T>
+T Swizzle(T position) {
+  return position ^ ((position >> 3) & (kWarpSize - 1));
+}
+
+bool StaysInWarp(const StageGroup& group) { return group.bits < kPerWarp; }
+
+class NetworkEmitter {
+ public:
+  NetworkEmitter(Kernel& kernel, hlo::ExchangeOp op)
+      : kernel_(kernel),
+        grid_(kernel.grid()),
+        b_(kernel.builder()),
+        op_(op),
+        rows_(hlo::ShapeOf(op.getResult(0))[0]),
+        length_(hlo::ShapeOf(op.getResult(0))[1]),
+        pitch_(llvm::PowerOf2Ceil(length_)),
+        word_(b_.getIntegerType(hlo::BitWidth(hlo::ElementTypeOf(op.getResult(0))))) {
+    const int64_t fitting = kMaxTileBytes * 8 / word_.getWidth() / op.getNumResults();
+    tile_ = std::min<int64_t>(std::clamp(pitch_, kMinTile, kMaxTile),
+                              std::bit_floor<uint64_t>(std::max(fitting, 2 * kNeighbours)));
+  }
+
+  void Emit() {
+    grid_.SetThreads(tile_ / kPerThread);
+    for (unsigned i = 0; i < op_.getNumResults(); ++i) {
+      shared_.push_back(grid_.AllocateShared(word_, tile_));
+      rows_of_words_.push_back({kernel_.Result(i).pointer, word_, rows_ * length_});
+    }
+    const std::vector<StageGroup> launches = GroupStages(op_.getMasks(), tile_, kNeighbours);
+    const Index phase = grid_.InPhases(static_cast<int32_t>(launches.size()));
+    const int64_t tiles = llvm::divideCeilSigned(rows_ * pitch_, tile_);
+    grid_.ForBlocks(tiles, [&](const hlo::Coordinates& block) {
+      for (int64_t i = 0; i < std::ssize(launches); ++i) {
+        b_.If(b_.IsBelow(phase - i, 1), [&] {
+          const Lanes first = launches[i].First(Wrap(b_, block[0]), NumberLimit());
+          b_.If(Locate(first).exists, [&] { EmitTile(launches[i], first); });
+        });
+      }
+    });
+  }
+
+ private:
+  struct Place {
+    Index offset;
+    mlir::Value exists;  // Or null if it must.
+  };
+
+  int64_t NumberLimit() const { return llvm::PowerOf2Ceil(std::max(rows_ * pitch_, tile_)); }
+
+  Place Locate(Lanes element) {
+    const Index number = AsIndex(b_, element, llvm::alignTo(rows_ * pitch_, tile_));
+    return {number / pitch_ * length_ + number % pitch_,
+            b_.And(b_.IsBelow(number, rows_ * pitch_), b_.IsBelow(number % pitch_, length_))};
+  }
+
+  Values Load(llvm::ArrayRef<Buffer> buffers, const Index& offset, mlir::Value mask = nullptr) {
+    return llvm::map_to_vector(buffers, [&](const Buffer& x) { return b_.Load(x, offset, mask); });
+  }
+  void Store(llvm::ArrayRef<Buffer> buffers, const Index& offset, mlir::ValueRange words) {
+    for (auto [buffer, word] : llvm::zip_equal(buffers, words)) b_.Store(buffer, offset, word);
+  }
+
+  Lanes Thread() { return Wrap(b_, b_.Evaluate(grid_.Thread(), b_.getI32Type())); }
+  Index Slot(Lanes swizzled, int64_t offset) {
+    return AsIndex(b_, swizzled ^ Swizzle(offset), tile_);
+  }
+
+  void EmitTile(const StageGroup& tile, Lanes first) {
+    const Lanes own = first ^ tile.Offset(Wrap(b_, grid_.Thread()));
+    const Lanes slot = Swizzle(Thread());
+    const Values largest(shared_.size(), b_.Integer(llvm::maxIntN(word_.getWidth()), word_));
+    for (int64_t i = 0; i < tile_; i += grid_.threads()) {
+      const auto [offset, exists] = Locate(own ^ tile.Offset(i));
+      const Values words = Load(rows_of_words_, offset, exists);
+      Store(shared_, Slot(slot, i), exists ? SelectEach(Wrap(b_, exists), words, largest) : words);
+    }
+    bool was_in_warp = false;
+    for (const StageGroup& group : GroupStages(tile.masks, kPerThread, 1)) {
+      was_in_warp&& StaysInWarp(group) ? WarpBarrier(b_) : Barrier(b_);
+      was_in_warp = StaysInWarp(group) && tile_ >= kPerWarp;
+      EmitInRegisters(group);
+    }
+    Barrier(b_);
+    for (int64_t i = 0; i < tile_; i += grid_.threads()) {
+      const Place place = Locate(own ^ tile.Offset(i));
+      const Values words = Load(shared_, Slot(slot, i));
+      b_.If(place.exists, [&] { Store(rows_of_words_, place.offset, words); });
+    }
+  }
+
+  void EmitInRegisters(const StageGroup& group) {
+    const Lanes first = Swizzle(group.First(Thread(), tile_));
+    std::vector<Index> slots;
+    std::vector<Values> members;
+    for (int64_t i = 0; i < kPerThread; ++i) {
+      slots.push_back(Slot(first, group.Offset(i)));
+      members.push_back(Load(shared_, slots.back()));
+    }
+    for (const int64_t mask : group.masks) {
+      for (int64_t i = 0; i < kPerThread; ++i) {
+        if (i < (i ^ mask)) codegen::OrderTuples(b_, members[i], members[i ^ mask]);
+      }
+    }
+    for (auto [slot, words] : llvm::zip_equal(slots, members)) Store(shared_, slot, words);
+  }
+
+  Kernel& kernel_;
+  Grid& grid_;
+  codegen::KernelBuilder& b_;
+  hlo::ExchangeOp op_;
+  const int64_t rows_;
+  const int64_t length_;
+  const int64_t pitch_;
+  mlir::IntegerType word_;
+  int64_t tile_;
+  std::vector<Buffer> rows_of_words_;
+  std::vector<Buffer> shared_;
+};
+
+}  // namespace
+
+void EmitAlgorithm(Kernel& kernel, hlo::ExchangeOp op) { NetworkEmitter(kernel, op).Emit(); }
+
+}  // namespace graphcc::gpu
