@@ -19,7 +19,7 @@ import torch
 
 from benchmarks import timing
 from benchmarks.gpu import bundle, systems, workers
-from benchmarks.gpu.results import EAGER, GRAPHED, XLA, Row, Timing
+from benchmarks.gpu.results import EAGER, GRAPHED, PROFILE_SUFFIX, XLA, Row, Timing
 from benchmarks.gpu.systems import Problem, Runner
 
 _ROUNDS = 3
@@ -73,20 +73,24 @@ def _measure(problem: Problem, libraries: dict[str, Path], compiled: Any, profil
         if compiled:
             runners[XLA] = problem.xla(compiled, arguments)
         runners[EAGER] = eager
-        runners[GRAPHED] = systems.graphed(eager)
+        timings: dict[str, Timing] = {}
+        try:
+            runners[GRAPHED] = systems.graphed(eager)
+        except RuntimeError as error:
+            timings[GRAPHED] = Timing(failure=str(error).splitlines()[0])
 
-        timings = {
-            name: Timing(error=_error(each.run(), expected)) for name, each in runners.items()
-        }
-        for system, entry in timings.items():
-            if not entry["error"] <= problem.entry.tolerance:
-                entry["failure"] = f"off by {entry['error']:.2g} of the largest value"
+        for system, runner in list(runners.items()):
+            timings[system] = Timing(error=(off := _error(runner.run(), expected)))
+            if not off <= problem.entry.tolerance:
+                timings[system]["failure"] = f"off by {off:.2g} of the largest value"
                 del runners[system]
-        seconds = _seconds(list(runners.values()), problem.entry.group != "latency")
-        for system, median in zip(runners, seconds, strict=True):
-            timings[system]["seconds"] = median
-            if profile and system != EAGER:
+        if profile:
+            for system in runners.keys() - {EAGER}:
                 timings[system]["kernels"] = _kernel_seconds(runners[system])
+        else:
+            seconds = _seconds(list(runners.values()), problem.entry.group != "latency")
+            for system, median in zip(runners, seconds, strict=True):
+                timings[system]["seconds"] = median
     return Row(
         group=problem.entry.group,
         bytes=sum(tensor.nbytes for tensor in jax.tree.leaves([arguments, expected])),
@@ -98,23 +102,25 @@ def _measure(problem: Problem, libraries: dict[str, Path], compiled: Any, profil
 
 
 def main() -> None:
-    request, names = json.loads(sys.argv[1]), sys.argv[2:]
+    request, jobs = json.loads(sys.argv[1]), sys.argv[2:]
+    names = list({job.removesuffix(PROFILE_SUFFIX) for job in jobs})
     with ThreadPoolExecutor(os.cpu_count()) as pool:
         problems = dict(zip(names, pool.map(Problem, names), strict=True))
         # All of it ends before the first timing starts.
         programs = pool.map(Problem.compile_with_xla, problems.values()) if request["xla"] else []
         compiled = dict(zip(names, programs, strict=False))
 
-    def measure(name: str) -> workers.Outcome:
+    def measure(job: str) -> workers.Outcome:
+        name = job.removesuffix(PROFILE_SUFFIX)
         libraries = {
             system: library
             for system, folder in request["libraries"].items()
             if (library := Path(folder, name, bundle.LIBRARY)).exists()
         }
         with problems[name].entry.settings():
-            return dict(_measure(problems[name], libraries, compiled.get(name), request["profile"]))
+            return dict(_measure(problems[name], libraries, compiled.get(name), job != name))
 
-    workers.serve(names, measure)
+    workers.serve(jobs, measure)
 
 
 if __name__ == "__main__":

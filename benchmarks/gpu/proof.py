@@ -79,10 +79,20 @@ def _time(models: Path, flags: argparse.Namespace) -> Iterable[tuple[str, worker
     request = {
         "libraries": {name: str(folder / bundle.TIMED) for name, folder in folders.items()},
         "xla": not flags.no_xla,
-        "profile": flags.profile,
     }
     names = _names(models / bundle.TIMED, f"{flags.workloads},{results.YARDSTICK}")
+    if flags.profile:  # Last, since the profiler slows every later launch.
+        names += [name + results.PROFILE_SUFFIX for name in names]
     return workers.run(_worker("measuring", json.dumps(request)), names)
+
+
+def _record(rows: dict[str, Row], job: str, row: Row) -> None:
+    name = job.removesuffix(results.PROFILE_SUFFIX)
+    if job == name or "systems" not in row:
+        rows[job] = row
+    else:
+        for system, timing in rows[name].get("systems", {}).items():
+            timing["kernels"] = row["systems"][system].get("kernels", {})
 
 
 def main() -> int:
@@ -99,9 +109,9 @@ def main() -> int:
         models = bundle.unpack(_BUNDLE / bundle.ARCHIVE, Path(scratch))
         for part in flags.parts:
             if part == "time":
-                for name, row in _time(models, flags):
-                    found["rows"][name] = cast(Row, row)
-                    save(name)
+                for job, row in _time(models, flags):
+                    _record(found["rows"], job, cast(Row, row))
+                    save(job)
             else:
                 found["checks"][part] = _check(part, models / bundle.CHECKED, flags)
                 save(part)

@@ -13,6 +13,7 @@ from benchmarks.markdown import figure, table
 GRAPHCC, XLA, EAGER, GRAPHED = "graphcc", "XLA", "PyTorch", "PyTorch, graph"
 PEERS = [XLA, EAGER, GRAPHED]
 YARDSTICK = "copy"
+PROFILE_SUFFIX = ", profiled"  # Of a job that times a workload's kernels.
 
 # The first two are timed back to back, and the last as one call with its wait.
 Group = Literal["memory", "compute", "latency"]
