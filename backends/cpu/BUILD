@@ -36,6 +36,7 @@ graphcc_cc_library(
     deps = [
         ":matrix_tiling",
         ":target",
+        "//backends/common/planning:dot_operand",
         "//hlo/builder",
         "//hlo/builder:sum_products",
         "//hlo/ir:plan",

@@ -14,6 +14,7 @@
 
 #include <utility>
 
+#include "backends/common/planning/dot_operand.h"
 #include "backends/cpu/matrix_tiling.h"
 #include "hlo/builder/builder.h"
 #include "hlo/builder/sum_products.h"
@@ -30,35 +31,11 @@ using hlo::Dims;
 using hlo::Join;
 using hlo::Sequence;
 using mlir::Value;
+using Operand = codegen::DotOperand;
 
 // Rough costs in cycles.
 constexpr double kCopyCyclesPerElement = 0.25;
 constexpr double kTransposeCyclesPerElement = 1.0;
-
-// One side of a dot, and the part that each of its dimensions plays.
-struct Operand {
-  Dims Sizes(const Dims& dimensions) const {
-    return hlo::SelectDimensions(hlo::ShapeOf(value), dimensions);
-  }
-  int64_t Count(const Dims& dimensions) const { return hlo::Product(Sizes(dimensions)); }
-
-  // Whether consecutive elements in memory lie along one of `dimensions`.
-  bool RunsAlong(const Dims& dimensions) const {
-    int64_t minor = hlo::RankOf(value) - 1;
-    while (minor > 0 && hlo::ShapeOf(value)[minor] == 1) --minor;
-    return llvm::is_contained(dimensions, minor);
-  }
-
-  bool IsConstant() const { return value.getDefiningOp<hlo::ConstantOp>() != nullptr; }
-  bool IsWindowed() const {
-    return hlo::SkipViews(value).getDefiningOp<hlo::UnfoldOp>() != nullptr;
-  }
-
-  Value value;
-  Dims batch;
-  Dims contracting;
-  Dims free;
-};
 
 MatrixProblem ProblemOf(const Operand& lhs, const Operand& rhs) {
   return {.rows = lhs.Count(lhs.free),
@@ -97,17 +74,10 @@ double EstimateCycles(const Operand& lhs, const Operand& rhs, bool transposes_re
   return cycles;
 }
 
-// Whether the result is about to be transposed so that its rows run along the left operand's.
-bool IsWantedTransposed(hlo::DotGeneralOp op, const Operand& lhs) {
-  auto transpose = op->hasOneUse() ? mlir::dyn_cast<hlo::TransposeOp>(*op->user_begin()) : nullptr;
-  return transpose && transpose.getPermutation().back() + 1 ==
-                          static_cast<int64_t>(lhs.batch.size() + lhs.free.size());
-}
-
 bool ShouldSwap(hlo::DotGeneralOp op, const Operand& lhs, const Operand& rhs,
                 const Target& target) {
   if (lhs.IsWindowed()) return false;  // Packing would store every window.
-  const bool transposed = IsWantedTransposed(op, lhs);
+  const bool transposed = codegen::IsWantedTransposed(op);
   return EstimateCycles(/*lhs=*/rhs, /*rhs=*/lhs, !transposed, target) <
          EstimateCycles(lhs, rhs, transposed, target);
 }
@@ -133,20 +103,8 @@ Value PackPanels(hlo::HloBuilder& b, const Operand& rhs, int64_t width) {
 }
 
 Value MultiplyPacked(hlo::HloBuilder& b, Operand lhs, Operand rhs, const Target& target) {
-  // The innermost loop should follow the left operand's memory. A window's order already does.
-  if (!lhs.IsWindowed()) {
-    Dims order = Sequence(0, lhs.contracting.size());
-    llvm::sort(order,
-               [&](int64_t i, int64_t j) { return lhs.contracting[i] < lhs.contracting[j]; });
-    lhs.contracting = hlo::SelectDimensions(lhs.contracting, order);
-    rhs.contracting = hlo::SelectDimensions(rhs.contracting, order);
-  }
-  if (ShouldTranspose(lhs, rhs, target)) {
-    lhs = {.value = b.Transpose(lhs.value, Join(lhs.batch, lhs.free, lhs.contracting)),
-           .batch = Sequence(0, lhs.batch.size()),
-           .contracting = Sequence(lhs.batch.size() + lhs.free.size(), lhs.contracting.size()),
-           .free = Sequence(lhs.batch.size(), lhs.free.size())};
-  }
+  codegen::FollowMemoryOfLhs(lhs, rhs);  // For the innermost loop.
+  if (ShouldTranspose(lhs, rhs, target)) lhs = lhs.WithDepthLast(b);
   const MatrixProblem problem = ProblemOf(lhs, rhs);
   const Dims rows = Join(lhs.Sizes(lhs.batch), lhs.Sizes(lhs.free));
   const Value panels = PackPanels(b, rhs, ChoosePanelWidth(problem, target));
@@ -157,11 +115,8 @@ Value MultiplyPacked(hlo::HloBuilder& b, Operand lhs, Operand rhs, const Target&
 }
 
 Value LowerDot(hlo::DotGeneralOp op, const Target& target) {
-  const hlo::DotDimensionNumbersAttr dims = op.getDotDimensionNumbers();
-  const Operand lhs = {op.getLhs(), Dims(dims.getLhsBatchingDimensions()),
-                       Dims(dims.getLhsContractingDimensions()), op.getLhsFreeDimensions()};
-  const Operand rhs = {op.getRhs(), Dims(dims.getRhsBatchingDimensions()),
-                       Dims(dims.getRhsContractingDimensions()), op.getRhsFreeDimensions()};
+  const Operand lhs = Operand::Lhs(op);
+  const Operand rhs = Operand::Rhs(op);
   hlo::HloBuilder b(op);
   const bool swap = ShouldSwap(op, lhs, rhs, target);
   const auto [streamed, packed] = swap ? std::tie(rhs, lhs) : std::tie(lhs, rhs);
@@ -171,11 +126,7 @@ Value LowerDot(hlo::DotGeneralOp op, const Target& target) {
     return hlo::SumProducts(b, op, /*sums_last=*/!matrix.RunsAlong(matrix.free));
   }
   const Value product = MultiplyPacked(b, streamed, packed, target);
-  if (!swap) return product;
-  const size_t batch = lhs.batch.size();
-  return b.Transpose(product,
-                     Join(Sequence(0, batch), Sequence(batch + rhs.free.size(), lhs.free.size()),
-                          Sequence(batch, rhs.free.size())));
+  return swap ? codegen::UndoSwap(b, op, product) : product;
 }
 
 }  // namespace

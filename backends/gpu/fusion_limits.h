@@ -12,7 +12,9 @@ inline constexpr codegen::FusionLimits kFusionLimits = {.ops_per_fusion = 400,
                                                         .index_complexity = 12,
                                                         .scalar_copies = 16,
                                                         .side_results = 6,
-                                                        .stored_panel_bytes = 0};
+                                                        .stored_panel_bytes = 0,
+                                                        .copies_tiles = true,
+                                                        .repeats_widening = true};
 
 // The values between a group's kernels lie in shared memory.
 inline constexpr codegen::RowGroupLimits kRowGroupLimits = {.inner_cache_bytes = 8 << 10,

@@ -49,6 +49,7 @@ std::optional<int64_t> WorkOf(Operation* leaf) {
   if (fusion.getUnrolled()) return 0;
   Operation* hero = fusion.getHero();
   if (mlir::isa<hlo::ReduceOp>(hero)) return CountElements(hero->getOperand(0));
+  if (mlir::isa<hlo::DotGeneralOp>(hero)) return std::nullopt;
   if (hlo::IsHero(hero) && !mlir::isa<hlo::ConcatenateOp, hlo::DynamicUpdateSliceOp>(hero)) {
     return std::nullopt;
   }

@@ -16,6 +16,7 @@
 #include "backends/gpu/target.h"
 #include "hlo/builder/builder.h"
 #include "hlo/ir/dims.h"
+#include "hlo/ir/plan_ops.h"
 #include "llvm/Support/MathExtras.h"
 #include "mlir/IR/IRMapping.h"
 
@@ -87,6 +88,7 @@ void Split(hlo::ReduceOp op, llvm::ArrayRef<mlir::Attribute> identities) {
 
 mlir::LogicalResult SplitReductions(mlir::ModuleOp module) {
   module.walk([](hlo::ReduceOp op) {
+    if (op->getParentOfType<hlo::FusionOp>()) return;
     const auto identities = codegen::IdentitiesOf(op);
     if (!identities.empty() && !op.getDimensions().empty()) Split(op, identities);
   });

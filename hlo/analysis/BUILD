@@ -60,3 +60,16 @@ graphcc_cc_library(
         "@toolchain//:mlir",
     ],
 )
+
+graphcc_cc_library(
+    name = "widening",
+    hdrs = ["widening.h"],
+    visibility = [
+        "//backends:__subpackages__",
+        "//hlo/transforms:__subpackages__",
+    ],
+    deps = [
+        "//hlo/ir",
+        "//hlo/literal",
+    ],
+)

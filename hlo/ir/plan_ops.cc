@@ -146,6 +146,10 @@ mlir::OperandRange FusionOp::getRootResults() {
 }
 
 mlir::Operation* FusionOp::getHero() {
+  // Attention has two products and two reductions. The last product leads.
+  for (mlir::Operation& op : llvm::reverse(*getBody())) {
+    if (mlir::isa<DotGeneralOp>(op) && !getUnrolled()) return &op;
+  }
   for (mlir::Operation& op : *getBody()) {
     if (IsHero(&op)) return &op;
   }

@@ -9,6 +9,7 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = ["//compiler:__pkg__"],
     deps = [
+        "//hlo/analysis:widening",
         "//hlo/evaluator:elementwise",
         "//hlo/evaluator:interpreter",
         "//hlo/ir",

@@ -119,13 +119,14 @@ Value GroupedKernel(HloBuilder& b, ConvolutionOp op) {
 
 // `windows` is [batch, spatial..., group, feature, tap...]. Gives [batch, spatial..., group,
 // output].
-Value Convolve(HloBuilder& b, Value windows, Value kernel) {
+Value Convolve(HloBuilder& b, Value windows, Value kernel, mlir::ArrayAttr precision) {
   const int64_t spatial = RankOf(kernel) - 3;
   const int64_t group = spatial + 1;
   const Dims taps = Sequence(group + 2, spatial);
   if (ShapeOf(kernel)[spatial] > 1 || ShapeOf(kernel)[group] == 1) {
     const Value product = b.DotGeneral(windows, kernel, group, group, Join(taps, Dims{group + 1}),
                                        Sequence(0, spatial + 1));
+    product.getDefiningOp<DotGeneralOp>().setPrecisionConfigAttr(precision);
     return b.Transpose(product, Join(Sequence(1, spatial + 1), Dims{0, group + 1}));
   }
   Dims shape(ShapeOf(windows));
@@ -140,7 +141,7 @@ void Expand(ConvolutionOp op) {
   HloBuilder b(op);
   const Value input = GroupedInput(b, op);
   const Value windows = Unfold(b, input, b.Scalar(ElementTypeOf(op), 0), op.getWindow(), 1);
-  const Value grouped = Convolve(b, windows, GroupedKernel(b, op));
+  const Value grouped = Convolve(b, windows, GroupedKernel(b, op), op.getPrecisionConfigAttr());
 
   const ConvDimensionNumbersAttr dims = op.getDimensionNumbers();
   const Dims order = Join(Dims{dims.getOutputBatchDimension()}, dims.getOutputSpatialDimensions(),

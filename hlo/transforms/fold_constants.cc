@@ -19,6 +19,7 @@
 #include <optional>
 #include <vector>
 
+#include "hlo/analysis/widening.h"
 #include "hlo/evaluator/elementwise.h"
 #include "hlo/evaluator/interpreter.h"
 #include "hlo/ir/ops.h"
@@ -228,16 +229,24 @@ class Folder {
   int64_t bytes_since_release_ = 0;
 };
 
-}  // namespace
-
-mlir::LogicalResult FoldConstants(mlir::ModuleOp module) {
+mlir::LogicalResult FoldWhere(mlir::ModuleOp module, bool (*should_fold)(mlir::Operation*)) {
   Folder folder(module);
   // Only the op at hand and ops that come before it are erased, which a post-order walk allows.
   module.walk([&](mlir::Operation* op) {
-    if (IsCandidate(op)) folder.Fold(op);
+    if (should_fold(op)) folder.Fold(op);
   });
   ReleaseUnusedBlobs(module);
   return mlir::success();
+}
+
+}  // namespace
+
+mlir::LogicalResult FoldConstants(mlir::ModuleOp module) { return FoldWhere(module, IsCandidate); }
+
+mlir::LogicalResult FoldConstantsWithoutWidening(mlir::ModuleOp module) {
+  return FoldWhere(module, [](mlir::Operation* op) {
+    return IsCandidate(op) && (!IsWidening(op) || ReadSplats(op->getOperands()));
+  });
 }
 
 }  // namespace graphcc::hlo

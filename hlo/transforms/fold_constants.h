@@ -9,4 +9,7 @@ namespace graphcc::hlo {
 // Removes the constants that this leaves unused and frees their blobs.
 mlir::LogicalResult FoldConstants(mlir::ModuleOp module);
 
+// The same, but weights stay narrow in memory, for kernels that widen them as they read.
+mlir::LogicalResult FoldConstantsWithoutWidening(mlir::ModuleOp module);
+
 }  // namespace graphcc::hlo

@@ -1,4 +1,5 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library", "graphcc_cc_test")
+load("//build_tools:lit.bzl", "lit_tests")
 
 graphcc_cc_library(
     name = "graph",
@@ -20,6 +21,10 @@ graphcc_cc_test(
     srcs = [
         "check.cc",
         "check.h",
+        "compare.cc",
+        "compare.h",
+        "device_calls.cc",
+        "device_calls.h",
         "guarded_buffer.cc",
         "guarded_buffer.h",
         "main.cc",
@@ -32,6 +37,7 @@ graphcc_cc_test(
         "//backends/common/abi",
         "//backends/common/llvm:loaded_object",
         "//backends/common/llvm:target_machine",
+        "//backends/gpu:device_memory",
         "//compiler:compile",
         "//compiler:dialects",
         "//compiler/frontends:model",
@@ -42,4 +48,11 @@ graphcc_cc_test(
         "//tests/random_graphs/generator",
         "@toolchain//:mlir",
     ],
+)
+
+lit_tests(
+    name = "cuda",
+    srcs = ["cuda.test"],
+    data = ["//tests/gpu_simulator:libcuda.so.1"],
+    tools = [":random_graphs"],
 )

@@ -4,7 +4,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include <cmath>
 #include <cstdio>
 #include <cstring>
 #include <deque>
@@ -16,9 +15,9 @@
 #include "compiler/compile.h"
 #include "hlo/evaluator/evaluator.h"
 #include "hlo/ir/types.h"
-#include "hlo/literal/scalar.h"
-#include "llvm/Support/FormatVariadic.h"
 #include "mlir/IR/Verifier.h"
+#include "tests/random_graphs/compare.h"
+#include "tests/random_graphs/device_calls.h"
 #include "tests/random_graphs/guarded_buffer.h"
 
 namespace graphcc::random_graphs {
@@ -46,36 +45,6 @@ constexpr Layout kLayouts[] = {
     {"separate buffers and two threads", Placement::kAfterGuard, '\xFF', 0b00, 2},
     {"shared pairs and five threads", Placement::kBeforeGuard, '\x5A', 0b11, 5},
 };
-
-template <typename... Arguments>
-llvm::Error Failure(const char* format, Arguments&&... arguments) {
-  return llvm::createStringError(llvm::formatv(format, std::forward<Arguments>(arguments)...));
-}
-
-// Whether the bits are the same, or else both are NaN.
-bool Agree(llvm::ArrayRef<char> a, llvm::ArrayRef<char> b, const hlo::ScalarType& type) {
-  const auto is_nan = [&](llvm::ArrayRef<char> x) {
-    return std::isnan(type.ToFloat(type.Load(x, 0)));
-  };
-  return a == b || (type.is_float() && is_nan(a) && is_nan(b));
-}
-
-llvm::Error Compare(size_t number, const Literal& actual, const Literal& expected) {
-  if (actual.bytes() == expected.bytes()) return llvm::Error::success();
-  const mlir::Type part = hlo::ComponentType(expected.element_type());
-  const hlo::ScalarType type(part);
-  const size_t size = hlo::ElementBytes(part);
-  for (size_t offset = 0; offset < expected.bytes().size(); offset += size) {
-    if (Agree(actual.bytes().slice(offset, size), expected.bytes().slice(offset, size), type)) {
-      continue;
-    }
-    const int64_t i = offset / hlo::ElementBytes(expected.element_type());
-    return Failure("element {0} of result {1}, {2}, is {3} and not {4}", i, number,
-                   hlo::FormatType(expected.type()), FormatElement(actual, i),
-                   FormatElement(expected, i));
-  }
-  return llvm::Error::success();
-}
 
 // The memory for one call, and the call.
 class Call {
@@ -169,18 +138,19 @@ Model ModelOf(const Graph& graph) {
   return model;
 }
 
-llvm::Error CompileAndCompare(const Graph& graph, llvm::TargetMachine& machine) {
+llvm::Error CompileAndCompare(const Graph& graph, const Target& target) {
   if (failed(mlir::verify(graph.module.get()))) return Failure("the generator made invalid IR");
   const auto expected = hlo::Evaluate(graph.Main(), graph.inputs);
   if (failed(expected)) return Failure("the interpreter failed");
 
-  auto compilation = Compile(ModelOf(graph), &machine,
+  auto compilation = Compile(ModelOf(graph), target.machine,
                              {.verify = true,
                               .unroll = graph.unroll,
                               .cache_divisor = graph.inputs.size() % 2 == 0 ? 1 : 128,
-                              .all_parallel = true});
+                              .all_parallel = true,
+                              .backend = target.backend});
   if (failed(compilation)) return Failure("the compiler failed");
-  if (llvm::errorToBool(codegen::CheckRunsOnHost(machine))) return llvm::Error::success();
+  if (llvm::errorToBool(codegen::CheckRunsOnHost(*target.machine))) return llvm::Error::success();
   auto object = codegen::LoadedObject::Load(std::move(compilation->file));
   if (!object) return object.takeError();
   llvm::Expected<void*> get_table = object->Find(compilation->interface.name + "_model");
@@ -188,6 +158,7 @@ llvm::Error CompileAndCompare(const Graph& graph, llvm::TargetMachine& machine) 
   const graphcc_model_table* table =
       reinterpret_cast<const graphcc_model_table* (*)()>(*get_table)();
 
+  if (target.backend == Backend::kCuda) return CallOnDevice(*table, graph.inputs, *expected);
   for (const Layout& layout : kLayouts) {
     if (llvm::Error error = Call(*table, layout).Run(graph.inputs, *expected)) {
       return Failure("with {0}: {1}", layout.description, llvm::toString(std::move(error)));
@@ -196,13 +167,13 @@ llvm::Error CompileAndCompare(const Graph& graph, llvm::TargetMachine& machine) 
   return llvm::Error::success();
 }
 
-[[noreturn]] void RunChild(const Graph& graph, llvm::TargetMachine& machine, bool quiet) {
+[[noreturn]] void RunChild(const Graph& graph, const Target& target, bool quiet) {
   const rlimit time = {kMaxSeconds, kMaxSeconds + 1};
   const rlimit no_core = {0, 0};
   setrlimit(RLIMIT_CPU, &time);
   setrlimit(RLIMIT_CORE, &no_core);
   if (quiet) std::freopen("/dev/null", "w", stderr);
-  llvm::Error error = CompileAndCompare(graph, machine);
+  llvm::Error error = CompileAndCompare(graph, target);
   if (!error) _exit(0);
   llvm::errs() << llvm::toString(std::move(error)) << "\n";
   _exit(1);
@@ -212,9 +183,9 @@ double Seconds(timeval time) { return time.tv_sec + time.tv_usec * 1e-6; }
 
 }  // namespace
 
-Verdict Check(const Graph& graph, llvm::TargetMachine& machine, bool quiet) {
+Verdict Check(const Graph& graph, const Target& target, bool quiet) {
   const pid_t child = fork();
-  if (child == 0) RunChild(graph, machine, quiet);
+  if (child == 0) RunChild(graph, target, quiet);
   int status = 0;
   rusage usage = {};
   if (child < 0 || wait4(child, &status, 0, &usage) != child) {

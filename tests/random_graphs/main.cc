@@ -44,15 +44,17 @@ Machines CreateMachines() {
   return machines;
 }
 
-bool CheckSeed(uint64_t seed, llvm::TargetMachine& machine, bool print, bool shrink) {
+bool CheckSeed(uint64_t seed, const Target& target, bool print, bool shrink) {
   mlir::MLIRContext context(HloDialects(), mlir::MLIRContext::Threading::DISABLED);
   context.loadAllAvailableDialects();
   Graph graph = Generate(context, seed);
   graph.unroll = seed % 2 == 0;
   if (print) graph.Print(llvm::errs());
 
-  const std::string name = llvm::formatv("--seed={0} on {1}", seed, machine.getTargetCPU());
-  const Verdict verdict = Check(graph, machine);
+  const llvm::StringRef processor =
+      target.backend == Backend::kCuda ? "the GPU" : target.machine->getTargetCPU();
+  const std::string name = llvm::formatv("--seed={0} on {1}", seed, processor);
+  const Verdict verdict = Check(graph, target);
   if (verdict.seconds > kSlowSeconds) {
     llvm::errs() << llvm::formatv("SLOW: {0} took {1:f1} s\n", name, verdict.seconds);
   }
@@ -61,11 +63,11 @@ bool CheckSeed(uint64_t seed, llvm::TargetMachine& machine, bool print, bool shr
   llvm::errs() << "FAILED: " << name << "\n";
   if (!shrink) return false;
   graph = Shrink(std::move(graph), [&](const Graph& smaller) {
-    return !Check(smaller, machine, /*quiet=*/true).passed;
+    return !Check(smaller, target, /*quiet=*/true).passed;
   });
   llvm::errs() << "It shrinks to:\n";
   graph.Print(llvm::errs());
-  Check(graph, machine);
+  Check(graph, target);
   return false;
 }
 
@@ -76,6 +78,7 @@ int Main(int argc, char** argv) {
   cl::opt<uint64_t> count("count", cl::desc("How many graphs"), cl::init(250), cl::cat(flags));
   cl::opt<bool> print("print", cl::desc("Print every graph"), cl::cat(flags));
   cl::opt<bool> shrink("shrink", cl::desc("Reduce failures"), cl::init(true), cl::cat(flags));
+  cl::opt<bool> cuda("cuda", cl::desc("Run on a GPU, or on its simulator"), cl::cat(flags));
   cl::HideUnrelatedOptions(flags);
   cl::ParseCommandLineOptions(argc, argv);
 
@@ -86,7 +89,9 @@ int Main(int argc, char** argv) {
   }
   uint64_t failures = 0;
   for (uint64_t seed = first; seed < first + count; ++seed) {
-    if (!CheckSeed(seed, *machines[seed % machines.size()], print, shrink)) ++failures;
+    const Target target = cuda ? Target{machines.front().get(), Backend::kCuda}
+                               : Target{machines[seed % machines.size()].get(), Backend::kCpu};
+    if (!CheckSeed(seed, target, print, shrink)) ++failures;
   }
   llvm::errs() << failures << " of " << count << " graphs failed\n";
   return failures == 0 ? 0 : 1;

@@ -22,6 +22,7 @@ graphcc_cc_library(
         "//backends/common/elementwise",
         "//hlo/analysis:index_maps",
         "//hlo/analysis:unsupported_ops",
+        "//hlo/analysis:widening",
         "//hlo/ir:plan",
         "//hlo/literal",
         "@toolchain//:mlir",
@@ -113,6 +114,19 @@ graphcc_cc_library(
         ":assign_buffers",
         "//hlo/ir:plan",
         "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "dot_operand",
+    srcs = ["dot_operand.cc"],
+    hdrs = ["dot_operand.h"],
+    pch = "hlo",
+    deps = [
+        "//hlo/builder",
+        "//hlo/ir",
+        "//hlo/ir:plan",
         "@toolchain//:mlir",
     ],
 )

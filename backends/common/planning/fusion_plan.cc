@@ -14,6 +14,7 @@
 #include "backends/common/planning/matrix_sizes.h"
 #include "hlo/analysis/index_maps.h"
 #include "hlo/analysis/unsupported_ops.h"
+#include "hlo/analysis/widening.h"
 #include "hlo/ir/plan_ops.h"
 #include "hlo/literal/constants.h"
 #include "llvm/ADT/DenseMap.h"
@@ -34,6 +35,7 @@ constexpr int64_t kVectorElements = 8;
 // How often a kernel asks for the same element.
 enum class Frequency : uint8_t {
   kOnce,
+  kInTiles,  // Once for each tile of a product that needs it.
   kRepeatedly,
   kInMatrixLoop,  // Where one more instruction would cost as much as the product itself.
 };
@@ -112,7 +114,7 @@ bool IsControlFlow(mlir::Operation* op) {
 // Finds the ops that no kernel can compute.
 void FindUnsupported(mlir::Block& block, hlo::UnsupportedOps& unsupported) {
   for (mlir::Operation& op : block) {
-    if (hlo::IsUnrolled(&op)) continue;
+    if (mlir::isa<hlo::FusionOp>(op)) continue;
     if (IsControlFlow(&op)) {
       for (mlir::Region& region : op.getRegions()) FindUnsupported(region.front(), unsupported);
       continue;
@@ -176,7 +178,8 @@ class Planner {
       }
     }
     for (mlir::Operation& op : llvm::reverse(block)) {
-      IsControlFlow(&op) || hlo::IsUnrolled(&op) ? PlanControlFlow(&op) : PlanComputation(&op);
+      IsControlFlow(&op) || mlir::isa<hlo::FusionOp>(op) ? PlanControlFlow(&op)
+                                                         : PlanComputation(&op);
     }
   }
 
@@ -184,7 +187,7 @@ class Planner {
 
  private:
   void PlanControlFlow(mlir::Operation* op) {
-    if (!hlo::IsUnrolled(op)) {
+    if (IsControlFlow(op)) {
       for (mlir::Region& region : llvm::reverse(op->getRegions())) PlanBlock(region.front());
     }
     for (const mlir::Value operand : op->getOperands()) RequireStored(operand, groups_.size());
@@ -240,7 +243,7 @@ class Planner {
   bool ShouldJoin(mlir::Operation* op, const std::set<Demand>& demands) {
     if (mlir::isa<hlo::ConstantOp>(op) || stencil_updates_.contains(op)) return false;
     int64_t copies = 1;
-    if (hlo::IsRearrangement(op) || mlir::isa<hlo::DynamicSliceOp>(op)) {
+    if (hlo::IsRearrangement(op) || mlir::isa<hlo::DynamicSliceOp>(op) || WidensForFree(op)) {
       copies = limits_.ops_per_fusion;
     }
     if (IsScalarIntegerArithmetic(op)) copies = limits_.scalar_copies;
@@ -248,19 +251,27 @@ class Planner {
            llvm::all_of(demands, [&](const Demand& demand) { return CanServe(op, demand); });
   }
 
+  bool WidensForFree(mlir::Operation* op) const {
+    return limits_.repeats_widening && hlo::IsWidening(op);
+  }
+
   bool CanServe(mlir::Operation* op, const Demand& demand) const {
     const FusionGroup& group = groups_[demand.kernel];
     if (std::ssize(group.ops) >= limits_.ops_per_fusion) return false;
+    const bool is_cheap = KeepsRows(op) || WidensForFree(op);
     // Joining a kernel inside a loop would repeat the work.
-    if (op->getBlock() != group.root()->getBlock() && !KeepsRows(op)) return false;
+    if (op->getBlock() != group.root()->getBlock() && !is_cheap) return false;
     if (hlo::IsHero(op)) return !kernels_with_hero_.contains(demand.kernel) && CanLead(op, demand);
     if (IsTooIntricate(op, demand.at) && !RearrangesLeader(op, demand)) return false;
     if (WouldBlockUpdate(op, group.root())) return false;
     switch (demand.frequency) {
       case Frequency::kOnce:
         return true;
+      case Frequency::kInTiles:
+        return is_cheap || hlo::IsRearrangement(op) || IsScalarIntegerArithmetic(op) ||
+               mlir::isa<hlo::DynamicSliceOp, hlo::PadOp>(op);
       case Frequency::kRepeatedly:
-        return KeepsRows(op) || IsScalarIntegerArithmetic(op) ||
+        return is_cheap || IsScalarIntegerArithmetic(op) ||
                mlir::isa<hlo::DynamicSliceOp, hlo::PadOp>(op);
       case Frequency::kInMatrixLoop:
         return KeepsRows(op) || mlir::isa<hlo::DynamicSliceOp>(op);
@@ -330,7 +341,9 @@ class Planner {
     if (ops.empty() || ops.back() != op) ops.push_back(op);
     if (hlo::IsHero(op)) kernels_with_hero_.insert(demand.kernel);
     auto dot = mlir::dyn_cast<hlo::PackedDotOp>(op);
-    mlir::OpOperand* panels = dot && ShouldStorePanels(dot) ? &dot.getRhsMutable() : nullptr;
+    const bool is_tiled = dot && limits_.copies_tiles;
+    mlir::OpOperand* panels =
+        dot && !is_tiled && ShouldStorePanels(dot) ? &dot.getRhsMutable() : nullptr;
     if (panels != nullptr) RequireStored(panels->get(), demand.kernel + 1);
 
     const int64_t guard = mlir::isa<hlo::PadOp>(op) ? ++guards_ : demand.guard;
@@ -339,7 +352,8 @@ class Planner {
     hlo::ForEachRead(op, walked, unknowns_, [&](mlir::OpOperand& operand, const Coordinates& at) {
       mlir::Operation* producer = operand.get().getDefiningOp();
       if (producer == nullptr || &operand == panels) return;
-      const Frequency frequency = std::max(demand.frequency, FrequencyOfRead(operand, op));
+      const Frequency frequency =
+          is_tiled ? Frequency::kInTiles : std::max(demand.frequency, FrequencyOfRead(operand, op));
       demands_[producer].insert({demand.kernel, at, frequency, CoverageOfRead(operand, op, demand),
                                  operand.getOperandNumber() == 0 ? guard : demand.guard});
     });

@@ -22,6 +22,10 @@ struct FusionLimits {
   int64_t side_results;
   // A larger right operand of a product would leave the caches between packing and use.
   int64_t stored_panel_bytes;
+  // Whether a product copies tiles of both its operands, in whatever order they lie.
+  bool copies_tiles = false;
+  // Whether converting an element to a wider type at each read beats storing it so.
+  bool repeats_widening = false;
 };
 
 // One kernel.

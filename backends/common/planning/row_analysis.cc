@@ -22,6 +22,7 @@ size_t CountFreeLeadingDimensions(mlir::Operation* hero) {
       .Case([](hlo::ConcatenateOp op) {
         return hlo::SharesWorkAmongPieces(op) ? op.getDimension() : 0;
       })
+      .Case([](hlo::DotGeneralOp) { return 0; })
       .Case([&](hlo::PackedDotOp) { return rank - 1; })
       .Case([&](hlo::ReduceOp op) {
         return op.getDimensions().empty() ? 0 : *llvm::min_element(op.getDimensions());

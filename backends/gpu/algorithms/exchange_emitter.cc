@@ -26,20 +26,15 @@ using codegen::Lanes;
 using codegen::Values;
 using hlo::Index;
 
-constexpr int64_t kPerThread = 8;
-constexpr int64_t kPerWarp = kPerThread * kWarpSize;
 constexpr int64_t kMinTile = 1024;
-constexpr int64_t kMaxTile = 4096;
+constexpr int64_t kMaxThreads = 512;
 constexpr int64_t kMaxTileBytes = 64 << 10;
 constexpr int64_t kNeighbours = 16;
 
-// A warp reaches all banks of shared memory, whichever three bits in a row each thread's group has.
-template <typename T>
-T Swizzle(T position) {
-  return position ^ ((position >> 3) & (kWarpSize - 1));
+// More elements in registers save trips through shared memory, if enough threads remain.
+int64_t ElementsPerThread(int64_t elements, int64_t element_bytes) {
+  return element_bytes <= 8 && elements >= 16 * kFewThreads ? 16 : 8;
 }
-
-bool StaysInWarp(const StageGroup& group) { return group.bits < kPerWarp; }
 
 class NetworkEmitter {
  public:
@@ -52,9 +47,11 @@ class NetworkEmitter {
         length_(hlo::ShapeOf(op.getResult(0))[1]),
         pitch_(llvm::PowerOf2Ceil(length_)),
         word_(b_.getIntegerType(hlo::BitWidth(hlo::ElementTypeOf(op.getResult(0))))) {
-    const int64_t fitting = kMaxTileBytes * 8 / word_.getWidth() / op.getNumResults();
-    tile_ = std::min<int64_t>(std::clamp(pitch_, kMinTile, kMaxTile),
-                              std::bit_floor<uint64_t>(std::max(fitting, 2 * kNeighbours)));
+    const int64_t element_bytes = word_.getWidth() / 8 * int64_t{op.getNumResults()};
+    per_thread_ = ElementsPerThread(rows_ * length_, element_bytes);
+    const int64_t fitting = std::max(kMaxTileBytes / element_bytes, 2 * kNeighbours);
+    tile_ = std::min<int64_t>(std::clamp(pitch_, kMinTile, kMaxThreads * per_thread_),
+                              std::bit_floor<uint64_t>(fitting));
   }
 
   void Emit() {
@@ -95,6 +92,12 @@ class NetworkEmitter {
   }
   void Store(llvm::ArrayRef<Buffer> buffers, const Index& offset, mlir::ValueRange words) {
     for (auto [buffer, word] : llvm::zip_equal(buffers, words)) b_.Store(buffer, offset, word);
+  }
+
+  // A warp reaches all banks of shared memory, whichever run of bits each thread's group has.
+  template <typename T>
+  T Swizzle(T position) const {
+    return position ^ ((position >> llvm::Log2_64(per_thread_)) & (kWarpSize - 1));
   }
 
   Lanes Thread() { return Wrap(b_, b_.Evaluate(grid_.Thread(), b_.getI32Type())); }

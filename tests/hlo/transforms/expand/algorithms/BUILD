@@ -3,6 +3,16 @@ load("//build_tools:python.bzl", "python_test")
 
 package(default_visibility = ["//visibility:private"])
 
+filegroup(
+    name = "cases",
+    srcs = [
+        "fft_test.py",
+        "programs.py",
+        "sort_test.py",
+    ],
+    visibility = ["//tests/backends/gpu/algorithms:__pkg__"],
+)
+
 lit_tests(
     name = "lit",
     srcs = glob(["*.mlir"]),

@@ -31,7 +31,7 @@ def run(text: str, inputs: Sequence[Array], backend: str) -> list[Array]:
         Path(folder, "model.mlir").write_text(text)
         np.savez(Path(folder, "in.npz"), *inputs)
         files = ["model.mlir", "--inputs", "in.npz", "--outputs", "out.npz"]
-        command = ["graphcc", "run", *files, "--backend", backend, "--verify"]
+        command = ["graphcc", "run", *files, "--backend", *backend.split(), "--verify"]
         subprocess.run(command, cwd=folder, check=True)
         with np.load(Path(folder, "out.npz")) as outputs:
             return [outputs[name] for name in outputs.files]
@@ -77,8 +77,9 @@ class Program:
         ending = f"return {', '.join(self._outputs)} : {types}"
         return "\n".join([f"func.func @main({arguments}) -> ({types}) {{", *lines, ending, "}"])
 
-    def check(self) -> None:
-        for backend in BACKENDS:
+    def check(self, backends: Sequence[str] = BACKENDS) -> None:
+        """A backend may be followed by flags."""
+        for backend in backends:
             outputs = iter(run(self.text(), self._inputs, backend))
             for line, count, check in self._ops:
                 try:

@@ -1,0 +1,8 @@
+load("//build_tools:lit.bzl", "lit_tests")
+
+lit_tests(
+    name = "emitters",
+    srcs = glob(["*.mlir"]),
+    data = ["like_cpu.py"],
+    tools = ["//tools:graphcc"],
+)
