@@ -4,8 +4,6 @@ graphcc_cc_library(
     name = "emitters",
     srcs = [
         "accumulate_emitter.cc",
-        "butterflies.cc",
-        "butterflies.h",
         "emitters.h",
         "exchange_emitter.cc",
         "fourier_emitter.cc",
@@ -28,9 +26,11 @@ graphcc_cc_library(
     visibility = ["//backends/cpu:__pkg__"],
     deps = [
         "//backends/common:program",
+        "//backends/common/algorithms",
         "//backends/common/kernel",
         "//backends/common/math",
         "//backends/common/planning:assign_buffers",
+        "//backends/common/planning:row_temporaries",
         "//backends/common/unrolled:emit_unrolled",
         "//backends/cpu:matrix_tiling",
         "//backends/cpu:target",
