@@ -16,7 +16,7 @@ _STANDARD_TOOLS = [
 
 _LAUNCHER = """#!/bin/sh
 export PATH="$TEST_SRCDIR/bin:$PATH" PYTHONPATH="$PWD" PYTHONDONTWRITEBYTECODE=1 PYTHONNOUSERSITE=1
-export GRAPHCC_VERIFY=1
+export LD_LIBRARY_PATH="$TEST_SRCDIR/lib" GRAPHCC_VERIFY=1
 exec {command} "$@"
 """
 
@@ -31,7 +31,7 @@ def _script_test_impl(ctx):
         root_symlinks = {
             "bin/" + tool.basename: tool
             for tool in ctx.files._standard_tools + ctx.files.tools
-        },
+        } | {"lib/" + library.basename: library for library in ctx.files.libraries},
     )
     needed = [target[DefaultInfo].default_runfiles for target in ctx.attr.data + ctx.attr.tools]
     return DefaultInfo(executable = launcher, runfiles = runfiles.merge_all(needed))
@@ -42,6 +42,7 @@ script_test = rule(
     attrs = {
         "command": attr.string_list(mandatory = True),
         "data": attr.label_list(allow_files = True),
+        "libraries": attr.label_list(allow_files = True, doc = "Appear on LD_LIBRARY_PATH."),
         "root_files": attr.label_list(allow_files = True, doc = "Appear in the working directory."),
         "srcs": attr.label_list(allow_files = True, allow_empty = False, doc = "End the command."),
         "tools": attr.label_list(allow_files = True, doc = "Appear on PATH."),

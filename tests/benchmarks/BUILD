@@ -3,9 +3,7 @@ load("//build_tools:python.bzl", "python_test")
 python_test(
     name = "gpu_bundle_test",
     srcs = ["gpu_bundle_test.py"],
-    data = [
-        "//benchmarks:gpu",
-        "//tests/gpu_simulator:libcuda.so.1",
-    ],
+    data = ["//benchmarks:gpu"],
+    libraries = ["//tests/gpu_simulator:libcuda.so.1"],
     tools = ["//tools:graphcc"],
 )

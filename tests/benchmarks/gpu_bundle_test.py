@@ -1,7 +1,6 @@
 """Packs a bundle of small cases, and runs its checking half on the simulator."""
 
 import json
-import os
 import shutil
 import subprocess
 import sys
@@ -65,9 +64,8 @@ class BundleTest(unittest.TestCase):
 
     def check(self, *flags, status):
         """Runs outside the checkout, as on another machine."""
-        simulator = {"LD_LIBRARY_PATH": os.path.abspath("tests/gpu_simulator")}
         command = ["bundle/run.py", "results", "--jobs=1", *flags]
-        self.python(*command, status=status, cwd=self.folder, env=simulator)
+        self.python(*command, status=status, cwd=self.folder)
         return results.load(self.folder / "results.json")["checks"]["results"]
 
     def test_tells_right_results_from_wrong(self):

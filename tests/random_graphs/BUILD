@@ -53,6 +53,6 @@ graphcc_cc_test(
 lit_tests(
     name = "cuda",
     srcs = ["cuda.test"],
-    data = ["//tests/gpu_simulator:libcuda.so.1"],
+    libraries = ["//tests/gpu_simulator:libcuda.so.1"],
     tools = [":random_graphs"],
 )

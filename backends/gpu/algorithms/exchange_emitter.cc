@@ -1,4 +1,4 @@
-// A sorting network in as few launches as shared memory allows: one for rows of up to 4096. In
+// A sorting network in as few launches as shared memory allows: one for rows of a few thousand. In
 // each, a block loads a tile, applies all the stages that stay inside it, and stores it. See
 // stage_groups.h for what a tile is.
 //
@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 #include <vector>
 
 #include "backends/common/algorithms/tuples.h"
@@ -55,7 +56,7 @@ class NetworkEmitter {
   }
 
   void Emit() {
-    grid_.SetThreads(tile_ / kPerThread);
+    grid_.SetThreads(tile_ / per_thread_);
     for (unsigned i = 0; i < op_.getNumResults(); ++i) {
       shared_.push_back(grid_.AllocateShared(word_, tile_));
       rows_of_words_.push_back({kernel_.Result(i).pointer, word_, rows_ * length_});
@@ -114,10 +115,16 @@ class NetworkEmitter {
       const Values words = Load(rows_of_words_, offset, exists);
       Store(shared_, Slot(slot, i), exists ? SelectEach(Wrap(b_, exists), words, largest) : words);
     }
+    const int64_t per_warp = per_thread_ * kWarpSize;
     bool was_in_warp = false;
-    for (const StageGroup& group : GroupStages(tile.masks, kPerThread, 1)) {
-      was_in_warp&& StaysInWarp(group) ? WarpBarrier(b_) : Barrier(b_);
-      was_in_warp = StaysInWarp(group) && tile_ >= kPerWarp;
+    for (const StageGroup& group : GroupStages(tile.masks, per_thread_, 1)) {
+      const bool is_in_warp = std::cmp_less(group.bits, per_warp) && tile_ >= per_warp;
+      if (was_in_warp && is_in_warp) {
+        WarpBarrier(b_);
+      } else {
+        Barrier(b_);
+      }
+      was_in_warp = is_in_warp;
       EmitInRegisters(group);
     }
     Barrier(b_);
@@ -132,12 +139,12 @@ class NetworkEmitter {
     const Lanes first = Swizzle(group.First(Thread(), tile_));
     std::vector<Index> slots;
     std::vector<Values> members;
-    for (int64_t i = 0; i < kPerThread; ++i) {
+    for (int64_t i = 0; i < per_thread_; ++i) {
       slots.push_back(Slot(first, group.Offset(i)));
       members.push_back(Load(shared_, slots.back()));
     }
     for (const int64_t mask : group.masks) {
-      for (int64_t i = 0; i < kPerThread; ++i) {
+      for (int64_t i = 0; i < per_thread_; ++i) {
         if (i < (i ^ mask)) codegen::OrderTuples(b_, members[i], members[i ^ mask]);
       }
     }
@@ -152,6 +159,7 @@ class NetworkEmitter {
   const int64_t length_;
   const int64_t pitch_;
   mlir::IntegerType word_;
+  int64_t per_thread_;
   int64_t tile_;
   std::vector<Buffer> rows_of_words_;
   std::vector<Buffer> shared_;

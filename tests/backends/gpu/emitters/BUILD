@@ -4,5 +4,6 @@ lit_tests(
     name = "emitters",
     srcs = glob(["*.mlir"]),
     data = ["like_cpu.py"],
+    libraries = ["//tests/gpu_simulator:libcuda.so.1"],
     tools = ["//tools:graphcc"],
 )

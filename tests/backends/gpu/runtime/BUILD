@@ -6,8 +6,8 @@ lit_tests(
     data = glob(["programs/*"]) + [
         "//tests/compiler/interface:programs/check.h",
         "//tests/compiler/interface:recorder",
-        "//tests/gpu_simulator:libcuda.so.1",
     ],
+    libraries = ["//tests/gpu_simulator:libcuda.so.1"],
     tools = [
         "//tests/tools:exits",
         "//tools:graphcc",

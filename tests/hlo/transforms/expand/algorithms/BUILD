@@ -10,7 +10,7 @@ filegroup(
         "programs.py",
         "sort_test.py",
     ],
-    visibility = ["//tests/backends/gpu/algorithms:__pkg__"],
+    visibility = ["//tests/backends/gpu:__subpackages__"],
 )
 
 lit_tests(
