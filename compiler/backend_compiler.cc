@@ -57,7 +57,7 @@ mlir::FailureOr<File> BackendCompiler::Run() {
 
 mlir::FailureOr<std::string> BackendCompiler::PrintPlans() {
   std::string text;
-  if (failed(ExpandToCore(*model_.module, options_.verify)) ||
+  if (failed(ExpandToCore(*model_.module, options_.verify, options_.backend == Backend::kCuda)) ||
       failed(PlanEach([&](size_t) { text += Print(*model_.module); }))) {
     return mlir::failure();
   }
@@ -66,7 +66,7 @@ mlir::FailureOr<std::string> BackendCompiler::PrintPlans() {
 
 mlir::LogicalResult BackendCompiler::EmitPrograms() {
   interface_.state = LayOutState(model_.state, weights_);
-  if (failed(ExpandToCore(*model_.module, options_.verify)) ||
+  if (failed(ExpandToCore(*model_.module, options_.verify, options_.backend == Backend::kCuda)) ||
       failed(PlanEach([&](size_t variant) { EmitProgram(variant); }))) {
     return mlir::failure();
   }

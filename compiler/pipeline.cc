@@ -44,12 +44,12 @@ mlir::LogicalResult ChooseLayouts(mlir::ModuleOp module, const Targets& targets,
 
 }  // namespace
 
-mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, bool verify) {
+mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, bool verify, bool for_gpu) {
   return RunPasses(module, /*targets=*/{}, verify,
                    {
                        "hlo-inline",
                        "hlo-specialize-shapes",
-                       "hlo-expand-linalg",
+                       for_gpu ? "gpu-expand-linalg" : "hlo-expand-linalg",
                        "hlo-expand-fft",
                        "hlo-expand-rng",
                        "hlo-expand-chlo",

@@ -12,7 +12,7 @@ namespace graphcc {
 // In every stage, `verify` checks the module after each pass.
 
 // Reduces a model as imported to one function of core ops, for the interpreter and every backend.
-mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, bool verify);
+mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, bool verify, bool for_gpu = false);
 
 // Simplifies a model of core ops.
 mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, bool verify);

@@ -14,13 +14,17 @@ inline constexpr codegen::FusionLimits kFusionLimits = {.ops_per_fusion = 400,
                                                         .side_results = 6,
                                                         .stored_panel_bytes = 0,
                                                         .copies_tiles = true,
-                                                        .repeats_widening = true};
+                                                        .repeats_widening = true,
+                                                        .repeated_comparisons = 1024};
 
 // The values between a group's kernels lie in shared memory.
 inline constexpr codegen::RowGroupLimits kRowGroupLimits = {.inner_cache_bytes = 8 << 10,
                                                             .outer_cache_bytes = 512 << 10,
                                                             .tile_rows = 0,
                                                             .max_row_bytes = 80 << 10};
+
+// A team can keep a few square matrices with such rows in shared memory, and factorise them there.
+inline constexpr int64_t kUnblockedRowBytes = 256;
 
 // An unrolled kernel is one thread, whose 255 registers should hold most of its values.
 inline codegen::UnrollLimits UnrollLimitsOf(const Target& target) {

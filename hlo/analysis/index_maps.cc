@@ -1,5 +1,6 @@
 #include "hlo/analysis/index_maps.h"
 
+#include <algorithm>
 #include <optional>
 
 #include "llvm/ADT/STLExtras.h"
@@ -23,8 +24,23 @@ Coordinates Source(BroadcastInDimOp op, const Coordinates& at) {
   return source;
 }
 
+// The dimensions that a reshape keeps at either end are not merged with the rest, since what is
+// known of a coordinate may not survive merging and splitting.
 Coordinates Source(ReshapeOp op, const Coordinates& at) {
-  return Delinearize(Linearize(at, ShapeOf(op)), ShapeOf(op.getOperand()));
+  const llvm::ArrayRef<int64_t> to = ShapeOf(op);
+  const llvm::ArrayRef<int64_t> from = ShapeOf(op.getOperand());
+  const size_t rank = std::min(to.size(), from.size());
+  size_t leading = 0;
+  while (leading < rank && to[leading] == from[leading]) ++leading;
+  size_t trailing = 0;
+  while (leading + trailing < rank && to.rbegin()[trailing] == from.rbegin()[trailing]) ++trailing;
+  const auto middle = [&](auto list) { return list.drop_front(leading).drop_back(trailing); };
+
+  const llvm::ArrayRef<Index> place = at;
+  Coordinates source = place.take_front(leading);
+  llvm::append_range(source, Delinearize(Linearize(middle(place), middle(to)), middle(from)));
+  llvm::append_range(source, place.take_back(trailing));
+  return source;
 }
 
 Coordinates Source(ReverseOp op, Coordinates at) {

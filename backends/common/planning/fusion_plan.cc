@@ -243,7 +243,7 @@ class Planner {
   bool ShouldJoin(mlir::Operation* op, const std::set<Demand>& demands) {
     if (mlir::isa<hlo::ConstantOp>(op) || stencil_updates_.contains(op)) return false;
     int64_t copies = 1;
-    if (hlo::IsRearrangement(op) || mlir::isa<hlo::DynamicSliceOp>(op) || WidensForFree(op)) {
+    if (hlo::IsRearrangement(op) || mlir::isa<hlo::DynamicSliceOp>(op) || RepeatsForFree(op)) {
       copies = limits_.ops_per_fusion;
     }
     if (IsScalarIntegerArithmetic(op)) copies = limits_.scalar_copies;
@@ -251,14 +251,18 @@ class Planner {
            llvm::all_of(demands, [&](const Demand& demand) { return CanServe(op, demand); });
   }
 
-  bool WidensForFree(mlir::Operation* op) const {
+  bool RepeatsForFree(mlir::Operation* op) const {
+    if (mlir::isa<hlo::CompareOp>(op)) {
+      return limits_.repeated_comparisons > 0 &&
+             CountElements(op->getResult(0)) <= limits_.repeated_comparisons;
+    }
     return limits_.repeats_widening && hlo::IsWidening(op);
   }
 
   bool CanServe(mlir::Operation* op, const Demand& demand) const {
     const FusionGroup& group = groups_[demand.kernel];
     if (std::ssize(group.ops) >= limits_.ops_per_fusion) return false;
-    const bool is_cheap = KeepsRows(op) || WidensForFree(op);
+    const bool is_cheap = KeepsRows(op) || RepeatsForFree(op);
     // Joining a kernel inside a loop would repeat the work.
     if (op->getBlock() != group.root()->getBlock() && !is_cheap) return false;
     if (hlo::IsHero(op)) return !kernels_with_hero_.contains(demand.kernel) && CanLead(op, demand);

@@ -26,6 +26,8 @@ struct FusionLimits {
   bool copies_tiles = false;
   // Whether converting an element to a wider type at each read beats storing it so.
   bool repeats_widening = false;
+  // Up to this many elements, comparing them at each read beats one more kernel.
+  int64_t repeated_comparisons = 0;
 };
 
 // One kernel.

@@ -1,6 +1,9 @@
-// Each update has a thread, unless several could land on one element and their order matters. Then
-// one thread applies them in order: either all that could, or the run that gpu-order-scatters has
-// found to do so. A window that does not fit is skipped whole.
+// Updates are applied in parallel, unless several could land on one element and their order
+// matters. Then one thread applies them in order: either all that could, or the run that
+// gpu-order-scatters has found to do so. A window that does not fit is skipped whole.
+
+#include <numeric>
+#include <utility>
 
 #include "backends/gpu/algorithms/algorithms.h"
 #include "backends/gpu/algorithms/atomics.h"
@@ -18,6 +21,8 @@ using hlo::Coordinates;
 using hlo::Index;
 using mlir::Value;
 using mlir::ValueRange;
+
+constexpr int64_t kUpdatesInFlight = 4;
 
 class ScatterEmitter {
  public:
@@ -63,15 +68,24 @@ class ScatterEmitter {
   }
 
   void EmitAtomically(llvm::ArrayRef<mlir::Operation*> reducers) {
-    kernel_.grid().ForThreads(shape_, [&](const Coordinates& at) {
-      // Loaded before the branch, so as not to wait for the indices first.
-      const Values updates = UpdatesAt(at);
-      const Landing landing = Land(at);
-      b_.If(landing.fits, [&] {
-        for (auto [i, reducer] : llvm::enumerate(reducers)) {
-          UpdateAtomically(kernel_, reducer, kernel_.Result(i), landing.offset, updates[i]);
-        }
-      });
+    const int64_t count = hlo::Product(shape_);
+    const int64_t each =
+        count < kUpdatesInFlight * kFewThreads ? 1 : std::gcd(count, kUpdatesInFlight);
+    kernel_.grid().ForThreads(count / each, [&](const Coordinates& thread) {
+      // All is loaded before the first branch, so that the thread waits for memory only once.
+      llvm::SmallVector<std::pair<Values, Landing>> loaded;
+      for (int64_t i = 0; i < each; ++i) {
+        const Coordinates at = Delinearize(i * (count / each) + thread[0], shape_);
+        Values updates = UpdatesAt(at);
+        loaded.emplace_back(std::move(updates), Land(at));
+      }
+      for (const auto& [updates, landing] : loaded) {
+        b_.If(landing.fits, [&] {
+          for (auto [i, reducer] : llvm::enumerate(reducers)) {
+            UpdateAtomically(kernel_, reducer, kernel_.Result(i), landing.offset, updates[i]);
+          }
+        });
+      }
     });
   }
 

@@ -5,8 +5,6 @@
 #include "backends/gpu/attention/tiling.h"
 
 #include <algorithm>
-#include <cstdio>
-#include <cstdlib>
 
 #include "hlo/literal/literal.h"
 #include "llvm/Support/MathExtras.h"
@@ -68,8 +66,6 @@ bool Fits(const AttentionTiling& t) {
 }  // namespace
 
 bool SuitsOneKernel(const Attention& attention) {
-  if (std::getenv("ATT_OFF")) return false;  // TUNE
-  if (std::getenv("ATT_TUNE")) return true;  // TUNE
   const auto [smaller, larger] = std::minmax({attention.key_size(), attention.value_size()});
   return std::min({attention.queries(), attention.keys(), smaller}) >= kMinSize &&
          larger <= kMaxHeadSize &&
@@ -81,12 +77,6 @@ AttentionTiling ChooseTiling(const Attention& attention, const Target& target) {
   const bool may_round = target.allow_tf32 && !codegen::AsksForFullPrecision(attention.scores) &&
                          !codegen::AsksForFullPrecision(attention.mix);
   const bool has_tensor_cores = may_round || !attention.OperandType().isF32();
-  if (const char* tune = std::getenv("ATT_TUNE")) {                                // TUNE
-    Shape s = {};                                                                  // TUNE
-    int64_t keys = 0;                                                              // TUNE
-    std::sscanf(tune, "%ld,%ld,%ld,%ld", &s.threads, &s.sharers, &s.rows, &keys);  // TUNE
-    return TilingFor(attention, has_tensor_cores, s, keys);                        // TUNE
-  }  // TUNE
   AttentionTiling tiling;
   for (const Shape& shape :
        has_tensor_cores ? llvm::ArrayRef(kTensorCoreShapes) : llvm::ArrayRef(kFmaShapes)) {

@@ -1,9 +1,9 @@
-// A team takes the steps in turn, and meets after each. All its members read a condition from
-// memory, so they take every loop and branch together.
+// A team takes the steps in turn, and meets wherever one depends on another. All its members read a
+// condition from memory, so they take every loop and branch together.
 
 #include "backends/gpu/emitters/resident_emitter.h"
 
-#include <numeric>
+#include <algorithm>
 #include <set>
 
 #include "backends/gpu/count_loops.h"
@@ -44,6 +44,51 @@ int64_t MirroredBytes(const Resident& plan) {
     total += static_cast<int64_t>(llvm::alignTo(bytes, kVectorBytes));
   return total;
 }
+
+// The memory that steps have used since the team last met.
+class Footprint {
+ public:
+  explicit Footprint(codegen::Places& places) : places_(places) {}
+
+  bool empty() const { return written_.empty(); }
+
+  bool ConflictsWith(mlir::Operation* step) const {
+    return Overlap(written_, step->getOperands()) || Overlap(written_, step->getResults()) ||
+           Overlap(read_, step->getResults());
+  }
+
+  void Add(mlir::Operation* step) {
+    llvm::append_range(read_, step->getOperands());
+    llvm::append_range(written_, step->getResults());
+  }
+
+  void Clear() {
+    read_.clear();
+    written_.clear();
+  }
+
+ private:
+  bool ShareBytes(Value x, Value y) const {
+    const Place p = places_.Of(x);
+    const Place q = places_.Of(y);
+    // A donated input may be the very buffer of an output.
+    const auto bases = std::minmax(p.base, q.base);
+    if (bases.first == Place::Base::kInput && bases.second == Place::Base::kOutput) return true;
+    return p.base == q.base && p.index == q.index &&
+           p.offset < q.offset + hlo::ByteSize(y.getType()) &&
+           q.offset < p.offset + hlo::ByteSize(x.getType());
+  }
+
+  bool Overlap(mlir::ValueRange earlier, mlir::ValueRange later) const {
+    return llvm::any_of(earlier, [&](Value x) {
+      return llvm::any_of(later, [&](Value y) { return ShareBytes(x, y); });
+    });
+  }
+
+  codegen::Places& places_;
+  codegen::Values read_;
+  codegen::Values written_;
+};
 
 class ResidentEmitter {
  public:
@@ -116,11 +161,20 @@ class ResidentEmitter {
   }
 
   void EmitSteps(llvm::ArrayRef<mlir::Operation*> steps) {
-    for (mlir::Operation* step : steps) {
+    Footprint footprint(places_);
+    const auto meet = [&] {
+      if (!footprint.empty()) team_.Meet();
+      footprint.Clear();
+    };
+    for (mlir::Operation* step : llvm::make_filter_range(steps, IsStep)) {
+      const bool is_control = mlir::isa<hlo::CaseOp, hlo::WhileOp>(step);
+      if (is_control || footprint.ConflictsWith(step)) meet();
+      if (!is_control) footprint.Add(step);
       llvm::TypeSwitch<mlir::Operation*>(step)
           .Case<hlo::CaseOp, hlo::CopyOp, hlo::FusionOp, hlo::WhileOp>(
               [&](auto typed) { Emit(typed); });
     }
+    meet();
   }
 
   void Emit(hlo::FusionOp op) {
@@ -131,10 +185,7 @@ class ResidentEmitter {
     EmitShare(kernel, team_, ShareOf(op.getResult(0)));
   }
 
-  void Emit(hlo::CopyOp op) {
-    Copy(op, PointerTo(op.getOperand()), PointerTo(op));
-    team_.Meet();
-  }
+  void Emit(hlo::CopyOp op) { Copy(op, PointerTo(op.getOperand()), PointerTo(op)); }
 
   void Emit(hlo::WhileOp op) {
     if (const std::optional<int64_t> steps = KnownSteps(op)) {

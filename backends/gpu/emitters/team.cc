@@ -27,7 +27,7 @@ void Team::ForTeams(Grid& grid, int64_t count, int64_t size, int64_t shared_byte
   while (teams > 1 && (teams * shared_bytes > kSharedBytesForSmallTeams || teams >= 2 * count))
     teams /= 2;
   grid.SetThreads(teams * size);
-  Team team(grid, size);
+  Team team(grid, size, size);
   grid.ForBlocks(llvm::divideCeilSigned(count, teams), [&](const hlo::Coordinates& block) {
     grid.IfBelow(block[0] * teams + grid.Thread() / size, count,
                  [&](const Index& number) { body(team, number); });
@@ -35,11 +35,11 @@ void Team::ForTeams(Grid& grid, int64_t count, int64_t size, int64_t shared_byte
 }
 
 Value Team::LaneMask() const {
-  if (size_ >= kWarpSize) return nullptr;
+  if (in_step_ >= kWarpSize) return nullptr;
   codegen::KernelBuilder& b = grid_.builder();
   return b.create<arith::ShLIOp>(
-      b.Integer((int64_t{1} << size_) - 1, b.getI32Type()),
-      b.Evaluate(grid_.Thread() % kWarpSize / size_ * size_, b.getI32Type()));
+      b.Integer((int64_t{1} << in_step_) - 1, b.getI32Type()),
+      b.Evaluate(grid_.Thread() % kWarpSize / in_step_ * in_step_, b.getI32Type()));
 }
 
 void Team::Meet() const {

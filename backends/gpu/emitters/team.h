@@ -20,8 +20,9 @@ class Team {
   hlo::Index Member() const { return grid_.Thread() % size_; }
 
   // This thread's part of the team, when that is cut into parts of `size`. If a part is smaller
-  // than the team, it is at most a warp.
-  Team Part(int64_t size) const { return {grid_, size}; }
+  // than the team, it is at most a warp. Parts that are `in_step` all make the same calls, which is
+  // faster.
+  Team Part(int64_t size, bool in_step) const { return {grid_, size, in_step ? in_step_ : size}; }
 
   // Waits for all members, and makes what they have written visible to each other.
   void Meet() const;
@@ -40,13 +41,14 @@ class Team {
   codegen::Values Reduce(codegen::Values values, CombineFn combine) const;
 
  private:
-  Team(Grid& grid, int64_t size) : grid_(grid), size_(size) {}
+  Team(Grid& grid, int64_t size, int64_t in_step) : grid_(grid), size_(size), in_step_(in_step) {}
 
   mlir::Value LaneMask() const;
   codegen::Values ReduceInWarp(codegen::Values values, int64_t count, CombineFn combine) const;
 
   Grid& grid_;
   int64_t size_;
+  int64_t in_step_;  // So many neighbouring threads shuffle and meet at once.
 };
 
 }  // namespace graphcc::gpu

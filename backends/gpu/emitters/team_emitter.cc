@@ -26,6 +26,7 @@ using mlir::Value;
 
 constexpr int64_t kMaxTeamSize = 512;
 constexpr int64_t kElementsPerMember = 16;
+constexpr int64_t kShortColumn = 128;
 
 void EmitPieces(Kernel& kernel, const codegen::Pieces& pieces, const Team& team,
                 const Share& share) {
@@ -52,13 +53,18 @@ void EmitReduce(Kernel& kernel, hlo::ReduceOp op, const Team& team, const Share&
     sharers = std::max(sharers, std::min<int64_t>(team.size(), 8));
   }
   if (sharers < team.size() || results > 1) sharers = std::min(sharers, kWarpSize);
+  // Members that share a short column would queue for one bank of shared memory.
+  if (results >= kWarpSize && reduction.terms() <= kShortColumn && !reduction.RunsAlongTerms()) {
+    sharers = 1;
+  }
   if (sharers <= 1 || (!reduction.commutes() && op.getNumResults() == 1)) {
     return team.ForEach(results, [&](const Index& i) { reduction.ByThread(first + i); });
   }
   const int64_t parts = team.size() / sharers;
+  const Team part = team.Part(sharers, /*in_step=*/results % parts == 0);
   kernel.builder().For(llvm::divideCeilSigned(results, parts), {}, [&](const Index& turn, auto) {
     kernel.grid().IfBelow(turn * parts + team.Member() / sharers, results,
-                          [&](const Index& i) { reduction.ByTeam(team.Part(sharers), first + i); });
+                          [&](const Index& i) { reduction.ByTeam(part, first + i); });
     return codegen::Values();
   });
 }
@@ -87,6 +93,7 @@ void EmitMembers(Kernel& kernel, const Team& team, const Share& share) {
     for (const Value result : member.getResults()) arguments.push_back(pointers.at(result));
     Kernel inner(kernel.grid(), kernel.target(), member, arguments);
     EmitShare(inner, team, share);
+    if (member != group.getRoot()) team.Meet();
   }
 }
 
@@ -100,14 +107,13 @@ void EmitShare(Kernel& kernel, const Team& team, const Share& share) {
                             UnrollLimitsOf(kernel.target()).vector_bytes);
     });
   } else if (fusion.isRowGroup()) {
-    return EmitMembers(kernel, team, share);
+    EmitMembers(kernel, team, share);
   } else if (auto reduce = mlir::dyn_cast<hlo::ReduceOp>(fusion.getHero())) {
     EmitReduce(kernel, reduce, team, share);
   } else {
     for (const codegen::Pieces& pieces : codegen::Pieces::Of(kernel))
       EmitPieces(kernel, pieces, team, share);
   }
-  team.Meet();
 }
 
 void EmitRowGroup(Kernel& kernel) {

@@ -13,8 +13,8 @@ struct Share {
   int64_t count = 1;
 };
 
-// Has `team` compute a share of a fusion, and meet afterwards. The fusion is a row group, is
-// unrolled, or has no hero but a reduce, a concatenate or a dynamic update.
+// Has `team` compute a share of a fusion, without meeting afterwards. The fusion is a row group,
+// is unrolled, or has no hero but a reduce, a concatenate or a dynamic update.
 void EmitShare(Kernel& kernel, const Team& team, const Share& share);
 
 }  // namespace graphcc::gpu

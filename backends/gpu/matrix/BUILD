@@ -36,7 +36,10 @@ graphcc_cc_library(
     srcs = ["lower_dots.cc"],
     hdrs = ["lower_dots.h"],
     pch = "hlo",
-    visibility = ["//backends/gpu:__subpackages__", "//compiler:__pkg__"],
+    visibility = [
+        "//backends/gpu:__subpackages__",
+        "//compiler:__pkg__",
+    ],
     deps = [
         ":tiling",
         "//backends/common/planning:dot_operand",

@@ -12,7 +12,6 @@
 #include "backends/gpu/matrix/lower_dots.h"
 
 #include <algorithm>
-#include <cstdlib>  // TUNE
 #include <utility>
 
 #include "backends/common/planning/dot_operand.h"
@@ -112,7 +111,12 @@ DotOperand SplitDepth(HloBuilder& b, const DotOperand& x, size_t which, int64_t 
 class Lowering {
  public:
   Lowering(hlo::DotGeneralOp op, const Target& target)
-      : op_(op), element_(hlo::ElementTypeOf(op)), target_(target), b_(op), lhs_(DotOperand::Lhs(op)), rhs_(DotOperand::Rhs(op)) {
+      : op_(op),
+        element_(hlo::ElementTypeOf(op)),
+        target_(target),
+        b_(op),
+        lhs_(DotOperand::Lhs(op)),
+        rhs_(DotOperand::Rhs(op)) {
     lhs_.value = BeforeWidening(b_, lhs_.value);
     rhs_.value = BeforeWidening(b_, rhs_.value);
   }
@@ -161,8 +165,8 @@ class Lowering {
     const mlir::Type element = hlo::ElementTypeOf(lhs_.value);
     const bool is_half =
         (element.isF16() || element.isBF16()) && element == hlo::ElementTypeOf(rhs_.value);
-    uses_tensor_cores_ =
-        sum_type_.isF32() && (is_half || (target_.allow_tf32 && !codegen::AsksForFullPrecision(op_)));
+    uses_tensor_cores_ = sum_type_.isF32() &&
+                         (is_half || (target_.allow_tf32 && !codegen::AsksForFullPrecision(op_)));
     if (uses_tensor_cores_ && is_half) return;
     for (Value* x : {&lhs_.value, &rhs_.value}) {
       *x = b_.Convert(b_.Convert(*x, element_), sum_type_);
@@ -187,9 +191,8 @@ class Lowering {
     const Dims sizes = lhs_.Sizes(lhs_.contracting);
     const size_t which = llvm::max_element(sizes) - sizes.begin();
     const int64_t whole = sizes[which];
-    const bool is_minor =
-        lhs_.RunsAlong({lhs_.contracting[which]}) || rhs_.RunsAlong({rhs_.contracting[which]}) ||
-        which + 1 == sizes.size();
+    const bool is_minor = lhs_.RunsAlong({lhs_.contracting[which]}) ||
+                          rhs_.RunsAlong({rhs_.contracting[which]}) || which + 1 == sizes.size();
     int64_t best_size = whole;
     double best = EstimateCycles(1, depth());
     for (int64_t wanted = 2; wanted <= std::min(whole, kMaxParts); wanted *= 2) {
@@ -199,7 +202,6 @@ class Lowering {
           EstimateCycles(llvm::divideCeilSigned(whole, size), depth() / whole * size);
       if (size < whole && cycles < best) std::tie(best, best_size) = std::pair(cycles, size);
     }
-    if (const char* forced = std::getenv("PARTS")) best_size = whole / std::atoi(forced);  // TUNE
     if (best_size == whole) return Multiply();
     const int64_t parts = llvm::divideCeilSigned(whole, best_size);
     lhs_ = SplitDepth(b_, lhs_, which, parts, best_size);

@@ -105,7 +105,6 @@ class MatrixEmitter {
         StoreSums(warp, Multiply(warp));
       });
     });
-    if (std::getenv("SHOW")) llvm::errs() << sizes_.batch * groups * across * group << " " << tiling_.threads() << " " << grid_.shared_bytes() << " " << (int64_t)tiling_.cycles << " " << tiling_.rows << "," << tiling_.columns << "," << tiling_.depth << "," << tiling_.warp_rows << "," << tiling_.warp_columns << "," << tiling_.slices << "," << tiling_.stages << " b" << sizes_.batch << " r" << tiling_.resident_blocks << " f" << left_.fetching().lanes << "/" << left_.fetching().registers << "," << right_.fetching().lanes << "/" << right_.fetching().registers << "\n";  // TUNE
   }
 
  private:
@@ -132,10 +131,8 @@ class MatrixEmitter {
     const Values right_pieces = right_.StartLoads(right);
     for (int64_t turn = 0; turn < turns; ++turn) {
       work(turn);
-      const int64_t spread = std::getenv("BUNCH") ? 1 : turns;  // TUNE
-      if (turn >= spread) continue;  // TUNE
-      left_.StartCopies(left, turn, spread);
-      right_.StartCopies(right, turn, spread);
+      left_.StartCopies(left, turn, turns);
+      right_.StartCopies(right, turn, turns);
     }
     CommitCopies(b_);
     left_.FinishLoads(left, left_pieces);
@@ -171,10 +168,10 @@ class MatrixEmitter {
                        operands = std::move(next);
                      };
                      const int64_t step = multiplier_->step();
-const int64_t steps = slice_depth / step;
-Fetch(warp, part + ahead, std::max<int64_t>(steps - 1, 1), [&](int64_t turn) {
-  if (steps > 1) advance(load(part, (turn + 1) * step));
-});
+                     const int64_t steps = slice_depth / step;
+                     Fetch(warp, part + ahead, std::max<int64_t>(steps - 1, 1), [&](int64_t turn) {
+                       if (steps > 1) advance(load(part, (turn + 1) * step));
+                     });
                      advance(await_and_load(part + 1));
                      sums.append(operands);
                      return sums;

@@ -5,8 +5,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <cstdio>  // TUNE
-#include <cstdlib>  // TUNE
 #include <limits>
 
 #include "backends/gpu/target.h"
@@ -18,12 +16,12 @@ namespace {
 
 // Depths are in units of four bytes here.
 constexpr Tiling kTensorCoreTilings[] = {
-    {128, 128, 32, 64, 64, 1, 3}, {128, 256, 16, 64, 64, 1, 4}, {128, 128, 16, 64, 32, 1, 4},
-    {128, 64, 32, 32, 64, 1, 3},  {64, 128, 32, 32, 64, 1, 3},  {64, 64, 32, 32, 32, 1, 4},
-    {64, 64, 16, 32, 32, 1, 4},   {128, 32, 16, 32, 32, 1, 4},  {64, 32, 64, 32, 32, 2, 4},
-    {32, 64, 64, 32, 32, 2, 4},   {32, 32, 64, 32, 32, 4, 4},   {32, 32, 16, 16, 16, 1, 4},
-    {64, 16, 32, 16, 16, 1, 4},   {16, 32, 128, 16, 32, 4, 4},  {16, 16, 128, 16, 16, 4, 4},
-    {16, 16, 16, 16, 16, 1, 4},
+    {128, 128, 32, 64, 64, 1, 3}, {128, 256, 16, 64, 64, 1, 4}, {256, 128, 16, 64, 64, 1, 4},
+    {128, 128, 16, 64, 32, 1, 4}, {128, 64, 32, 32, 64, 1, 3},  {64, 128, 32, 32, 64, 1, 3},
+    {64, 64, 32, 32, 32, 1, 4},   {64, 64, 16, 32, 32, 1, 4},   {128, 32, 16, 32, 32, 1, 4},
+    {64, 32, 64, 32, 32, 2, 4},   {32, 64, 64, 32, 32, 2, 4},   {32, 32, 64, 32, 32, 4, 4},
+    {32, 32, 16, 16, 16, 1, 4},   {64, 16, 32, 16, 16, 1, 4},   {16, 32, 128, 16, 32, 4, 4},
+    {16, 16, 128, 16, 16, 4, 4},  {16, 16, 16, 16, 16, 1, 4},
 };
 constexpr Tiling kFmaTilings[] = {
     {128, 128, 16, 32, 64, 1, 3}, {128, 64, 16, 32, 64, 1, 3}, {64, 128, 16, 32, 64, 1, 3},
@@ -77,9 +75,8 @@ int64_t SumOverPieces(const MatrixProblem& problem, const Tiling& tiling,
 int64_t CountRegisters(const MatrixProblem& problem, const Tiling& tiling) {
   const int64_t sums =
       tiling.warp_rows * tiling.warp_columns / kWarpSize * Parts(problem.element_bytes, 4);
-  const int64_t operands = problem.uses_tensor_cores
-                               ? (tiling.warp_rows + tiling.warp_columns) / 4
-                               : tiling.warp_rows + tiling.warp_columns / 2;
+  const int64_t operands = problem.uses_tensor_cores ? (tiling.warp_rows + tiling.warp_columns) / 4
+                                                     : tiling.warp_rows + tiling.warp_columns / 2;
   return sums + 2 * operands + kOtherRegisters +
          SumOverPieces(problem, tiling, [](const Fetching& f) { return f.registers; });
 }
@@ -117,16 +114,17 @@ Tiling Estimate(const MatrixProblem& problem, Tiling tiling) {
   tiling.resident_blocks = std::clamp<int64_t>(
       std::min(kRegisters / (registers * tiling.threads()), kSharedBytes / shared_bytes), 1, 8);
 
-  const int64_t blocks =
-      Parts(problem.batch * Parts(problem.rows, tiling.rows) * Parts(problem.columns, tiling.columns),
-            kMultiprocessors);
+  const int64_t blocks = Parts(
+      problem.batch * Parts(problem.rows, tiling.rows) * Parts(problem.columns, tiling.columns),
+      kMultiprocessors);
   const double stages = Real(Parts(problem.depth, tiling.depth));
   const double stage = CyclesPerStage(problem, tiling);
   const double storing = Real(tiling.rows * tiling.columns * tiling.slices) / 8;
-  const double idle_schedulers = std::max(Real(kSchedulers * kWarpSize) / Real(tiling.threads()), 1.0);
-  const double alone =
-      2 * kFetchCycles + storing +
-      stages * std::max(stage * idle_schedulers + kBarrierCycles, kFetchCycles / Real(tiling.stages - 1));
+  const double idle_schedulers =
+      std::max(Real(kSchedulers * kWarpSize) / Real(tiling.threads()), 1.0);
+  const double alone = 2 * kFetchCycles + storing +
+                       stages * std::max(stage * idle_schedulers + kBarrierCycles,
+                                         kFetchCycles / Real(tiling.stages - 1));
   const double busy = stages * stage + storing;
   // Blocks that share a multiprocessor fill each other's pauses.
   const auto wave = [&](int64_t count) {
@@ -146,11 +144,6 @@ int64_t Tiling::threads() const {
 }
 
 Tiling ChooseTiling(const MatrixProblem& problem) {
-  if (const char* forced = std::getenv("TILING")) {  // TUNE
-    Tiling t = {};  // TUNE
-    std::sscanf(forced, "%ld,%ld,%ld,%ld,%ld,%ld,%ld", &t.rows, &t.columns, &t.depth, &t.warp_rows, &t.warp_columns, &t.slices, &t.stages);  // TUNE
-    return Estimate(problem, FitDepth(problem, t));  // TUNE
-  }  // TUNE
   Tiling best = {};
   best.cycles = std::numeric_limits<double>::infinity();
   for (const Tiling& candidate : problem.uses_tensor_cores ? llvm::ArrayRef(kTensorCoreTilings)

@@ -20,13 +20,16 @@ char PrecisionOf(mlir::Type element) {
 
 }  // namespace
 
-Call::Call(HloBuilder& b, CustomCallOp op)
-    : b_(b), op_(op), options_(op->getAttrOfType<mlir::DictionaryAttr>("mhlo.backend_config")) {
+Call::Call(HloBuilder& b, CustomCallOp op, Blocking blocking)
+    : b_(b),
+      op_(op),
+      blocking_(blocking),
+      options_(op->getAttrOfType<mlir::DictionaryAttr>("mhlo.backend_config")) {
   if (!options_) options_ = mlir::dyn_cast_or_null<mlir::DictionaryAttr>(op.getBackendConfigAttr());
 }
 
-Expansion Call::Expand(HloBuilder& b, CustomCallOp op, const Routine& routine) {
-  Call call(b, op);
+Expansion Call::Expand(HloBuilder& b, CustomCallOp op, const Routine& routine, Blocking blocking) {
+  Call call(b, op, blocking);
   if (call.Require(op.getNumOperands() == routine.operands.size() &&
                        op.getNumResults() == routine.results.size(),
                    llvm::Twine(routine.operands.size()) + " operand(s) and " +

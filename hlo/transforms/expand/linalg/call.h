@@ -7,6 +7,7 @@
 #include "hlo/ir/ops.h"
 #include "hlo/transforms/expand/expr/expand_each.h"
 #include "hlo/transforms/expand/expr/expr.h"
+#include "hlo/transforms/expand/linalg/elimination.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/ADT/Twine.h"
 
@@ -30,7 +31,10 @@ struct Routine {
 // Only the first fault of a call is reported. After one, what a routine returns is ignored.
 class Call {
  public:
-  static Expansion Expand(HloBuilder& b, CustomCallOp op, const Routine& routine);
+  static Expansion Expand(HloBuilder& b, CustomCallOp op, const Routine& routine,
+                          Blocking blocking);
+
+  Blocking blocking() const { return blocking_; }
 
   // A vector is a row.
   Expr operator[](int operand) const { return operands_[operand]; }
@@ -45,13 +49,14 @@ class Call {
   bool Require(bool holds, const llvm::Twine& what);
 
  private:
-  Call(HloBuilder& b, CustomCallOp op);
+  Call(HloBuilder& b, CustomCallOp op, Blocking blocking);
 
   void ReadOperands(const Routine& routine);
   HloBuilder::Values ShapeResults(const Results& results, llvm::StringRef kinds);
 
   HloBuilder& b_;
   CustomCallOp op_;
+  Blocking blocking_;
   mlir::DictionaryAttr options_;
   Dims batch_;
   llvm::SmallVector<Expr> operands_;

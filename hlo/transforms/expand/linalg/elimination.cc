@@ -11,7 +11,11 @@ namespace {
 
 // Steps over single rows are slow beside a product. So a larger matrix is halved until it has at
 // most this many rows, but into few enough pieces that the graph does not grow with it.
-int64_t BlockSize(int64_t n) { return std::max<int64_t>(16, 8 * llvm::divideCeilSigned(n, 64)); }
+int64_t BlockSize(Expr a, Blocking blocking) {
+  const int64_t n = std::min(a.size(kRows), a.size(kColumns));
+  return std::max<int64_t>({16, 8 * llvm::divideCeilSigned(n, 64),
+                            blocking.unblocked_row_bytes * 8 / BitWidth(a.element())});
+}
 
 int64_t Half(int64_t n) { return 8 * llvm::divideCeilSigned(n, 16); }
 
@@ -160,22 +164,22 @@ LuFactors LuInBlocks(Expr a, int64_t block) {
 
 }  // namespace
 
-CholeskyFactor Cholesky(Expr a, bool lower) {
-  const auto [u, info] = UpperCholesky(lower ? Adjoint(a) : a, BlockSize(a.size(kRows)));
+CholeskyFactor Cholesky(Expr a, bool lower, Blocking blocking) {
+  const auto [u, info] = UpperCholesky(lower ? Adjoint(a) : a, BlockSize(a, blocking));
   return {lower ? Adjoint(u) : u, info};
 }
 
-Expr SolveTriangular(Expr a, Expr b, TriangularSystem system) {
+Expr SolveTriangular(Expr a, Expr b, TriangularSystem system, Blocking blocking) {
   if (system.transpose == TransposeKind::ADJOINT) a = Conj(a);
   // x a = b is a^T x^T = b^T.
   const bool transposes = (system.transpose != TransposeKind::NO_TRANSPOSE) == system.left_side;
   const Expr x =
       Substitute(transposes ? Transposed(a) : a, system.left_side ? b : Transposed(b),
-                 system.lower != transposes, system.unit_diagonal, BlockSize(a.size(kRows)));
+                 system.lower != transposes, system.unit_diagonal, BlockSize(a, blocking));
   return system.left_side ? x : Transposed(x);
 }
 
-LuFactors Lu(Expr a) { return LuInBlocks(a, BlockSize(std::min(a.size(kRows), a.size(kColumns)))); }
+LuFactors Lu(Expr a, Blocking blocking) { return LuInBlocks(a, BlockSize(a, blocking)); }
 
 Expr DeterminantFactors(Expr a) {
   const auto [lu, pivots, info] = Lu(a);

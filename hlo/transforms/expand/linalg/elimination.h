@@ -10,12 +10,18 @@
 
 namespace graphcc::hlo::linalg {
 
+// A matrix whose rows have at most this many bytes takes one loop, even where products would save
+// arithmetic. That pays where each further op costs much.
+struct Blocking {
+  int64_t unblocked_row_bytes = 0;
+};
+
 struct CholeskyFactor {
   Expr factor;  // Zero in the other triangle.
   Expr info;    // The order of the first leading minor that is not positive definite, or zero.
 };
 // Reads one triangle of `a`.
-CholeskyFactor Cholesky(Expr a, bool lower);
+CholeskyFactor Cholesky(Expr a, bool lower, Blocking blocking = {});
 
 struct TriangularSystem {
   bool left_side;
@@ -24,14 +30,14 @@ struct TriangularSystem {
   TransposeKind transpose;
 };
 // Solves op(a) x = b, or x op(a) = b. Reads one triangle of `a`.
-Expr SolveTriangular(Expr a, Expr b, TriangularSystem system);
+Expr SolveTriangular(Expr a, Expr b, TriangularSystem system, Blocking blocking = {});
 
 struct LuFactors {
   Expr lu;
   Expr pivots;  // A row: step j exchanged rows j and pivots[j], counted from zero.
   Expr info;    // The first pivot that is exactly zero, counted from one, or zero.
 };
-LuFactors Lu(Expr a);
+LuFactors Lu(Expr a, Blocking blocking = {});
 
 // A row whose product is the determinant: LU's pivots, negated for each exchange of rows.
 Expr DeterminantFactors(Expr a);

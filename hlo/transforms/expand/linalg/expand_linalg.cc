@@ -20,6 +20,7 @@
 namespace graphcc::hlo {
 namespace {
 
+using linalg::Blocking;
 using linalg::Routine;
 
 bool Names(const Routine& routine, llvm::StringRef target) {
@@ -48,18 +49,19 @@ HloBuilder::Values AsResult(Expr matrices, mlir::Value result) {
 }
 
 // A matrix that is not positive definite gives NaN throughout, as in XLA.
-Expr Factor(HloBuilder& b, CholeskyOp op) {
-  const auto [factor, info] = linalg::Cholesky(AsMatrices(b, op.getA()), op.getLower());
+Expr Factor(HloBuilder& b, CholeskyOp op, Blocking blocking) {
+  const auto [factor, info] = linalg::Cholesky(AsMatrices(b, op.getA()), op.getLower(), blocking);
   return Where(info == 0, factor, std::numeric_limits<double>::quiet_NaN());
 }
 
-Expr Solve(HloBuilder& b, TriangularSolveOp op) {
+Expr Solve(HloBuilder& b, TriangularSolveOp op, Blocking blocking) {
   const Expr a = AsMatrices(b, op.getA());
   return linalg::SolveTriangular(a, AsMatrices(b, op.getB()),
                                  {.left_side = op.getLeftSide(),
                                   .lower = op.getLower(),
                                   .unit_diagonal = op.getUnitDiagonal(),
-                                  .transpose = op.getTransposeA()});
+                                  .transpose = op.getTransposeA()},
+                                 blocking);
 }
 
 bool IsLinearAlgebra(mlir::Operation* op) {
@@ -68,19 +70,23 @@ bool IsLinearAlgebra(mlir::Operation* op) {
               : mlir::isa<CholeskyOp, TriangularSolveOp>(op);
 }
 
-Expansion Expand(HloBuilder& b, mlir::Operation* op) {
+Expansion Expand(HloBuilder& b, mlir::Operation* op, Blocking blocking) {
   if (auto cholesky = mlir::dyn_cast<CholeskyOp>(op)) {
-    return AsResult(Factor(b, cholesky), cholesky);
+    return AsResult(Factor(b, cholesky, blocking), cholesky);
   }
-  if (auto solve = mlir::dyn_cast<TriangularSolveOp>(op)) return AsResult(Solve(b, solve), solve);
+  if (auto solve = mlir::dyn_cast<TriangularSolveOp>(op)) {
+    return AsResult(Solve(b, solve, blocking), solve);
+  }
   auto call = mlir::cast<CustomCallOp>(op);
-  return linalg::Call::Expand(b, call, *FindRoutine(call.getCallTargetName()));
+  return linalg::Call::Expand(b, call, *FindRoutine(call.getCallTargetName()), blocking);
 }
 
 }  // namespace
 
-mlir::LogicalResult ExpandLinalg(mlir::ModuleOp module) {
-  return ExpandEach(module, IsLinearAlgebra, Expand);
+mlir::LogicalResult ExpandLinalg(mlir::ModuleOp module, int64_t unblocked_row_bytes) {
+  return ExpandEach(module, IsLinearAlgebra, [&](HloBuilder& b, mlir::Operation* op) {
+    return Expand(b, op, {unblocked_row_bytes});
+  });
 }
 
 std::vector<std::string> LinalgCallTargets() {

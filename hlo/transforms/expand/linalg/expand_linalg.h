@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -8,8 +9,9 @@
 
 namespace graphcc::hlo {
 
-// Rewrites cholesky, triangular_solve and the custom calls below into core ops.
-mlir::LogicalResult ExpandLinalg(mlir::ModuleOp module);
+// Rewrites cholesky, triangular_solve and the custom calls below into core ops. For the
+// number, see linalg::Blocking.
+mlir::LogicalResult ExpandLinalg(mlir::ModuleOp module, int64_t unblocked_row_bytes);
 
 std::vector<std::string> LinalgCallTargets();
 bool IsLinalgCallTarget(llvm::StringRef target);

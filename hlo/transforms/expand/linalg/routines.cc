@@ -24,7 +24,7 @@ bool IsLower(Call& call) {
 Results Potrf(Call& call) {
   if (!RequireSquare(call)) return {};
   const bool lower = IsLower(call);
-  const auto [factor, info] = Cholesky(call[0], lower);
+  const auto [factor, info] = Cholesky(call[0], lower, call.blocking());
   const Expr rows = Indices(factor, kRows);
   const Expr columns = Indices(factor, kColumns);
   return {Where(lower ? rows >= columns : rows <= columns, factor, call[0]), info};
@@ -43,11 +43,11 @@ Results Trsm(Call& call) {
                     "right-hand sides of the matrix's size")) {
     return {};
   }
-  return {SolveTriangular(call[0], call[1], system)};
+  return {SolveTriangular(call[0], call[1], system, call.blocking())};
 }
 
 Results Getrf(Call& call) {
-  const auto [lu, pivots, info] = Lu(call[0]);
+  const auto [lu, pivots, info] = Lu(call[0], call.blocking());
   return {lu, pivots + 1, info};
 }
 

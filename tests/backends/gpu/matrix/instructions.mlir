@@ -31,11 +31,11 @@ func.func @main(%a: tensor<1024x512xbf16>, %b: tensor<512x2048xbf16>) -> tensor<
 // WINDOWS:     mma.sync.aligned.m16n8k16.row.col.f32.f16.f16.f32
 // WINDOWS-NOT: {{\.entry|ld\.global}}
 //--- convolution.mlir
-func.func @main(%x: tensor<8x28x28x64xf16>, %w: tensor<3x3x64x96xf16>) -> tensor<8x28x28x96xf16> {
+func.func @main(%x: tensor<8x56x56x128xf16>, %w: tensor<3x3x128x96xf16>) -> tensor<8x56x56x96xf16> {
   %y = stablehlo.convolution(%x, %w) dim_numbers = [b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f],
       window = {pad = [[1, 1], [1, 1]]} {batch_group_count = 1 : i64, feature_group_count = 1 : i64}
-      : (tensor<8x28x28x64xf16>, tensor<3x3x64x96xf16>) -> tensor<8x28x28x96xf16>
-  return %y : tensor<8x28x28x96xf16>
+      : (tensor<8x56x56x128xf16>, tensor<3x3x128x96xf16>) -> tensor<8x56x56x96xf16>
+  return %y : tensor<8x56x56x96xf16>
 }
 
 // FMA-DAG:  cp.async.cg.shared.global {{.*}}, 16

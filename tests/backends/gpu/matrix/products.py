@@ -64,7 +64,9 @@ class Products:
         op = f"dot_general {x_name}, {y_name}, batching_dims = {batching}"
         formula = f"{left},{right}->{batch}{free}"
         expected = np.einsum(formula, x, y, optimize=True)
-        self._finish(f"{op}, contracting_dims = {contracting}", x, y, expected, f"{formula} {sizes}")
+        self._finish(
+            f"{op}, contracting_dims = {contracting}", x, y, expected, f"{formula} {sizes}"
+        )
 
     def convolution(
         self, image: tuple[int, ...], kernel: tuple[int, ...], stride: int = 1, dilation: int = 1
@@ -81,7 +83,9 @@ class Products:
         parts = zip(
             np.split(windows[:, ::stride, ::stride], groups, 3), np.split(y, groups, 3), strict=True
         )
-        expected = np.concatenate([np.tensordot(*part, ([4, 5, 3], [0, 1, 2])) for part in parts], 3)
+        expected = np.concatenate(
+            [np.tensordot(*part, ([4, 5, 3], [0, 1, 2])) for part in parts], 3
+        )
         op = (
             f"convolution({x_name}, {y_name})"
             " dim_numbers = [b, 0, 1, f]x[0, 1, i, o]->[b, 0, 1, f],"
