@@ -24,7 +24,6 @@ namespace graphcc::gpu {
 namespace {
 
 using hlo::Dims;
-using mlir::Value;
 
 constexpr int64_t kWantedBlocks = 8 * kMultiprocessors;
 // A block gets through this many elements in the time of a launch.

@@ -1,6 +1,7 @@
 #include "compiler/tfcompile/make_support.h"
 
 #include <cstdint>
+#include <tuple>
 
 #include "llvm/ADT/SmallString.h"
 #include "llvm/ADT/StringExtras.h"
@@ -51,7 +52,8 @@ std::vector<OutputFile> CompatibilityHeaders(llvm::StringRef prefix) {
 
 std::string MakefileFragment(llvm::StringRef prefix) {
   llvm::SmallString<128> includes(IncludeFolder(prefix));
-  llvm::sys::fs::make_absolute(includes);
+  // Without a working folder, a relative path is the best there is.
+  std::ignore = llvm::sys::fs::make_absolute(includes);
   llvm::sys::path::remove_dots(includes);
   // The object holds no C++, so it suits either of libstdc++'s ABIs.
   return "INC = -I" + Quoted(includes) + "\nLIB = -L" +

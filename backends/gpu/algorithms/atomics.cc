@@ -9,13 +9,12 @@
 namespace graphcc::gpu {
 namespace {
 
-namespace LLVM = mlir::LLVM;
 using codegen::Values;
-using LLVM::AtomicBinOp;
 using mlir::Value;
 using mlir::ValueRange;
+using mlir::LLVM::AtomicBinOp;
 
-constexpr auto kRelaxed = LLVM::AtomicOrdering::monotonic;
+constexpr auto kRelaxed = mlir::LLVM::AtomicOrdering::monotonic;
 constexpr llvm::StringLiteral kScope = "device";
 
 // atom.add.f32 flushes subnormals. Beside a term of this size a subnormal one is lost in rounding
@@ -54,12 +53,14 @@ void CompareAndSwap(codegen::FusionKernel& kernel, mlir::Operation* reducer, Val
     return Values{old, cast(elementwise.ToStorage(result, element), bits)};
   };
   While(
-      b, old_and_new(b.create<LLVM::LoadOp>(bits, address, /*alignment=*/0, /*isVolatile=*/true)),
+      b,
+      old_and_new(
+          b.create<mlir::LLVM::LoadOp>(bits, address, /*alignment=*/0, /*isVolatile=*/true)),
       [&](ValueRange pair) { return Wrap(b, pair[0]) != Wrap(b, pair[1]); },
       [&](ValueRange pair) {
-        const Value outcome =
-            b.create<LLVM::AtomicCmpXchgOp>(address, pair[0], pair[1], kRelaxed, kRelaxed, kScope);
-        const Value seen = b.create<LLVM::ExtractValueOp>(outcome, 0);
+        const Value outcome = b.create<mlir::LLVM::AtomicCmpXchgOp>(address, pair[0], pair[1],
+                                                                    kRelaxed, kRelaxed, kScope);
+        const Value seen = b.create<mlir::LLVM::ExtractValueOp>(outcome, 0);
         return SelectEach(Wrap(b, seen) == Wrap(b, pair[0]), {seen, seen}, old_and_new(seen));
       });
 }
@@ -69,8 +70,8 @@ void CompareAndSwap(codegen::FusionKernel& kernel, mlir::Operation* reducer, Val
 void UpdateAtomically(codegen::FusionKernel& kernel, mlir::Operation* reducer,
                       const codegen::Buffer& buffer, const hlo::Index& offset, Value update) {
   codegen::KernelBuilder& b = kernel.builder();
-  const Value address = b.create<LLVM::GEPOp>(buffer.pointer.getType(), buffer.element,
-                                              buffer.pointer, b.Evaluate(offset));
+  const Value address = b.create<mlir::LLVM::GEPOp>(buffer.pointer.getType(), buffer.element,
+                                                    buffer.pointer, b.Evaluate(offset));
   const mlir::Type element = hlo::ElementTypeOf(reducer->getResult(0));
   const std::optional<AtomicBinOp> instruction = InstructionFor(reducer, element);
   if (!instruction) return CompareAndSwap(kernel, reducer, address, update);
@@ -81,7 +82,7 @@ void UpdateAtomically(codegen::FusionKernel& kernel, mlir::Operation* reducer,
     is_exact = (~is_tiny).value();
   }
   b.If(is_exact,
-       [&] { b.create<LLVM::AtomicRMWOp>(*instruction, address, update, kRelaxed, kScope); });
+       [&] { b.create<mlir::LLVM::AtomicRMWOp>(*instruction, address, update, kRelaxed, kScope); });
 }
 
 }  // namespace graphcc::gpu

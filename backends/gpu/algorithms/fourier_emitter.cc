@@ -159,6 +159,7 @@ class FourierEmitter {
     for (int64_t first = 0; first < count; first += grid_.threads()) {
       const Index i = ClampBelow(b_, grid_.Thread() + first, count);
       std::vector<ComplexLanes> x;
+      x.reserve(radix);
       for (int64_t j = 0; j < radix; ++j) x.push_back(Point(i / stride, i % stride + j * stride));
       if (done > 1) Twiddle(x, i % done, done * radix);
       held.push_back(Butterfly(x));

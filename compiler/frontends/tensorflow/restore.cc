@@ -36,6 +36,7 @@ class Tracer {
     }
     for (const Node& node : function.nodes) {
       std::vector<Fact> inputs;
+      inputs.reserve(node.inputs.size());
       for (const TensorName& input : node.inputs) inputs.push_back(facts.lookup(input.ToString()));
       for (auto [i, fact] : llvm::enumerate(Outputs(node, inputs))) {
         facts[node.name + ":" + std::to_string(i)] = fact;

@@ -116,6 +116,7 @@ std::vector<Endpoint> ReadPorts(
                            port.has_tensor_shape() ? ReadShape(port.tensor_shape()) : std::nullopt};
   }
   std::vector<Endpoint> ports;
+  ports.reserve(sorted.size());
   for (auto& [key, port] : sorted) ports.push_back(std::move(port));
   return ports;
 }

@@ -100,7 +100,7 @@ Lowered LowerMirrorPadGrad(const Site& site) {
 
 // The ops with ND in their name take these as input 1. They apply to the axes after the batch.
 FailureOr<Dims> KnownBlock(const Site& site) {
-  const FailureOr<Dims> block =
+  FailureOr<Dims> block =
       site.op.ends_with("ND") ? site.KnownInts(1) : Dims(2, site.Int("block_size"));
   if (failed(block) || failed(site.CheckRank(0, 1 + std::ssize(*block)))) return mlir::failure();
   if (IsSupportedShape(*block) && hlo::Product(*block) > 0) return block;

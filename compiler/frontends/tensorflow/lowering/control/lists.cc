@@ -93,7 +93,7 @@ Lowered NewArray(const Site& site, Value list, llvm::StringRef source) {
 Lowered LowerArray(const Site& site) {
   const FailureOr<int64_t> length = site.KnownInt(0);
   if (failed(length)) return mlir::failure();
-  const Lowered list = NewList(site, *length, site.Flag("dynamic_size") ? List::kGrows : *length);
+  Lowered list = NewList(site, *length, site.Flag("dynamic_size") ? List::kGrows : *length);
   if (failed(list)) return list;
   return NewArray(site, list->front(), "");
 }

@@ -107,7 +107,8 @@ FailureOr<std::optional<int64_t>> ReadAxis(const Site& site) {
   if (site.Int("axis", -1) == -1) return std::optional<int64_t>();
   const FailureOr<int64_t> axis = site.Axis(site.Int("axis"), hlo::RankOf(site.inputs[0]));
   if (failed(axis)) return mlir::failure();
-  return std::optional(*axis);
+  const int64_t dimension = *axis;
+  return std::optional(dimension);
 }
 
 bool IsRangeGiven(const Site& site) {

@@ -91,7 +91,7 @@ Lowered LowerFusedBatchNorm(const Site& site) {
   if (failed(outputs)) return outputs;
   Strings steps(site.inputs.size() - kSideInput, "Add");
   steps.push_back(site.String("activation_mode", "Identity"));
-  const Lowered y = ApplySteps(site, outputs->front(), steps, kSideInput);
+  Lowered y = ApplySteps(site, outputs->front(), steps, kSideInput);
   if (failed(y)) return y;
   outputs->front() = y->front();
   return outputs;
