@@ -1,4 +1,17 @@
+# A stand-in for the CUDA driver; see docs/gpu.md. Each folder builds on those before it:
+#
+#   ptx           parses a module
+#   machine       runs warps and blocks, and checks their use of memory
+#   instructions  decodes each statement into what a warp does
+#   driver        has the calls of cuda.h
+
 load("//build_tools:cc.bzl", "graphcc_cc_library")
+
+graphcc_cc_library(
+    name = "fragments",
+    hdrs = ["instructions/fragments.h"],
+    visibility = [":__subpackages__"],
+)
 
 # It depends on nothing but the standard library, so it shares no code with the compiler.
 graphcc_cc_library(

@@ -89,6 +89,7 @@ uint64_t Decoder::Number(int index) {
 
 Slot Decoder::Source(const syntax::Operand& operand, Type type) {
   if (operand.kind == syntax::Operand::kNumber) {
+    if (type.is_float() && operand.float_bytes != type.bytes) Reject("a number of another type");
     return Constant(type == kPred ? operand.number != 0 : operand.number);
   }
   if (operand.kind != syntax::Operand::kName) Reject("expected a register or a number");

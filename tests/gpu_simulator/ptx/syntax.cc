@@ -177,7 +177,11 @@ class Parser {
   }
 
   Operand ParseOperand() {
-    if (IsAtNumber()) return {.kind = Operand::kNumber, .number = ParseNumber()};
+    if (IsAtNumber()) {
+      const std::string_view prefix = tokens_.next().substr(0, 2);
+      const int float_bytes = prefix == "0f" ? 4 : prefix == "0d" ? 8 : 0;
+      return {.kind = Operand::kNumber, .number = ParseNumber(), .float_bytes = float_bytes};
+    }
     if (tokens_.Take("[")) {
       Operand address = ParseOperand();
       address.kind = Operand::kAddress;

@@ -29,6 +29,7 @@ struct Operand {
   Kind kind;
   std::string_view name;
   uint64_t number = 0;  // Its bits, or the offset from a name.
+  int float_bytes = 0;  // 4 for 0f, and 8 for 0d.
   bool is_negated = false;
   std::vector<Operand> elements;
 };
