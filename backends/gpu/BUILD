@@ -120,6 +120,7 @@ graphcc_cc_library(
     pch = "mlir",
     deps = [
         ":program",
+        ":target",
         "//backends/gpu/runtime:tables",
         "@toolchain//:mlir",
     ],

@@ -10,10 +10,14 @@
 #include "backends/gpu/host_plan.h"
 
 #include <algorithm>
+#include <string>
+#include <tuple>
 #include <utility>
 
+#include "backends/gpu/target.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace graphcc::gpu {
@@ -23,8 +27,19 @@ using codegen::Place;
 
 constexpr int64_t kMaxUnrolledLaunches = 128;
 
-// A kernel's parameters take at most 32,764 bytes.
-constexpr size_t kMaxPointers = 4000;
+// What `launch` asks for that no GPU grants, or nothing.
+std::string FindExcess(const Launch& launch) {
+  const std::tuple<int64_t, int64_t, const char*> needs[] = {
+      {std::ssize(launch.arguments), kMaxPointers, "tensors"},
+      {launch.kernel.blocks, kMaxBlocks, "blocks of threads"},
+      {launch.kernel.shared_bytes, kMaxSharedBytes, "bytes of shared memory"}};
+  for (const auto& [needed, limit, what] : needs) {
+    if (needed <= limit) continue;
+    return llvm::formatv("one GPU kernel, {0}, would need {1} {2}, but a kernel can have only {3}",
+                         launch.kernel.name, needed, what, limit);
+  }
+  return "";
+}
 
 template <typename Row>
 tables::Range Append(std::vector<Row>& table, const std::vector<Row>& rows) {
@@ -43,8 +58,9 @@ class HostPlanner {
  public:
   explicit HostPlanner(const PortAddresses& ports) : ports_(ports) {}
 
-  HostPlan Plan(const Steps& steps) && {
+  llvm::Expected<HostPlan> Plan(const Steps& steps) && {
     Store({Lower(steps)});
+    if (!excess_.empty()) return llvm::createStringError(excess_);
     return std::move(plan_);
   }
 
@@ -115,6 +131,7 @@ class HostPlanner {
   }
 
   void Add(Block& block, const Launch& launch) {
+    if (excess_.empty()) excess_ = FindExcess(launch);
     std::vector<tables::Address> addresses;
     addresses.reserve(launch.arguments.size());
     for (const Place& place : launch.arguments) addresses.push_back(AddressOf(place));
@@ -165,6 +182,7 @@ class HostPlanner {
   const PortAddresses& ports_;
   HostPlan plan_;
   llvm::StringMap<uint32_t> kernels_;
+  std::string excess_;  // Of the first launch that has any.
 };
 
 }  // namespace
@@ -177,15 +195,7 @@ void HostPlan::AddImage(int architecture, bool is_ptx, llvm::StringRef code) {
 }
 
 llvm::Expected<HostPlan> PlanHost(const Steps& steps, const PortAddresses& ports) {
-  HostPlan plan = HostPlanner(ports).Plan(steps);
-  for (const tables::Launch& launch : plan.launches) {
-    if (launch.arguments.count <= kMaxPointers) continue;
-    return llvm::createStringError(
-        "one GPU kernel, " + llvm::Twine(&plan.bytes[plan.kernels[launch.kernel].name]) +
-        ", would read and write " + llvm::Twine(launch.arguments.count) +
-        " tensors, but a kernel can take only " + llvm::Twine(kMaxPointers));
-  }
-  return plan;
+  return HostPlanner(ports).Plan(steps);
 }
 
 }  // namespace graphcc::gpu

@@ -58,6 +58,7 @@ llvm::Expected<std::string> GeneratePtx(mlir::ModuleOp kernels, bool verify) {
   }
   InferAlignments(*module);
   codegen::RunPipeline(*module, *machine, kPipeline);
+  SplitOddLoads(*module);
   RoundInPairs(*module);
   llvm::Expected<codegen::MachineCode> code =
       codegen::GenerateMachineCode(*module, *machine, llvm::CodeGenFileType::AssemblyFile);

@@ -19,6 +19,9 @@ inline constexpr int64_t kMultiprocessors = 132;
 inline constexpr int64_t kFewThreads = kMultiprocessors * 256;
 // For one block. Every supported GPU has this much: sm_86 and sm_89 have no more.
 inline constexpr int64_t kMaxSharedBytes = 99 << 10;
+// For one kernel. Its parameters take at most 32,764 bytes.
+inline constexpr int64_t kMaxBlocks = INT32_MAX;
+inline constexpr int64_t kMaxPointers = 4000;
 
 inline constexpr codegen::ArithmeticFeatures kArithmetic = {
     .fma = true, .rounding = true, .f16_conversion = true, .bf16_conversion = true};

@@ -1,6 +1,7 @@
 #include "backends/gpu/vector_accesses.h"
 
 #include <algorithm>
+#include <bit>
 
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IRBuilder.h"
@@ -54,6 +55,25 @@ void ReplaceWithPairs(llvm::FPTruncInst& rounding, const llvm::FixedVectorType& 
   rounding.eraseFromParent();
 }
 
+void ReplaceWithParts(llvm::LoadInst& load, const llvm::FixedVectorType& type) {
+  llvm::IRBuilder<> b(&load);
+  llvm::Type* element = type.getElementType();
+  const uint64_t bytes = load.getDataLayout().getTypeAllocSize(element);
+  llvm::Value* result = llvm::PoisonValue::get(load.getType());
+  for (unsigned lane = 0; lane < type.getNumElements();) {
+    const unsigned count = std::bit_floor(type.getNumElements() - lane);
+    llvm::Value* part =
+        b.CreateAlignedLoad(llvm::FixedVectorType::get(element, count),
+                            b.CreateConstGEP1_32(element, load.getPointerOperand(), lane),
+                            llvm::commonAlignment(load.getAlign(), lane * bytes));
+    for (uint64_t i = 0; i < count; ++i) {
+      result = b.CreateInsertElement(result, b.CreateExtractElement(part, i), lane++);
+    }
+  }
+  load.replaceAllUsesWith(result);
+  load.eraseFromParent();
+}
+
 }  // namespace
 
 void InferAlignments(llvm::Module& module) {
@@ -61,6 +81,18 @@ void InferAlignments(llvm::Module& module) {
     for (llvm::Instruction& instruction : llvm::instructions(function)) {
       Realign<llvm::LoadInst>(instruction);
       Realign<llvm::StoreInst>(instruction);
+    }
+  }
+}
+
+void SplitOddLoads(llvm::Module& module) {
+  for (llvm::Function& function : module) {
+    for (llvm::Instruction& instruction : make_early_inc_range(llvm::instructions(function))) {
+      auto* load = llvm::dyn_cast<llvm::LoadInst>(&instruction);
+      const auto* type = llvm::dyn_cast<llvm::FixedVectorType>(instruction.getType());
+      if (load != nullptr && type != nullptr && !std::has_single_bit(type->getNumElements())) {
+        ReplaceWithParts(*load, *type);
+      }
     }
   }
 }

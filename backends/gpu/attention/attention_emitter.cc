@@ -243,7 +243,8 @@ void EmitAttention(Kernel& kernel, hlo::DotGeneralOp mix) {
   const std::optional<Attention> attention = Attention::EndingIn(mix);
   if (!attention) llvm::reportFatalInternalError("a fusion holds a dot that is not attention's");
   const AttentionTiling tiling = ChooseTiling(*attention, kernel.target());
-  kernel.grid().SetThreads(tiling.threads);
+  // Left to itself, ptxas may spill to make room for one more block.
+  kernel.grid().SetThreads(tiling.threads, /*resident_blocks=*/1);
   kernel.grid().ForBlocks(
       {attention->heads(), llvm::divideCeilSigned(attention->queries(), tiling.queries())},
       [&](const hlo::Coordinates& block) {

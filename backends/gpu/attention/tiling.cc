@@ -6,6 +6,7 @@
 
 #include <algorithm>
 
+#include "hlo/analysis/accesses.h"
 #include "hlo/literal/literal.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -16,8 +17,8 @@ constexpr int64_t kMinSize = 8;
 constexpr int64_t kMaxHeadSize = 128;
 // Separate products can also divide the keys among blocks, which pays with more than these.
 constexpr int64_t kMaxKeysOfFewBlocks = 1024;
-// A thread's scores and sums together.
-constexpr int64_t kMaxAccumulators = 192;
+// For a thread's sums and scores. With more, ptxas spills.
+constexpr int64_t kMaxRegisters = 192;
 
 struct Shape {
   int64_t threads;
@@ -56,11 +57,21 @@ AttentionTiling TilingFor(const Attention& attention, bool has_tensor_cores, con
   return t;
 }
 
-bool Fits(const AttentionTiling& t) {
+// A score also becomes a weight. A mask or a bias that is stored adds its value and its address.
+int64_t RegistersPerScore(const Attention& attention) {
+  hlo::Unknowns unknowns;
+  const hlo::Coordinates row = attention.LogitAt(0, 0, hlo::Index::Lanes(attention.keys()));
+  const bool loads = llvm::any_of(
+      hlo::CollectAccesses(attention.logits, row, unknowns, /*given=*/attention.scores),
+      [](const hlo::Access& access) { return access.argument && access.index.lanes() > 1; });
+  return loads ? 4 : 2;
+}
+
+bool Fits(const AttentionTiling& t, int64_t registers_per_score) {
   const int64_t shared =
       t.queries() * (t.key_pitch + t.weight_pitch) + t.keys * (t.key_pitch + t.value_pitch);
   return shared * hlo::ElementBytes(t.element) <= kMaxSharedBytes &&
-         t.rows * (t.keys + t.value_size) / t.sharers <= kMaxAccumulators;
+         t.rows * (registers_per_score * t.keys + t.value_size) / t.sharers <= kMaxRegisters;
 }
 
 }  // namespace
@@ -77,6 +88,7 @@ AttentionTiling ChooseTiling(const Attention& attention, const Target& target) {
   const bool may_round = target.allow_tf32 && !codegen::AsksForFullPrecision(attention.scores) &&
                          !codegen::AsksForFullPrecision(attention.mix);
   const bool has_tensor_cores = may_round || !attention.OperandType().isF32();
+  const int64_t registers_per_score = RegistersPerScore(attention);
   AttentionTiling tiling;
   for (const Shape& shape :
        has_tensor_cores ? llvm::ArrayRef(kTensorCoreShapes) : llvm::ArrayRef(kFmaShapes)) {
@@ -85,7 +97,8 @@ AttentionTiling ChooseTiling(const Attention& attention, const Target& target) {
       const int64_t blocks = CountBlocks(attention, tiling.queries());
       const bool is_mostly_empty = attention.queries() * 2 <= tiling.queries();
       if (shape.min_blocks > 0 && (blocks < shape.min_blocks || is_mostly_empty)) break;
-      if (Fits(tiling) && (keys < 128 || blocks <= kMultiprocessors)) return tiling;
+      if (Fits(tiling, registers_per_score) && (keys < 128 || blocks <= kMultiprocessors))
+        return tiling;
     }
   }
   return tiling;

@@ -30,6 +30,8 @@ graphcc_cc_library(
     name = "emitters",
     srcs = [
         "emitters.h",
+        "footprint.cc",
+        "footprint.h",
         "kernel_library.cc",
         "loop_emitter.cc",
         "reduction.cc",
@@ -58,6 +60,7 @@ graphcc_cc_library(
         "//backends/gpu/attention:attention_emitter",
         "//backends/gpu/matrix:matrix_emitter",
         "//hlo/analysis:index_maps",
+        "//hlo/literal",
         "@toolchain//:mlir",
     ],
 )

@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "backends/gpu/emitters/intrinsics.h"
-#include "backends/gpu/target.h"
 #include "hlo/ir/dims.h"
 #include "llvm/Support/MathExtras.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -83,9 +82,6 @@ codegen::Buffer Grid::AllocateShared(mlir::Type element, int64_t size) {
 }
 
 KernelFunction Grid::Finish() {
-  if (shared_bytes_ > kMaxSharedBytes) {
-    llvm::reportFatalInternalError(function_.getName() + " needs too much shared memory");
-  }
   DeclareKernel(function_, blocks_, threads_, resident_blocks_);
   return {function_.getName().str(), blocks_, threads_, shared_bytes_, phases_};
 }

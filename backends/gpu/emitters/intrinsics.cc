@@ -1,5 +1,7 @@
 #include "backends/gpu/emitters/intrinsics.h"
 
+#include <algorithm>
+
 #include "backends/gpu/target.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
@@ -77,7 +79,7 @@ void DeclareKernel(mlir::LLVM::LLVMFuncOp function, int64_t blocks, int64_t thre
   }
   function.setConvergent(true);
   BoundRegister<nvvm::ThreadIdXOp>(function, threads);
-  BoundRegister<nvvm::BlockIdXOp>(function, std::max<int64_t>(blocks, 1));
+  BoundRegister<nvvm::BlockIdXOp>(function, std::clamp<int64_t>(blocks, 1, kMaxBlocks));
 }
 
 void Barrier(KernelBuilder& b) { b.create<nvvm::Barrier0Op>(); }

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "backends/common/kernel/identities.h"
+#include "hlo/analysis/accesses.h"
 #include "hlo/analysis/index_maps.h"
 #include "hlo/ir/dims.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -33,6 +34,11 @@ int64_t SkippedBytes(const codegen::Rows& rows, codegen::AccessesAt accesses_at)
         std::clamp<int64_t>(stride - 1, 0, kSectorElements) * hlo::ByteSize(argument.getType());
   }
   return skipped;
+}
+
+// The members of a row group never do.
+bool MayOverwriteOperand(hlo::FusionOp fusion) {
+  return !fusion.getRowBlocksAttr() && hlo::OverwritableOperands(fusion).any();
 }
 
 }  // namespace
@@ -162,6 +168,8 @@ void Reduction::ByTeam(const Team& team, const Index& offset) {
   const Values partial = commutes() ? Partial(offset, team.Member(), team.size(), lanes)
                                     : PartialInOrder(team, offset);
   const Values totals = team.Reduce(partial, std::bind_front(&Reduction::Combine, this));
+  // A shuffle does not order the members' reads before the first member's write.
+  if (team.size() <= kWarpSize && MayOverwriteOperand(kernel_.fusion())) team.Meet();
   team.Once([&] { Finish(offset, totals); });
 }
 

@@ -3,10 +3,10 @@
 
 #include "backends/gpu/emitters/resident_emitter.h"
 
-#include <algorithm>
 #include <set>
 
 #include "backends/gpu/count_loops.h"
+#include "backends/gpu/emitters/footprint.h"
 #include "backends/gpu/emitters/team_emitter.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -44,51 +44,6 @@ int64_t MirroredBytes(const Resident& plan) {
     total += static_cast<int64_t>(llvm::alignTo(bytes, kVectorBytes));
   return total;
 }
-
-// The memory that steps have used since the team last met.
-class Footprint {
- public:
-  explicit Footprint(codegen::Places& places) : places_(places) {}
-
-  bool empty() const { return written_.empty(); }
-
-  bool ConflictsWith(mlir::Operation* step) const {
-    return Overlap(written_, step->getOperands()) || Overlap(written_, step->getResults()) ||
-           Overlap(read_, step->getResults());
-  }
-
-  void Add(mlir::Operation* step) {
-    llvm::append_range(read_, step->getOperands());
-    llvm::append_range(written_, step->getResults());
-  }
-
-  void Clear() {
-    read_.clear();
-    written_.clear();
-  }
-
- private:
-  bool ShareBytes(Value x, Value y) const {
-    const Place p = places_.Of(x);
-    const Place q = places_.Of(y);
-    // A donated input may be the very buffer of an output.
-    const auto bases = std::minmax(p.base, q.base);
-    if (bases.first == Place::Base::kInput && bases.second == Place::Base::kOutput) return true;
-    return p.base == q.base && p.index == q.index &&
-           p.offset < q.offset + hlo::ByteSize(y.getType()) &&
-           q.offset < p.offset + hlo::ByteSize(x.getType());
-  }
-
-  bool Overlap(mlir::ValueRange earlier, mlir::ValueRange later) const {
-    return llvm::any_of(earlier, [&](Value x) {
-      return llvm::any_of(later, [&](Value y) { return ShareBytes(x, y); });
-    });
-  }
-
-  codegen::Places& places_;
-  codegen::Values read_;
-  codegen::Values written_;
-};
 
 class ResidentEmitter {
  public:

@@ -134,7 +134,10 @@ Fetching OperandReader::ChooseFetching() {
     is_copied_ = true;
     const bool is_plain = source->bounds.empty() && lanes * element_bytes_ == kVectorBytes &&
                           !Divides(source->offset, is_deep ? free : depth);
-    return {lanes, is_plain ? 0 : kRegistersPerWindowPiece};
+    if (is_plain) return {lanes, 0};
+    // Narrow pieces are many, so a register too few for each soon makes ptxas spill.
+    const bool is_narrow = lanes * element_bytes_ < kVectorBytes;
+    return {lanes, kRegistersPerWindowPiece + (is_narrow ? 1 : 0)};
   }
   return {most, kRegistersPerWindowPiece + most * llvm::divideCeilSigned(element_bytes_, 4)};
 }

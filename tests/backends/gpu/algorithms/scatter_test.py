@@ -81,6 +81,13 @@ class ScatterTest(unittest.TestCase):
             add_scatter(program, name, integers([2, 22, 3], dtype), integers([2, 71, 2, 3], dtype))
         program.check(["cuda"])
 
+    def test_enough_updates_for_four_or_two_in_each_thread(self) -> None:
+        program = Program()
+        for dtype, width in ("f4", 956), ("i2", 953):
+            x, updates = integers([2, 22, width], dtype), integers([2, 71, 1, width], dtype)
+            add_scatter(program, "add", x, updates)
+        program.check(["cuda"])
+
     def test_sums_keep_subnormals(self) -> None:
         program = Program()
         x, updates = (integers(shape, "f4") * np.float32(2**-140) for shape in ([1, 9], [1, 99, 1]))

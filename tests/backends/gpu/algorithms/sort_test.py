@@ -25,6 +25,12 @@ class SortTest(unittest.TestCase):
         add_sort(program, [x], jax_order(x), np.argsort(x, kind="stable"))
         program.check(["cuda"])
 
+    def test_enough_elements_for_sixteen_in_each_thread(self) -> None:
+        program = Program()
+        x = with_ties([66, 8200], "i4")
+        add_sort(program, [x], compare("%r", "LT", "%a0", "%b0", x), np.argsort(x, kind="stable"))
+        program.check(["cuda"])
+
     def test_integers_carry_payloads_stably(self) -> None:
         program = Program()
         for shape, axis, dtype in [([33, 3], 0, "i1"), ([2, 600], 1, "u4"), ([3, 300], 1, "i8")]:

@@ -1,13 +1,18 @@
 load("@cuda//:architectures.bzl", "ARCHITECTURES")
 load("//build_tools:python.bzl", "python_test")
 
-python_test(
-    name = "assembly",
-    srcs = ["assemble.py"],
-    args = ["tests/backends/gpu/assembly/kernels.mlir"] + ARCHITECTURES,
-    data = ["kernels.mlir"],
-    tools = [
-        "//tools:graphcc",
-        "@cuda//:ptxas",
-    ],
-)
+[
+    python_test(
+        name = file.removesuffix(".mlir"),
+        srcs = ["assemble.py"],
+        args = ["tests/backends/gpu/assembly/" + file] + ARCHITECTURES,
+        data = [file],
+        tools = [
+            "//tools:graphcc",
+            "@cuda//:ptxas",
+        ],
+    )
+    for file in glob(["*.mlir"])
+]
+
+test_suite(name = "assembly")

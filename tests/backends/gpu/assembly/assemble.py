@@ -6,7 +6,8 @@ import sys
 
 model, *architectures = sys.argv[1:]
 ptx = os.path.join(os.environ["TEST_TMPDIR"], "kernels.ptx")
-subprocess.run(["graphcc", "compile", model, "--backend=cuda", "--emit=ptx", "-o", ptx], check=True)
+flags = ["--backend=cuda", "--allow-tf32", "--emit=ptx"]
+subprocess.run(["graphcc", "compile", model, *flags, "-o", ptx], check=True)
 assert architectures
 for architecture in architectures:
     strict = ["--warn-on-spills", "--warning-as-error"]

@@ -5,10 +5,10 @@
 // CHECK: hlo.workspace_bytes = 0 :
 
 // PTX:     .entry
-// PTX:     cp.async.cg.shared.global
-// PTX:     mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32
-// PTX:     ex2.approx
-// PTX:     ldmatrix.sync.aligned.m8n8.x4.trans
+// PTX-DAG: cp.async.cg.shared.global
+// PTX-DAG: mma.sync.aligned.m16n8k16.row.col.f32.bf16.bf16.f32
+// PTX-DAG: ex2.approx
+// PTX-DAG: ldmatrix.sync.aligned.m8n8.x4.trans
 // PTX-NOT: .entry
 !Q = tensor<500x12x64xbf16>
 !K = tensor<512x12x64xbf16>

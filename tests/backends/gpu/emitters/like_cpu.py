@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-TYPES = {"f16": "f2", "f32": "f4", "f64": "f8", "i8": "i1", "i32": "i4", "i1": "?"}
+TYPES = {"f16": "f2", "f32": "f4", "f64": "f8", "i8": "i1", "i16": "i2", "i32": "i4", "i1": "?"}
 
 
 def inputs_of(text):
