@@ -15,6 +15,7 @@ namespace {
 
 constexpr int64_t kMinSize = 8;
 constexpr int64_t kMaxHeadSize = 128;
+constexpr int64_t kLongTile = 128;  // Of keys.
 // Separate products can also divide the keys among blocks, which pays with more than these.
 constexpr int64_t kMaxKeysOfFewBlocks = 1024;
 // For a thread's sums and scores. With more, ptxas spills.
@@ -92,13 +93,15 @@ AttentionTiling ChooseTiling(const Attention& attention, const Target& target) {
   AttentionTiling tiling;
   for (const Shape& shape :
        has_tensor_cores ? llvm::ArrayRef(kTensorCoreShapes) : llvm::ArrayRef(kFmaShapes)) {
-    for (const int64_t keys : {128, 64, 32}) {
+    for (const int64_t keys : {kLongTile, kLongTile / 2, kLongTile / 4}) {
       tiling = TilingFor(attention, has_tensor_cores, shape, keys);
       const int64_t blocks = CountBlocks(attention, tiling.queries());
       const bool is_mostly_empty = attention.queries() * 2 <= tiling.queries();
       if (shape.min_blocks > 0 && (blocks < shape.min_blocks || is_mostly_empty)) break;
-      if (Fits(tiling, registers_per_score) && (keys < 128 || blocks <= kMultiprocessors))
-        return tiling;
+      // ptxas overlaps a long tile with the shorter one after it, and runs out of registers.
+      const bool may_be_long = blocks <= kMultiprocessors &&
+                               (attention.keys() < kLongTile || attention.keys() % kLongTile == 0);
+      if (Fits(tiling, registers_per_score) && (keys < kLongTile || may_be_long)) return tiling;
     }
   }
   return tiling;

@@ -82,6 +82,11 @@ class AttentionTest(unittest.TestCase):
             with self.subTest(kind):
                 Case(kind, h=1, q=16, k=128, d=128, e=128).check_plain()
 
+    def test_long_tiles_for_few_blocks(self) -> None:
+        for kind in "f32", "bf16":
+            with self.subTest(kind):
+                Case(kind, h=1, q=16, k=256, d=16, e=16).check_plain()
+
     def test_tiles_for_many_blocks(self) -> None:
         for kind, heads, queries in ("f32", 140, 17), ("f32", 270, 33), ("f16", 270, 65):
             with self.subTest(kind=kind, heads=heads):
