@@ -225,6 +225,8 @@ class Planner {
     if (!hlo::IsElementwise(op) || demands.empty() || stencil_updates_.contains(op)) return false;
     const Demand& earliest = *demands.rbegin();
     FusionGroup& host = groups_[earliest.kernel];
+    // A kernel in a branch or a loop may repeat a cheap op, but what it stores stays in there.
+    if (host.root()->getBlock() != op->getBlock()) return false;
     const bool is_first_to_read =
         stored_.lookup(op) <= earliest.kernel &&
         (demands.size() == 1 || std::next(demands.rbegin())->kernel != earliest.kernel);
