@@ -114,6 +114,7 @@ graphcc_cc_library(
         "//compiler/arrays",
         "//compiler/frontends:model",
         "//compiler/frontends/tensorflow:options",
+        "//compiler/gradients:options",
         "//compiler/interface:names",
         "//hlo/literal",
         "@toolchain//:mlir",

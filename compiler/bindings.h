@@ -9,6 +9,7 @@
 #include "compiler/dimension_expression.h"
 #include "compiler/frontends/model.h"
 #include "compiler/frontends/tensorflow/options.h"
+#include "compiler/gradients/options.h"
 #include "mlir/Support/LLVM.h"
 
 namespace graphcc {
@@ -40,6 +41,7 @@ struct Bindings {
   std::vector<Shape> shapes;
   DimensionValues dimensions;
   tf::Options tensorflow;
+  GradientOptions gradients;
 };
 
 mlir::LogicalResult ApplyBindings(Model& model, const Bindings& bindings);

@@ -16,7 +16,8 @@ Session::Session(std::string model_path, llvm::raw_ostream& errors)
 
 mlir::FailureOr<Model> Session::LoadModel(const Bindings& bindings) {
   mlir::FailureOr<Model> model =
-      ImportModel(model_path_, bindings.platform, bindings.tensorflow, context_);
+      ImportModel(model_path_, bindings.platform, bindings.tensorflow,
+                  {.marks_gradients = !bindings.gradients.inputs.empty()}, context_);
   if (failed(model) || failed(ApplyBindings(*model, bindings))) return mlir::failure();
   context_.appendDialectRegistry(HloDialects());
   context_.loadAllAvailableDialects();

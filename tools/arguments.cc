@@ -13,14 +13,17 @@ constexpr char kExamples[] = R"(Examples:
   graphcc run model.mlir --inputs in.npz --outputs out.npz
   graphcc compile --help)";
 
-void AddPairs(CLI::App& command, const std::string& flag, const std::string& form,
-              std::vector<std::string>& pairs, const std::string& help) {
+CLI::Option* AddPairs(CLI::App& command, const std::string& flag, const std::string& form,
+                      std::vector<std::string>& pairs, const std::string& help) {
   auto check = [form](const std::string& pair) {
     size_t equals = pair.find('=');
     bool valid = equals != std::string::npos && equals > 0 && equals + 1 < pair.size();
     return valid ? "" : "'" + pair + "' does not have the form " + form;
   };
-  command.add_option(flag, pairs, help)->type_name(form)->allow_extra_args(false)->check(check);
+  return command.add_option(flag, pairs, help)
+      ->type_name(form)
+      ->allow_extra_args(false)
+      ->check(check);
 }
 
 void AddTensorFlowFlags(CLI::App& command, Arguments& arguments) {
@@ -38,6 +41,26 @@ void AddTensorFlowFlags(CLI::App& command, Arguments& arguments) {
   add_list("--tags", "TAG,...", arguments.tags, "Choose a SavedModel's graph; default: serve");
   add("--checkpoint", "PREFIX", arguments.checkpoint, "Default: the model's own");
   add_list("--variables", "all|NODE,...", arguments.variables, "Make these variables inputs");
+}
+
+void AddGradientFlags(CLI::App& command, Arguments& arguments) {
+  constexpr char kGroup[] = "Gradients";
+  CLI::Option* grad = command
+                          .add_option("--grad", arguments.grad,
+                                      "Append the first output's gradients for these inputs")
+                          ->type_name("INPUT,...")
+                          ->delimiter(',')
+                          ->allow_extra_args(false)
+                          ->group(kGroup);
+  AddPairs(command, "--gradient", "NAME=FILE", arguments.gradient_overrides,
+           "Supply the function for a gradient override")
+      ->needs(grad)
+      ->group(kGroup);
+  command
+      .add_flag("--cotangents", arguments.cotangents,
+                "Differentiate every output, with a new input for its cotangent")
+      ->needs(grad)
+      ->group(kGroup);
 }
 
 void AddGpuFlags(CLI::App& command, Arguments& arguments) {
@@ -92,6 +115,7 @@ CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& 
                    "Never use Winograd's algorithm");
   command.add_flag("--verify", arguments.verify, "Check the compiler's IR after each step")
       ->envname("GRAPHCC_VERIFY");
+  AddGradientFlags(command, arguments);
   AddGpuFlags(command, arguments);
   AddTensorFlowFlags(command, arguments);
   return command;

@@ -31,6 +31,10 @@ struct Arguments {
   bool allow_tf32 = false;
   bool deterministic = false;
 
+  std::vector<std::string> grad;
+  std::vector<std::string> gradient_overrides;  // NAME=FILE
+  bool cotangents = false;
+
   std::string config;
   std::vector<std::string> feeds;
   std::vector<std::string> fetches;

@@ -182,6 +182,9 @@ llvm::Error CheckInputsSurvive(const Request& request) {
   for (const Bindings::Constant& constant : request.bindings.constants) {
     inputs.emplace_back(constant.path);
   }
+  for (const GradientOptions::Override& gradient : request.bindings.gradients.overrides) {
+    inputs.emplace_back(gradient.path);
+  }
   for (llvm::StringRef input : inputs) {
     for (const std::string& output : {request.arguments.output, request.header_path}) {
       if (llvm::sys::fs::is_regular_file(output) && llvm::sys::fs::equivalent(input, output)) {
@@ -213,7 +216,11 @@ llvm::Expected<Request> MakeRequest(const Arguments& arguments) {
                                   .signature = arguments.signature,
                                   .tags = arguments.tags,
                                   .checkpoint = arguments.checkpoint,
-                                  .variables = arguments.variables}},
+                                  .variables = arguments.variables},
+                   .gradients = {.inputs = arguments.grad,
+                                 .overrides = SplitPairs<GradientOptions::Override>(
+                                     arguments.gradient_overrides),
+                                 .cotangents = arguments.cotangents}},
       .options = {.instances = arguments.runtime != "none",
                   .direct_convolution = arguments.direct_convolution,
                   .verify = arguments.verify,

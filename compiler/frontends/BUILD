@@ -63,6 +63,7 @@ graphcc_cc_library(
     hdrs = ["import.h"],
     pch = "hlo",
     deps = [
+        ":extensions",
         ":main_function",
         ":model",
         ":model_file",
@@ -93,4 +94,11 @@ graphcc_cc_library(
         "@toolchain//:mlir",
         "@toolchain//:protobuf",
     ],
+)
+
+graphcc_cc_library(
+    name = "extensions",
+    hdrs = ["extensions.h"],
+    visibility = ["//compiler:__subpackages__"],
+    deps = ["@toolchain//:mlir"],
 )

@@ -93,7 +93,8 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> OpenModel(llvm::StringRef pa
 }  // namespace
 
 mlir::FailureOr<Model> ImportModel(llvm::StringRef path, const Platform& platform,
-                                   const tf::Options& tensorflow, mlir::MLIRContext& context) {
+                                   const tf::Options& tensorflow, const Extensions& extensions,
+                                   mlir::MLIRContext& context) {
   mlir::Location whole_file = mlir::FileLineColLoc::get(&context, path, 0, 0);
   auto file = OpenModel(path);
   if (!file) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/frontends/extensions.h"
 #include "compiler/frontends/model.h"
 #include "compiler/frontends/tensorflow/options.h"
 #include "llvm/ADT/StringRef.h"
@@ -11,6 +12,7 @@ namespace graphcc {
 // Reads the model at `path`, or on standard input if that is "-", in whichever format it has. A
 // folder is a SavedModel.
 mlir::FailureOr<Model> ImportModel(llvm::StringRef path, const Platform& platform,
-                                   const tf::Options& tensorflow, mlir::MLIRContext& context);
+                                   const tf::Options& tensorflow, const Extensions& extensions,
+                                   mlir::MLIRContext& context);
 
 }  // namespace graphcc

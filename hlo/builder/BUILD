@@ -183,3 +183,15 @@ graphcc_cc_library(
         "@toolchain//:mlir",
     ],
 )
+
+graphcc_cc_library(
+    name = "gradient_markers",
+    srcs = ["gradient_markers.cc"],
+    hdrs = ["gradient_markers.h"],
+    pch = "hlo",
+    visibility = ["//visibility:public"],
+    deps = [
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)

@@ -1,0 +1,11 @@
+load("//build_tools:cc.bzl", "graphcc_cc_library")
+
+package(default_visibility = [
+    "//compiler:__pkg__",
+    "//tools:__pkg__",
+])
+
+graphcc_cc_library(
+    name = "options",
+    hdrs = ["options.h"],
+)

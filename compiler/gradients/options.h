@@ -1,0 +1,20 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+namespace graphcc {
+
+// docs/gradients.md says what these mean.
+struct GradientOptions {
+  struct Override {
+    std::string name;
+    std::string path;
+  };
+
+  std::vector<std::string> inputs;  // Empty if no gradient is wanted.
+  std::vector<Override> overrides;
+  bool cotangents = false;
+};
+
+}  // namespace graphcc
