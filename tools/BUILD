@@ -52,6 +52,7 @@ graphcc_cc_library(
         "//compiler/arrays",
         "//compiler/frontends:model",
         "//compiler/frontends/tensorflow",
+        "//compiler/gradients",
         "//compiler/interface",
         "//compiler/interface:header",
         "//compiler/interface:names",

@@ -8,6 +8,7 @@
 #include "compiler/benchmark.h"
 #include "compiler/compile.h"
 #include "compiler/executable.h"
+#include "compiler/gradients/gradients.h"
 #include "compiler/input_shapes.h"
 #include "compiler/interface/header.h"
 #include "compiler/interpret.h"
@@ -41,15 +42,29 @@ mlir::FailureOr<Arrays> Execute(const Request& request, Model model, const Array
   return Reported(context, executable->Outputs());
 }
 
+mlir::LogicalResult SpecializeAndDifferentiate(const Request& request, Model& model,
+                                               const Arrays& inputs) {
+  if (failed(Specialize(model, inputs))) return mlir::failure();
+  return AppendGradients(model, request.bindings.gradients, request.bindings.platform);
+}
+
+mlir::FailureOr<Arrays> ReadGivenInputs(const Request& request, const Model& model,
+                                        Surplus surplus) {
+  if (request.arguments.inputs.empty()) return Arrays();
+  return Reported(*model.module.get().getContext(),
+                  ReadInputs(request.arguments.inputs, model.GetSignature().inputs, surplus));
+}
+
 // Fixes the model's shapes, to those of the arrays that the user gave if there are any.
 mlir::FailureOr<Arrays> ReadInputsAndSpecialize(const Request& request, Model& model) {
-  mlir::FailureOr<Arrays> inputs = Arrays();
-  if (!request.arguments.inputs.empty()) {
-    inputs = Reported(*model.module->getContext(),
-                      ReadInputs(request.arguments.inputs, model.GetSignature().inputs));
+  // Cotangents become inputs only once the outputs' shapes are known.
+  const bool gains_inputs = request.bindings.gradients.cotangents;
+  mlir::FailureOr<Arrays> inputs =
+      ReadGivenInputs(request, model, gains_inputs ? Surplus::kAllowed : Surplus::kRefused);
+  if (failed(inputs) || failed(SpecializeAndDifferentiate(request, model, *inputs))) {
+    return mlir::failure();
   }
-  if (failed(inputs) || failed(Specialize(model, *inputs))) return mlir::failure();
-  return inputs;
+  return gains_inputs ? ReadGivenInputs(request, model, Surplus::kRefused) : inputs;
 }
 
 mlir::LogicalResult CompileCommand(const Request& request, Model model,
@@ -57,8 +72,11 @@ mlir::LogicalResult CompileCommand(const Request& request, Model model,
   const Bindings& bindings = request.bindings;
   const bool stays_as_imported = request.options.product == Product::kStablehlo &&
                                  bindings.shapes.empty() && bindings.dimensions.empty() &&
-                                 bindings.constants.empty() && !model.deferred_body;
-  if (!stays_as_imported && failed(Specialize(model, {}))) return mlir::failure();
+                                 bindings.constants.empty() && bindings.gradients.inputs.empty() &&
+                                 !model.deferred_body;
+  if (!stays_as_imported && failed(SpecializeAndDifferentiate(request, model, {}))) {
+    return mlir::failure();
+  }
   auto compilation = Compile(std::move(model), request.Machines(), request.options);
   if (failed(compilation)) return mlir::failure();
   OutputFile output = {request.arguments.output, compilation->file->getBuffer()};
@@ -107,7 +125,7 @@ mlir::LogicalResult InspectCommand(const Request& request, Model model,
   const bool has_open_inputs = llvm::any_of(
       model.GetSignature().inputs, [](const Port& input) { return !input.type.hasStaticShape(); });
   if (has_open_inputs) PrintModel(model);
-  if (failed(Specialize(model, {}))) return mlir::failure();
+  if (failed(SpecializeAndDifferentiate(request, model, {}))) return mlir::failure();
   PrintModel(model);
   auto interface = PlanInterface(std::move(model), request.Machines(), request.options);
   if (failed(interface)) return mlir::failure();

@@ -50,10 +50,11 @@ llvm::Error MissingInput(const Port& input, size_t position, const Arrays& array
                                  (keys.empty() ? "none" : llvm::join(keys, ", ")));
 }
 
-llvm::Expected<std::vector<hlo::Literal>> Match(const Arrays& arrays, llvm::ArrayRef<Port> inputs) {
+llvm::Expected<std::vector<hlo::Literal>> Match(const Arrays& arrays, llvm::ArrayRef<Port> inputs,
+                                                Surplus policy) {
   // One array too many would mean that the positions are not the ones the user has in mind.
   std::string surplus = PositionalKey(inputs.size());
-  if (arrays.contains(surplus) &&
+  if (policy == Surplus::kRefused && arrays.contains(surplus) &&
       llvm::none_of(inputs, [&](const Port& input) { return input.name == surplus; })) {
     return llvm::createStringError("the file has " + surplus + ", but the model takes only " +
                                    llvm::Twine(inputs.size()) +
@@ -79,10 +80,10 @@ llvm::Expected<std::vector<hlo::Literal>> Match(const Arrays& arrays, llvm::Arra
 }  // namespace
 
 llvm::Expected<std::vector<hlo::Literal>> ReadInputs(llvm::StringRef path,
-                                                     llvm::ArrayRef<Port> inputs) {
+                                                     llvm::ArrayRef<Port> inputs, Surplus surplus) {
   llvm::Expected<Arrays> arrays = ReadArrays(path);
   if (!arrays) return llvm::createFileError(path, arrays.takeError());
-  llvm::Expected<std::vector<hlo::Literal>> values = Match(*arrays, inputs);
+  llvm::Expected<std::vector<hlo::Literal>> values = Match(*arrays, inputs, surplus);
   if (!values) return llvm::createFileError(path, values.takeError());
   return values;
 }

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -13,10 +14,14 @@
 
 namespace graphcc {
 
+// What becomes of a file that has more positional arrays than there are inputs.
+enum class Surplus : uint8_t { kRefused, kAllowed };
+
 // Reads one array for each input from an .npz file, whose keys are the inputs' names or arr_0,
 // arr_1, ... A lone .npy file counts as arr_0.
 llvm::Expected<std::vector<hlo::Literal>> ReadInputs(llvm::StringRef path,
-                                                     llvm::ArrayRef<Port> inputs);
+                                                     llvm::ArrayRef<Port> inputs,
+                                                     Surplus surplus = Surplus::kRefused);
 
 // The content of an .npz file with the outputs in order, under their names.
 llvm::Expected<std::string> EncodeOutputs(llvm::ArrayRef<Port> outputs,

@@ -9,3 +9,16 @@ graphcc_cc_library(
     name = "options",
     hdrs = ["options.h"],
 )
+
+graphcc_cc_library(
+    name = "gradients",
+    srcs = ["gradients.cc"],
+    hdrs = ["gradients.h"],
+    pch = "hlo",
+    deps = [
+        ":options",
+        "//compiler:diagnostics",
+        "//compiler/frontends:model",
+        "@toolchain//:mlir",
+    ],
+)

@@ -1,0 +1,16 @@
+// Turns a model into one that also gives gradients.
+
+#pragma once
+
+#include "compiler/frontends/model.h"
+#include "compiler/gradients/options.h"
+#include "mlir/Support/LLVM.h"
+
+namespace graphcc {
+
+// Appends an output for each input that ApplyBindings chose, and any cotangent inputs. The model
+// must be specialised. Does nothing if `options` asks for no gradient.
+mlir::LogicalResult AppendGradients(Model& model, const GradientOptions& options,
+                                    const Platform& platform);
+
+}  // namespace graphcc
