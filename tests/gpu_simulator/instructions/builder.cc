@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <charconv>
+#include <ranges>
 #include <utility>
 
 namespace graphcc::simulator {
@@ -75,11 +76,10 @@ void Builder::Declare(const syntax::Variable& variable) {
 
 // The module's variables take room only in the kernels that use them.
 const Symbol* Builder::Find(std::string_view name) {
-  for (auto scope = scopes_.rbegin(); scope != scopes_.rend(); ++scope) {
-    if (auto found = scope->symbols.find(name); found != scope->symbols.end())
-      return &found->second;
-    for (const syntax::Variable* range : scope->ranges) {
-      if (IsInRange(name, *range)) return &(scope->symbols[name] = Allocate(*range));
+  for (auto& scope : std::views::reverse(scopes_)) {
+    if (auto found = scope.symbols.find(name); found != scope.symbols.end()) return &found->second;
+    for (const syntax::Variable* range : scope.ranges) {
+      if (IsInRange(name, *range)) return &(scope.symbols[name] = Allocate(*range));
     }
   }
   const auto variable = std::ranges::find(module_.variables, name, &syntax::Variable::name);

@@ -20,7 +20,7 @@ using Numbers = std::vector<double>;
 using Values = HloBuilder::Values;
 
 class BuilderTest : public testing::Test {
- protected:
+ public:
   BuilderTest() {
     context_.loadDialect<StablehloDialect, mlir::func::FuncDialect>();
     module_ = mlir::ModuleOp::create(b.getLoc());
@@ -50,7 +50,7 @@ class BuilderTest : public testing::Test {
   mlir::OwningOpRef<mlir::ModuleOp> module_;
   mlir::func::FuncOp main_;
 
- protected:
+ public:
   HloBuilder b{mlir::UnknownLoc::get(&context_)};
 };
 

@@ -19,7 +19,7 @@ constexpr int64_t kDynamic = mlir::ShapedType::kDynamic;
 std::string TypeOf(mlir::Value value) { return FormatType(value.getType()); }
 
 class OpsTest : public testing::Test {
- protected:
+ public:
   OpsTest() {
     context.loadDialect<StablehloDialect>();
     b.setInsertionPointToEnd(&block);
