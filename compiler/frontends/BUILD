@@ -22,9 +22,10 @@ graphcc_cc_library(
     name = "deferred_body",
     srcs = ["deferred_body.cc"],
     hdrs = ["deferred_body.h"],
-    pch = "mlir",
+    pch = "hlo",
     deps = [
         ":model",
+        "//hlo/ir",
         "@toolchain//:mlir",
     ],
 )

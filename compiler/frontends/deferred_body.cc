@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "hlo/ir/ops.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/Iterators.h"
 
@@ -31,10 +32,19 @@ llvm::SmallVector<mlir::DictionaryAttr> AttributesOf(llvm::ArrayRef<Port> ports,
   });
 }
 
+// A cast with a region holds an attempt that was given up.
+bool MustRun(mlir::Operation* op) {
+  if (mlir::isa<mlir::UnrealizedConversionCastOp>(op)) return false;
+  const auto stop_at_effect = [](hlo::CustomCallOp call) {
+    return call.getHasSideEffect() ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
+  };
+  return op->hasTrait<mlir::OpTrait::IsTerminator>() || op->walk(stop_at_effect).wasInterrupted();
+}
+
 // Most of what goes is arithmetic on shapes, whose results are now part of other ops.
-void EraseUnusedOps(FuncOp main) {
-  main->walk<mlir::WalkOrder::PostOrder, mlir::ReverseIterator>([&](mlir::Operation* op) {
-    if (op != main && op->use_empty() && !op->hasTrait<mlir::OpTrait::IsTerminator>()) op->erase();
+void EraseUnusedOps(FuncOp function) {
+  function->walk<mlir::WalkOrder::PostOrder, mlir::ReverseIterator>([&](mlir::Operation* op) {
+    if (op != function && op->use_empty() && !MustRun(op)) op->erase();
   });
 }
 
@@ -71,7 +81,7 @@ mlir::LogicalResult BuildDeferredBody(Model& model, InputValues input_values) {
   main.front().getTerminator()->setOperands(*outputs);
   main.setType(
       main.getFunctionType().clone(main.getArgumentTypes(), mlir::ValueRange(*outputs).getTypes()));
-  EraseUnusedOps(main);
+  llvm::for_each(model.module->getOps<FuncOp>(), EraseUnusedOps);
   return mlir::success();
 }
 

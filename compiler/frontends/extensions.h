@@ -5,6 +5,7 @@
 #include <memory>
 
 #include "llvm/ADT/STLFunctionalExtras.h"
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/ADT/StringRef.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/BuiltinAttributes.h"
@@ -12,6 +13,13 @@
 #include "mlir/IR/ValueRange.h"
 
 namespace graphcc {
+
+// A generated wrapper makes a TensorFlow node whose op is this prefix and the defined name, which
+// TensorFlow may have taken. Its inputs are one list, and so are its outputs. Two attributes of its
+// own have their types. compiler/custom_ops/python/runtime.py spells these too.
+inline constexpr llvm::StringLiteral kWrappedOpPrefix = "Graphcc_";
+inline constexpr llvm::StringLiteral kWrappedInputTypes = "graphcc_input_types";
+inline constexpr llvm::StringLiteral kWrappedOutputTypes = "graphcc_output_types";
 
 // For the formats whose nodes do not state their results' types.
 class CustomOps {
@@ -22,6 +30,10 @@ class CustomOps {
   virtual bool Defines(llvm::StringRef name) const = 0;
   // Whether a call must run even if nothing reads its results.
   virtual bool HasEffects(llvm::StringRef name) const = 0;
+  // In a TensorFlow function, nodes refer to an op's outputs by these.
+  virtual llvm::SmallVector<llvm::StringRef> OutputNames(llvm::StringRef /*name*/) const {
+    return {};
+  }
 
   // Builds a stablehlo.custom_call and gives its results, or finishes a message that `error`
   // begins. An attribute is an integer, a float, a string, a TypeAttr, or an ArrayAttr of one of

@@ -19,20 +19,24 @@ namespace graphcc {
 namespace {
 
 // The module is verified, or null after a diagnostic. A null byte follows the file's content.
-using Reader = Model (*)(const ModelFile&, const tf::Options&, mlir::MLIRContext&);
+using Reader = Model (*)(const ModelFile&, const tf::Options&, const Extensions&,
+                         mlir::MLIRContext&);
 
 // These fit the readers without options into the table: one that gives a model, one that gives a
 // module and holds on to the file, and one that keeps nothing of it.
 template <auto kRead>
-Model Deferring(const ModelFile& file, const tf::Options& /*options*/, mlir::MLIRContext& context) {
-  return kRead(file, context);
+Model Deferring(const ModelFile& file, const tf::Options& /*options*/, const Extensions& extensions,
+                mlir::MLIRContext& context) {
+  return kRead(file, extensions, context);
 }
 template <auto kRead>
-Model Sharing(const ModelFile& file, const tf::Options& /*options*/, mlir::MLIRContext& context) {
+Model Sharing(const ModelFile& file, const tf::Options& /*options*/,
+              const Extensions& /*extensions*/, mlir::MLIRContext& context) {
   return {.module = kRead(file, context)};
 }
 template <auto kRead>
-Model Copying(const ModelFile& file, const tf::Options& /*options*/, mlir::MLIRContext& context) {
+Model Copying(const ModelFile& file, const tf::Options& /*options*/,
+              const Extensions& /*extensions*/, mlir::MLIRContext& context) {
   return {.module = kRead(file.content, context)};
 }
 
@@ -113,7 +117,7 @@ mlir::FailureOr<Model> ImportModel(llvm::StringRef path, const Platform& platfor
     return mlir::emitError(whole_file)
            << "a flag for TensorFlow's models is given, but the file is " << format.description;
   }
-  Model model = format.read({{content, path}, std::move(*file)}, tensorflow, context);
+  Model model = format.read({{content, path}, std::move(*file)}, tensorflow, extensions, context);
   if (!model.module || failed(PrepareMainFunction(*model.module, platform))) return mlir::failure();
   return model;
 }

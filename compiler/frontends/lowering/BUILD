@@ -8,13 +8,17 @@ graphcc_cc_library(
     ),
     hdrs = glob(
         ["*.h"],
-        exclude = ["formulas.h"],
+        exclude = [
+            "differentiable.h",
+            "formulas.h",
+        ],
     ),
     pch = "hlo",
     visibility = ["//compiler/frontends:__subpackages__"],
     deps = [
         "//compiler/frontends:model",
         "//hlo/builder",
+        "//hlo/builder:gradient_markers",
         "//hlo/ir",
         "//hlo/literal",
         "//hlo/literal:convert",
@@ -26,7 +30,10 @@ graphcc_cc_library(
 graphcc_cc_library(
     name = "formulas",
     srcs = ["formulas.cc"],
-    hdrs = ["formulas.h"],
+    hdrs = [
+        "differentiable.h",
+        "formulas.h",
+    ],
     pch = "hlo",
     visibility = ["//compiler/frontends:__subpackages__"],
     deps = [

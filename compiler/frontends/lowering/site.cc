@@ -1,5 +1,6 @@
 #include "compiler/frontends/lowering/site.h"
 
+#include "compiler/frontends/lowering/past_markers.h"
 #include "hlo/ir/types.h"
 #include "hlo/literal/convert.h"
 #include "hlo/literal/scalar.h"
@@ -64,7 +65,9 @@ FailureOr<size_t> Site::Choice(llvm::StringRef name,
 }
 
 FailureOr<hlo::Literal> Site::Known(size_t input) const {
-  return evaluator.Require(inputs[input], b, [&] { return Error(); }, InputName(input));
+  if (std::optional<hlo::Literal> known = Find(inputs[input])) return *known;
+  const PastMarkers unmarked(inputs[input]);
+  return evaluator.Require(unmarked.value(), b, [&] { return Error(); }, InputName(input));
 }
 
 FailureOr<Dims> Site::KnownInts(size_t input) const {

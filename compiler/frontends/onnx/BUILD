@@ -63,6 +63,7 @@ graphcc_cc_library(
     deps = [
         ":library",
         "//compiler/frontends:deferred_body",
+        "//compiler/frontends:extensions",
         "//compiler/frontends:model",
         "//compiler/frontends:model_file",
         "//compiler/frontends/lowering",

@@ -15,12 +15,12 @@ using llvm::StringRef;
 using Nodes = google::protobuf::RepeatedPtrField<proto::NodeProto>;
 using NameSet = llvm::DenseSet<StringRef>;
 
-Expected<Names> ReadsOf(const proto::NodeProto& node) {
+Expected<Names> ReadsOf(const proto::NodeProto& node, const Effects& effects) {
   Names reads;
   llvm::copy_if(node.input(), std::back_inserter(reads), [](auto& name) { return !name.empty(); });
   for (const proto::AttributeProto& attribute : node.attribute()) {
     if (!attribute.has_g()) continue;
-    Expected<Body> body = SubgraphBody(attribute.g());
+    Expected<Body> body = SubgraphBody(attribute.g(), effects);
     if (!body) return body.takeError();
     llvm::append_range(reads, body->captures);
   }
@@ -30,8 +30,12 @@ Expected<Names> ReadsOf(const proto::NodeProto& node) {
 // A depth-first search from the outputs. Files ought to be sorted already, but not all are.
 class Sorter {
  public:
-  Sorter(const Nodes& nodes, NameSet given, Body& body)
-      : nodes_(nodes), given_(std::move(given)), body_(body), marks_(nodes.size()) {}
+  Sorter(const Nodes& nodes, const Effects& effects, NameSet given, Body& body)
+      : nodes_(nodes),
+        effects_(effects),
+        given_(std::move(given)),
+        body_(body),
+        marks_(nodes.size()) {}
 
   // Gives the names that are read, and that no node makes.
   Expected<llvm::SetVector<StringRef>> Run() && {
@@ -42,9 +46,15 @@ class Sorter {
         return createStringError(Describe(nodes_[i]) + " defines '" + name + "' a second time");
       }
     }
+    for (int i = 0; i < nodes_.size(); ++i) {
+      if (!effects_.contains(&nodes_[i])) continue;
+      if (llvm::Error error = OpenNode(i)) return error;
+      if (llvm::Error error = Finish()) return error;
+    }
     for (const StringRef output : body_.outputs) {
       if (output.empty()) continue;
-      if (llvm::Error error = Visit(output)) return error;
+      if (llvm::Error error = Open(output)) return error;
+      if (llvm::Error error = Finish()) return error;
     }
     return std::move(leaves_);
   }
@@ -57,8 +67,7 @@ class Sorter {
     size_t next = 0;
   };
 
-  llvm::Error Visit(StringRef root) {
-    if (llvm::Error error = Open(root)) return error;
+  llvm::Error Finish() {
     while (!stack_.empty()) {
       Pending& top = stack_.back();
       if (top.next < top.reads.size()) {
@@ -79,16 +88,23 @@ class Sorter {
     } else if (marks_[maker->second] == Mark::kOpen) {
       return createStringError(Describe(nodes_[maker->second]) + " depends on its own output '" +
                                name + "'");
-    } else if (marks_[maker->second] == Mark::kNew) {
-      Expected<Names> reads = ReadsOf(nodes_[maker->second]);
-      if (!reads) return reads.takeError();
-      marks_[maker->second] = Mark::kOpen;
-      stack_.push_back({maker->second, std::move(*reads)});
+    } else {
+      return OpenNode(maker->second);
     }
     return llvm::Error::success();
   }
 
+  llvm::Error OpenNode(int node) {
+    if (marks_[node] != Mark::kNew) return llvm::Error::success();
+    Expected<Names> reads = ReadsOf(nodes_[node], effects_);
+    if (!reads) return reads.takeError();
+    marks_[node] = Mark::kOpen;
+    stack_.push_back({node, std::move(*reads)});
+    return llvm::Error::success();
+  }
+
   const Nodes& nodes_;
+  const Effects& effects_;
   NameSet given_;
   Body& body_;
   std::vector<Mark> marks_;
@@ -98,13 +114,14 @@ class Sorter {
 };
 
 // Fills in the steps and the captures. Gives the names of the constants that are read.
-Expected<NameSet> Sort(const Nodes& nodes, const NameSet& constants, Body& body) {
+Expected<NameSet> Sort(const Nodes& nodes, const Effects& effects, const NameSet& constants,
+                       Body& body) {
   NameSet given = constants;
   for (const StringRef input : body.inputs) {
     if (!given.insert(input).second)
       return createStringError("two inputs are named '" + input + "'");
   }
-  auto leaves = Sorter(nodes, given, body).Run();
+  auto leaves = Sorter(nodes, effects, given, body).Run();
   if (!leaves) return leaves.takeError();
   NameSet read;
   for (const StringRef name : *leaves) {
@@ -126,7 +143,7 @@ Expected<Body> Closed(Expected<Body> body) {
 
 }  // namespace
 
-Expected<Body> SubgraphBody(const proto::GraphProto& graph) {
+Expected<Body> SubgraphBody(const proto::GraphProto& graph, const Effects& effects) {
   NameSet constants;
   for (const auto& tensor : graph.initializer()) constants.insert(tensor.name());
   for (const auto& sparse : graph.sparse_initializer()) constants.insert(sparse.values().name());
@@ -135,7 +152,7 @@ Expected<Body> SubgraphBody(const proto::GraphProto& graph) {
     if (!constants.contains(input.name())) body.inputs.push_back(input.name());
   }
   for (const proto::ValueInfoProto& output : graph.output()) body.outputs.push_back(output.name());
-  Expected<NameSet> read = Sort(graph.node(), constants, body);
+  Expected<NameSet> read = Sort(graph.node(), effects, constants, body);
   if (!read) return read.takeError();
   for (const auto& tensor : graph.initializer()) {
     if (read->contains(tensor.name())) body.initializers.push_back(&tensor);
@@ -146,15 +163,18 @@ Expected<Body> SubgraphBody(const proto::GraphProto& graph) {
   return body;
 }
 
-Expected<Body> MainBody(const proto::GraphProto& graph) { return Closed(SubgraphBody(graph)); }
+Expected<Body> MainBody(const proto::GraphProto& graph, const Effects& effects) {
+  return Closed(SubgraphBody(graph, effects));
+}
 
-Expected<Body> FunctionBody(const proto::FunctionProto& function, const proto::NodeProto& call) {
+Expected<Body> FunctionBody(const proto::FunctionProto& function, const proto::NodeProto& call,
+                            const Effects& effects) {
   Body body;
   llvm::append_range(body.inputs, function.input());
   for (auto [formal, actual] : llvm::zip(function.output(), call.output())) {
     body.outputs.emplace_back(actual.empty() ? StringRef() : StringRef(formal));
   }
-  if (llvm::Error error = Sort(function.node(), {}, body).takeError()) return error;
+  if (llvm::Error error = Sort(function.node(), effects, {}, body).takeError()) return error;
   return Closed(std::move(body));
 }
 

@@ -1,16 +1,20 @@
-// The part of a graph or function that its outputs need, in an order in which it can be lowered.
+// The part of a graph or function that its outputs and effects need, in an order in which it can be
+// lowered.
 
 #pragma once
 
 #include <vector>
 
 #include "compiler/frontends/onnx/file.h"
+#include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
 namespace graphcc::onnx {
 
 using Names = std::vector<llvm::StringRef>;
+// The nodes that run even if nothing reads them. They keep the order of the file.
+using Effects = llvm::DenseSet<const proto::NodeProto*>;
 
 struct Body {
   struct Step {
@@ -27,11 +31,11 @@ struct Body {
 };
 
 // These fail on a cycle, or on a name that is defined twice. Only a subgraph may capture.
-llvm::Expected<Body> SubgraphBody(const proto::GraphProto& graph);
-llvm::Expected<Body> MainBody(const proto::GraphProto& graph);
+llvm::Expected<Body> SubgraphBody(const proto::GraphProto& graph, const Effects& effects);
+llvm::Expected<Body> MainBody(const proto::GraphProto& graph, const Effects& effects);
 // Only what `call` needs, with an empty name for each output that it does not.
 llvm::Expected<Body> FunctionBody(const proto::FunctionProto& function,
-                                  const proto::NodeProto& call);
+                                  const proto::NodeProto& call, const Effects& effects);
 
 // A node's own name, or else that of its first output.
 llvm::StringRef NameOf(const proto::NodeProto& node);

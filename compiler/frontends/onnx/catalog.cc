@@ -6,6 +6,8 @@ namespace {
 using llvm::createStringError;
 using llvm::Twine;
 
+constexpr int kMaxDepth = 100;  // The survey refuses what is deeper.
+
 std::string CanonicalDomain(const std::string& domain) { return domain == "ai.onnx" ? "" : domain; }
 
 // The opset that took over an op which ONNX Runtime's optimizer and quantizer write, or 0.
@@ -33,20 +35,55 @@ Opsets ReadOpsets(const google::protobuf::RepeatedPtrField<proto::OperatorSetIdP
   return inherited;
 }
 
-Catalog::Catalog(const proto::ModelProto& model) {
+Catalog::Catalog(const proto::ModelProto& model, const CustomOps* ops) : ops_(ops) {
   for (const Lowering& row : AllLowerings()) rows_.emplace(Name(row.domain, row.op), row);
   for (const proto::FunctionProto& function : model.functions()) {
     const Name name(CanonicalDomain(function.domain()), function.name());
     functions_[{name, function.overload()}] = &function;
   }
+  if (ops != nullptr) CollectEffects(model.graph().node(), 0);
+}
+
+std::string Catalog::CustomOp(const proto::NodeProto& node) const {
+  if (ops_ == nullptr || CanonicalDomain(node.domain()).empty()) return "";
+  const std::string name = node.domain() + "." + node.op_type();
+  return ops_->Defines(name) ? name : "";
+}
+
+const proto::FunctionProto* Catalog::FunctionOf(const proto::NodeProto& node) const {
+  const Name name(CanonicalDomain(node.domain()), node.op_type());
+  const auto found = functions_.find({name, node.overload()});
+  return found == functions_.end() ? nullptr : found->second;
+}
+
+bool Catalog::CollectEffects(const Nodes& nodes, int depth) {
+  const auto [entry, is_new] = have_effects_.try_emplace(&nodes, false);
+  if (!is_new || depth > kMaxDepth) return entry->second;
+  for (const proto::NodeProto& node : nodes) {
+    if (!CollectEffects(node, depth)) continue;
+    effects_.insert(&node);
+    entry->second = true;
+  }
+  return entry->second;
+}
+
+bool Catalog::CollectEffects(const proto::NodeProto& node, int depth) {
+  if (const std::string op = CustomOp(node); !op.empty()) return ops_->HasEffects(op);
+  const proto::FunctionProto* function = FunctionOf(node);
+  bool has_effects = function != nullptr && CollectEffects(function->node(), depth + 1);
+  for (const proto::AttributeProto& attribute : node.attribute()) {
+    if (attribute.has_g()) has_effects |= CollectEffects(attribute.g().node(), depth + 1);
+  }
+  return has_effects;
 }
 
 llvm::Expected<Definition> Catalog::Find(const proto::NodeProto& node, const Opsets& opsets) {
+  if (std::string custom = CustomOp(node); !custom.empty()) {
+    return Definition{.custom_op = std::move(custom)};
+  }
+  if (const auto* function = FunctionOf(node)) return Definition{.function = function};
   Name name(CanonicalDomain(node.domain()), node.op_type());
   auto& [domain, op] = name;
-  if (const auto found = functions_.find({name, node.overload()}); found != functions_.end()) {
-    return Definition{.function = found->second};
-  }
   const std::string where = domain.empty() ? "the standard domain" : "the domain '" + domain + "'";
   if (!opsets.contains(domain)) {
     return createStringError("is of " + where + ", for which the model imports no opset");

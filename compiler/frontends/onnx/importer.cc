@@ -9,7 +9,9 @@
 #include <list>
 #include <utility>
 
+#include "compiler/frontends/lowering/custom_attributes.h"
 #include "compiler/frontends/onnx/body.h"
+#include "compiler/frontends/onnx/lowering/differentiable.h"
 #include "compiler/frontends/onnx/node.h"
 #include "compiler/frontends/onnx/signature.h"
 #include "hlo/literal/constants.h"
@@ -28,14 +30,18 @@ constexpr int kMaxErrorsPerGraph = 20;
 
 class GraphImporter {
  public:
-  GraphImporter(const File& file, mlir::OpBuilder& builder, InputValues input_values)
+  GraphImporter(const File& file, const Extensions& extensions, mlir::OpBuilder& builder,
+                InputValues input_values)
       : file_location_(file.source.Location(*builder.getContext())),
         b_(file_location_, builder),
-        catalog_(file.model),
+        extensions_(extensions),
+        catalog_(file.model, extensions.ops.get()),
         tensors_(file, *builder.getContext()),
         evaluator_(input_values) {}
   GraphImporter(const GraphImporter&) = delete;
   GraphImporter& operator=(const GraphImporter&) = delete;
+
+  const Effects& effects() const { return catalog_.effects(); }
 
   // An input or an output is null where a function's caller has left it out.
   Lowered Lower(llvm::Expected<Body> body, Scope scope, mlir::ValueRange inputs) {
@@ -74,6 +80,7 @@ class GraphImporter {
   mlir::LogicalResult AddInitializer(llvm::StringRef name, const Tensor& tensor, Scope& scope);
   Lowered LowerNode(const proto::NodeProto& source, const Scope& scope);
   Lowered LowerByRow(const Node& node);
+  Lowered LowerCustomOp(const Node& node);
   Lowered LowerFunctionBody(const Node& node);
   Lowered Call(const Node& node, const proto::FunctionProto& function);
 
@@ -83,6 +90,7 @@ class GraphImporter {
 
   mlir::Location file_location_;
   hlo::HloBuilder b_;
+  const Extensions& extensions_;
   Catalog catalog_;
   TensorReader tensors_;
   lowering::Evaluator evaluator_;
@@ -154,7 +162,9 @@ Lowered GraphImporter::LowerNode(const proto::NodeProto& source, const Scope& sc
 
   const llvm::SaveAndRestore<const Opsets*> opsets(opsets_, &scope.opsets);
   Lowered outputs = mlir::failure();
-  if (node.definition.function != nullptr) {
+  if (!node.definition.custom_op.empty()) {
+    outputs = LowerCustomOp(node);
+  } else if (node.definition.function != nullptr) {
     outputs = Call(node, *node.definition.function);
   } else {
     outputs = node.definition.row != nullptr ? LowerByRow(node) : LowerFunctionBody(node);
@@ -189,12 +199,39 @@ Lowered GraphImporter::LowerByRow(const Node& node) {
     }
     // A function's default graph was written nowhere, and so has nothing to capture.
     if (attribute.scope == nullptr) return site.Error() << "needs a graph for '" << name << "'";
-    llvm::Expected<Body> body = SubgraphBody(attribute.value->g());
+    llvm::Expected<Body> body = SubgraphBody(attribute.value->g(), effects());
     if (!body) return b_.emitError(toString(body.takeError()));
     site.graphs[name] =
         &graphs.emplace_back(*this, attribute.value->g(), std::move(*body), *attribute.scope);
   }
-  return node.definition.row->lower(site);
+  Lowered outputs = node.definition.row->lower(site);
+  if (failed(outputs) || !extensions_.marks_gradients) return outputs;
+  return WithPyTorchSlopes(site, std::move(*outputs));
+}
+
+Lowered GraphImporter::LowerCustomOp(const Node& node) {
+  const auto error = [&] { return b_.emitError(node.origin.description + " "); };
+  for (auto [i, input] : llvm::enumerate(node.inputs)) {
+    if (input && mlir::isa<mlir::RankedTensorType>(input.getType())) continue;
+    return error() << "needs a tensor for input " << i;
+  }
+  mlir::NamedAttrList attributes;
+  for (const auto& [name, attribute] : node.attributes) {
+    llvm::Expected<Attribute> source = ReadAttribute(*attribute.value, tensors_);
+    if (!source) {
+      return error() << "has an attribute '" << name << "' that " << toString(source.takeError());
+    }
+    const mlir::Attribute value = lowering::CustomAttribute(*source, b_);
+    if (!value || name.empty()) {
+      return error() << "has an attribute '" << name << "' that a custom op cannot take";
+    }
+    attributes.set(name, value);
+  }
+  const FailureOr<mlir::ValueRange> outputs =
+      extensions_.ops->Call(b_, b_.getLoc(), node.definition.custom_op, node.inputs,
+                            attributes.getDictionary(b_.getContext()), error);
+  if (failed(outputs)) return mlir::failure();
+  return Values(*outputs);
 }
 
 Lowered GraphImporter::LowerFunctionBody(const Node& node) {
@@ -205,17 +242,18 @@ Lowered GraphImporter::LowerFunctionBody(const Node& node) {
 
 Lowered GraphImporter::Call(const Node& node, const proto::FunctionProto& function) {
   const Opsets opsets = ReadOpsets(function.opset_import(), *opsets_);
-  return Lower(FunctionBody(function, node.source), {opsets, &node}, node.inputs);
+  return Lower(FunctionBody(function, node.source, effects()), {opsets, &node}, node.inputs);
 }
 
 }  // namespace
 
-FailureOr<Values> ImportGraph(const File& file, mlir::OpBuilder& builder, mlir::ValueRange inputs,
+FailureOr<Values> ImportGraph(const File& file, const Extensions& extensions,
+                              mlir::OpBuilder& builder, mlir::ValueRange inputs,
                               InputValues input_values) {
   const Opsets opsets = ReadOpsets(file.model.opset_import());
   const proto::GraphProto& graph = file.model.graph();
-  Lowered outputs =
-      GraphImporter(file, builder, input_values).Lower(MainBody(graph), {opsets}, inputs);
+  GraphImporter importer(file, extensions, builder, input_values);
+  Lowered outputs = importer.Lower(MainBody(graph, importer.effects()), {opsets}, inputs);
   const mlir::Location location = file.source.Location(*builder.getContext());
   if (failed(outputs) || failed(CheckOutputs(graph, *outputs, location))) return mlir::failure();
   return outputs;

@@ -71,6 +71,7 @@ Error Node::Bind(const Scope& scope) {
       attributes[attribute.name()] = scope.caller->attributes.at(attribute.ref_attr_name());
     }
   }
+  if (!definition.custom_op.empty()) return Error::success();
   const auto add_default = [&](const AttributeProto& value) {
     attributes.try_emplace(value.name(), BoundAttribute{&value, nullptr});
   };

@@ -14,7 +14,8 @@ bool IsOnnxModel(llvm::StringRef content) {
   return onnx::IsModelProto(content) || onnx::IsModelText(content);
 }
 
-Model ReadOnnxModel(const ModelFile& source, mlir::MLIRContext& context) {
+Model ReadOnnxModel(const ModelFile& source, const Extensions& extensions,
+                    mlir::MLIRContext& context) {
   const mlir::Location location = source.Location(context);
   auto file = onnx::IsModelProto(source.content.getBuffer()) ? onnx::ParseModelProto(source)
                                                              : onnx::ParseModelText(source);
@@ -28,11 +29,11 @@ Model ReadOnnxModel(const ModelFile& source, mlir::MLIRContext& context) {
     mlir::emitWarning(location) << "the model has opset " << opset << ", and is read as opset "
                                 << onnx::kNewestOpset << ", the newest that graphcc knows";
   }
-  if (failed(onnx::Survey(model, location))) return {};
+  if (failed(onnx::Survey(model, extensions.ops.get(), location))) return {};
   return {.module = onnx::DeclareMain(model.graph(), location),
-          .deferred_body = [file = *file](mlir::OpBuilder& builder, mlir::ValueRange inputs,
-                                          InputValues values) {
-            return onnx::ImportGraph(*file, builder, inputs, values);
+          .deferred_body = [file = *file, extensions](mlir::OpBuilder& builder,
+                                                      mlir::ValueRange inputs, InputValues values) {
+            return onnx::ImportGraph(*file, extensions, builder, inputs, values);
           }};
 }
 

@@ -50,7 +50,7 @@ Port DeclaredPort(const proto::ValueInfoProto& value, mlir::MLIRContext& context
 
 mlir::OwningOpRef<mlir::ModuleOp> DeclareMain(const proto::GraphProto& graph,
                                               mlir::Location location) {
-  const Body body = llvm::cantFail(MainBody(graph));
+  const Body body = llvm::cantFail(MainBody(graph, {}));
   const llvm::DenseSet<llvm::StringRef> inputs(body.inputs.begin(), body.inputs.end());
   Signature signature;
   for (const proto::ValueInfoProto& input : graph.input()) {

@@ -35,8 +35,8 @@ std::optional<int32_t> ElementTypeIn(const proto::NodeProto& node,
 
 class Surveyor {
  public:
-  Surveyor(const proto::ModelProto& model, mlir::Location location)
-      : model_(model), location_(location), catalog_(model) {}
+  Surveyor(const proto::ModelProto& model, const CustomOps* ops, mlir::Location location)
+      : model_(model), location_(location), catalog_(model, ops) {}
 
   mlir::LogicalResult Run() {
     if (Error error = VisitMain()) return mlir::emitError(location_, toString(std::move(error)));
@@ -44,12 +44,15 @@ class Surveyor {
     mlir::InFlightDiagnostic error = mlir::emitError(location_);
     error << "unsupported: " << llvm::join(subjects_, ", ");
     for (const std::string& note : notes_) error.attachNote() << note;
+    if (has_foreign_ops_) {
+      error.attachNote() << "an op of your own needs its definition: add --ops FILE";
+    }
     return error;
   }
 
  private:
   Error VisitMain() {
-    llvm::Expected<Body> body = MainBody(model_.graph());
+    llvm::Expected<Body> body = MainBody(model_.graph(), catalog_.effects());
     if (!body) return body.takeError();
     if (body->outputs.empty()) return llvm::createStringError("the model has no outputs");
     const llvm::DenseSet<llvm::StringRef> inputs(body->inputs.begin(), body->inputs.end());
@@ -111,10 +114,12 @@ class Surveyor {
         VisitElementType(Describe(node), *code);
       }
       if (!attribute.has_g()) continue;
-      if (Error error = Visit(SubgraphBody(attribute.g()), opsets, depth + 1)) return error;
+      if (Error error = Visit(SubgraphBody(attribute.g(), catalog_.effects()), opsets, depth + 1))
+        return error;
     }
     llvm::Expected<Definition> definition = catalog_.Find(node, opsets);
     if (definition) return VisitCall(node, definition->function, opsets, depth + 1);
+    has_foreign_ops_ |= !node.domain().empty();
     Refuse((node.domain().empty() ? "" : node.domain() + ".") + node.op_type(),
            Describe(node) + " " + toString(definition.takeError()));
     return Error::success();
@@ -126,8 +131,8 @@ class Surveyor {
     if (!started_.insert(function).second) {
       return llvm::createStringError("the function '" + function->name() + "' calls itself");
     }
-    Error error =
-        Visit(FunctionBody(*function, call), ReadOpsets(function->opset_import(), opsets), depth);
+    Error error = Visit(FunctionBody(*function, call, catalog_.effects()),
+                        ReadOpsets(function->opset_import(), opsets), depth);
     finished_.insert(function);
     return error;
   }
@@ -144,12 +149,14 @@ class Surveyor {
   llvm::DenseSet<const proto::FunctionProto*> finished_;
   llvm::SetVector<std::string, std::vector<std::string>, llvm::StringSet<>> subjects_;
   std::vector<std::string> notes_;
+  bool has_foreign_ops_ = false;
 };
 
 }  // namespace
 
-mlir::LogicalResult Survey(const proto::ModelProto& model, mlir::Location location) {
-  return Surveyor(model, location).Run();
+mlir::LogicalResult Survey(const proto::ModelProto& model, const CustomOps* ops,
+                           mlir::Location location) {
+  return Surveyor(model, ops, location).Run();
 }
 
 }  // namespace graphcc::onnx

@@ -7,11 +7,15 @@
 #include "compiler/frontends/tensorflow/importer.h"
 
 #include <optional>
+#include <set>
 #include <utility>
 
+#include "compiler/frontends/tensorflow/custom_nodes.h"
 #include "compiler/frontends/tensorflow/dataflow.h"
+#include "compiler/frontends/tensorflow/gradients.h"
 #include "compiler/frontends/tensorflow/guard.h"
 #include "compiler/frontends/tensorflow/lowering/compounds.h"
+#include "compiler/frontends/tensorflow/lowering/control/effects.h"
 #include "compiler/frontends/tensorflow/lowering/table.h"
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -63,11 +67,13 @@ struct Scope {
     return Edge{outcome.outputs[name.index], outcome.guard};
   }
 
+  const Function& function;
+  const Scope* caller;
   llvm::StringMap<Value> arguments;
   llvm::StringMap<Outcome> outcomes;
 };
 
-class ProgramImporter : public Importer {
+class ProgramImporter : public Importer, public GradientHost {
  public:
   ProgramImporter(const Program& program, mlir::Location file, mlir::OpBuilder& builder,
                   lowering::Evaluator& evaluator)
@@ -113,10 +119,37 @@ class ProgramImporter : public Importer {
 
   Value IsRunning() override { return guard_.is_always() ? nullptr : guard_.Build(b_); }
 
+  Value FindCapture(const Capture& capture) const override {
+    const auto named = program_.functions.find(capture.function);
+    if (named == program_.functions.end() && !capture.function.empty()) return nullptr;
+    const Function& owner = capture.function.empty() ? program_.main : named->second;
+    const Scope* scope = scope_;
+    while (scope != nullptr && &scope->function != &owner) scope = scope->caller;
+    if (scope == nullptr || !scope->Has(capture.tensor)) return nullptr;
+    return scope->Lookup(capture.tensor).value_or(Edge()).value;
+  }
+
+  Lowered LowerApart(const Function& function, mlir::OpBuilder& builder, mlir::ValueRange values,
+                     const std::vector<bool>& are_variables) override {
+    lowering::Evaluator evaluator(/*input_values=*/nullptr);  // Only the main function has inputs.
+    ProgramImporter apart(program_, file_, builder, evaluator);
+    apart.marks_gradients_ = false;
+    Values arguments = values;
+    for (auto [i, argument] : llvm::enumerate(arguments)) {
+      if (are_variables[i]) argument = apart.NewHandle(apart.b_, argument, /*is_reference=*/false);
+    }
+    return apart.Lower(function, arguments);
+  }
+
+  void Warn(const std::string& message) override { warnings.insert(message); }
+
+  std::set<std::string> warnings;
+
  private:
   Lowered Lower(const Function& function, mlir::ValueRange arguments);
   FailureOr<Outcome> LowerNode(const Node& node, const Scope& scope);
-  mlir::LogicalResult Apply(const Lowering& row, Site& site, Outcome& outcome);
+  mlir::LogicalResult Apply(const Node& node, Site& site, Outcome& outcome);
+  Lowered LowerOp(const Node& node, Site& site);
 
   const Program& program_;
   const Table table_;
@@ -124,12 +157,15 @@ class ProgramImporter : public Importer {
   hlo::HloBuilder b_;
   lowering::Evaluator& evaluator_;
   Guard guard_;  // Of the node that is being lowered, and of those that called its function.
+  const Scope* scope_ = nullptr;
+  bool marks_gradients_ = program_.extensions.marks_gradients;
   bool is_nested_ = false;
   int64_t nested_nodes_ = 0;
 };
 
 Lowered ProgramImporter::Lower(const Function& function, mlir::ValueRange arguments) {
-  Scope scope;
+  Scope scope = {function, scope_};
+  const llvm::SaveAndRestore<const Scope*> innermost(scope_, &scope);
   for (auto [name, value] : llvm::zip_equal(function.arguments, arguments)) {
     scope.arguments[name.ToString()] = value;
   }
@@ -189,21 +225,31 @@ FailureOr<Outcome> ProgramImporter::LowerNode(const Node& node, const Scope& sco
   }
   if (outcome.guard.is_never()) return outcome;
   if (!node.defect.empty()) return site.Error() << node.defect;
-  if (!is_merge) {
-    if (failed(Apply(*table_.Find(node.op), site, outcome))) return mlir::failure();
-    return outcome;
+  if (is_merge) {
+    Lowered merged = Merge(site, guards);
+    if (failed(merged)) return mlir::failure();
+    outcome.outputs = std::move(*merged);
+  } else if (failed(Apply(node, site, outcome))) {
+    return mlir::failure();
   }
-  Lowered merged = Merge(site, guards);
-  if (failed(merged)) return mlir::failure();
-  outcome.outputs = std::move(*merged);
+  if (marks_gradients_) {
+    outcome.outputs = MarkGradient(program_, *this, node, site, std::move(outcome.outputs));
+  }
   return outcome;
 }
 
-mlir::LogicalResult ProgramImporter::Apply(const Lowering& row, Site& site, Outcome& outcome) {
-  if (failed(row.PrepareInputs(site))) return mlir::failure();
+Lowered ProgramImporter::LowerOp(const Node& node, Site& site) {
+  if (const Lowering* row = table_.Find(node.op)) {
+    return failed(row->PrepareInputs(site)) ? Lowered(mlir::failure()) : row->lower(site);
+  }
+  if (!IsCustomOp(program_.extensions, node.op)) return site.Error() << "is not supported";
+  return LowerCustomNode(program_.extensions, node, site);
+}
+
+mlir::LogicalResult ProgramImporter::Apply(const Node& node, Site& site, Outcome& outcome) {
   const Values before = outcome.guard.is_always() ? Values() : cells;
   const llvm::SaveAndRestore guard(guard_, guard_.And(outcome.guard));
-  Lowered outputs = row.lower(site);
+  Lowered outputs = LowerOp(node, site);
   if (failed(outputs)) return mlir::failure();
   outcome.outputs = std::move(*outputs);
 
@@ -219,7 +265,7 @@ mlir::LogicalResult ProgramImporter::Apply(const Lowering& row, Site& site, Outc
     if (failed(is_alive)) return mlir::failure();
     if (*is_alive == 0) cell = old;
   }
-  if (!site.op.contains("Switch")) return mlir::success();
+  if (!site.op.contains("Switch") || table_.Find(node.op) == nullptr) return mlir::success();
   FailureOr<llvm::SmallVector<Guard>> branches = SwitchGuards(site);
   if (failed(branches)) return mlir::failure();
   outcome.branches = std::move(*branches);
@@ -235,19 +281,22 @@ Lowered ImportProgram(const Program& program, mlir::Location file, mlir::OpBuild
                       InputValues input_values) {
   lowering::Evaluator evaluator(input_values);
   std::vector<mlir::Diagnostic> errors;
-  {
-    ProgramImporter first(program, file, builder, evaluator);
-    bool is_first = true;
-    const mlir::ScopedDiagnosticHandler keep(file.getContext(), [&](mlir::Diagnostic& error) {
-      if (is_first) errors.push_back(std::move(error));
-    });
-    if (Lowered outputs = first.Run(feeds, variables); succeeded(outputs)) return outputs;
-    is_first = false;
-    if (first.has_built_loops) {
-      ProgramImporter second(program, file, builder, evaluator);
-      second.prefers_unrolling = true;
-      if (Lowered outputs = second.Run(feeds, variables); succeeded(outputs)) return outputs;
+  for (const bool is_second : {false, true}) {
+    ProgramImporter importer(program, file, builder, evaluator);
+    importer.prefers_unrolling = is_second;
+    const EffectsSince effects(builder);
+    Lowered outputs = [&] {
+      const mlir::ScopedDiagnosticHandler keep(file.getContext(), [&](mlir::Diagnostic& error) {
+        if (!is_second) errors.push_back(std::move(error));
+      });
+      return importer.Run(feeds, variables);
+    }();
+    if (succeeded(outputs)) {
+      for (const std::string& warning : importer.warnings) mlir::emitWarning(file, warning);
+      return outputs;
     }
+    if (!importer.has_built_loops) break;
+    effects.Forget();
   }
   for (mlir::Diagnostic& error : errors) file.getContext()->getDiagEngine().emit(std::move(error));
   return mlir::failure();

@@ -32,6 +32,7 @@ class Sorter {
     for (size_t i = 0; i < needed_.size(); ++i) {
       const Node& node = function_.nodes[needed_[i]];
       if (llvm::Error error = Need(node.inputs, node.control_inputs, needed_[i])) return error;
+      if (llvm::Error error = Need(node.captures, {}, needed_[i])) return error;
     }
     return Sort();
   }

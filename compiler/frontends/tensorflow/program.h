@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/frontends/extensions.h"
 #include "compiler/frontends/lowering/site.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -49,6 +50,14 @@ struct Node {
   lowering::Attributes attributes;
   Strings functions;   // All that its attributes name.
   std::string defect;  // Such as "has a value that ...". It matters only if the node is needed.
+
+  // What a custom op must know beyond `attributes`: which are types, and which are empty lists.
+  Strings type_attributes;
+  Strings empty_lists;
+
+  std::string gradient;  // The name of what replaces its op's gradient, if anything does.
+  // Tensors of its function that its saved gradient reads, or those of the nodes that it calls.
+  std::vector<TensorName> captures;
 };
 
 struct Function {
@@ -59,6 +68,22 @@ struct Function {
   std::vector<Node> nodes;
 };
 
+// A tensor of a function that is running when a saved gradient's node is reached.
+struct Capture {
+  std::string function;  // Empty for the main one.
+  TensorName tensor;
+};
+
+// What tf.custom_gradient leaves. The function takes a cotangent for each output of an IdentityN,
+// and then the captures.
+struct SavedGradient {
+  std::string function;
+  std::vector<Capture> captures;
+  std::vector<bool>
+      gives;           // For each input of the node, whether it has a result. Empty if unknown.
+  std::string defect;  // Such as "reads ...".
+};
+
 // The arguments of `main` are the feeds, and then the nodes of the variables that have a value. Its
 // results are the fetches.
 struct Program {
@@ -66,6 +91,8 @@ struct Program {
   llvm::StringSet<>
       references;  // The variables that are TensorFlow 1's references, and not resources.
   std::map<std::string, Function, std::less<>> functions;
+  std::map<std::string, SavedGradient, std::less<>> gradients;
+  Extensions extensions;
 };
 
 }  // namespace graphcc::tf

@@ -17,8 +17,13 @@ namespace {
 
 class Reader {
  public:
-  Reader(const ModelFile& file, const Options& options, mlir::MLIRContext& context)
-      : file_(file), options_(options), context_(context), location_(file.Location(context)) {}
+  Reader(const ModelFile& file, const Options& options, const Extensions& extensions,
+         mlir::MLIRContext& context)
+      : file_(file),
+        options_(options),
+        extensions_(extensions),
+        context_(context),
+        location_(file.Location(context)) {}
 
   mlir::FailureOr<Model> Read() {
     if (failed(Report(Open()))) return mlir::failure();
@@ -48,6 +53,7 @@ class Reader {
       return error;
     }
     cut_ = {.program = std::move(saved->program), .fetches = choice_.fetches};
+    cut_.program.extensions = extensions_;
     return ListVariables(cut_.program.main, choice_, options_.variables).moveInto(cut_.variables);
   }
 
@@ -81,6 +87,7 @@ class Reader {
 
   const ModelFile& file_;
   const Options& options_;
+  const Extensions& extensions_;
   mlir::MLIRContext& context_;
   mlir::Location location_;
   Choice choice_;
@@ -96,8 +103,8 @@ bool IsTensorFlowModel(llvm::StringRef content) {
 }
 
 Model ReadTensorFlowModel(const ModelFile& file, const tf::Options& options,
-                          mlir::MLIRContext& context) {
-  mlir::FailureOr<Model> model = tf::Reader(file, options, context).Read();
+                          const Extensions& extensions, mlir::MLIRContext& context) {
+  mlir::FailureOr<Model> model = tf::Reader(file, options, extensions, context).Read();
   return failed(model) ? Model() : std::move(*model);
 }
 

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/frontends/extensions.h"
 #include "compiler/frontends/model.h"
 #include "compiler/frontends/model_file.h"
 #include "compiler/frontends/tensorflow/options.h"
@@ -16,7 +17,7 @@ bool IsTensorFlowModel(llvm::StringRef content);
 
 // The file's identifier may be the folder of a SavedModel. The module is null after a diagnostic.
 Model ReadTensorFlowModel(const ModelFile& file, const tf::Options& options,
-                          mlir::MLIRContext& context);
+                          const Extensions& extensions, mlir::MLIRContext& context);
 
 // The nodes that the tf2xla.Config at `path` fetches from, sorted and without repeats.
 llvm::Expected<std::vector<std::string>> ListFetchNodes(llvm::StringRef path);

@@ -3,6 +3,8 @@
 #include <map>
 #include <utility>
 
+#include "compiler/frontends/tensorflow/captures.h"
+#include "compiler/frontends/tensorflow/custom_nodes.h"
 #include "compiler/frontends/tensorflow/frames.h"
 #include "compiler/frontends/tensorflow/importer.h"
 #include "compiler/frontends/tensorflow/lowering/table.h"
@@ -53,8 +55,9 @@ class Surveyor {
     if (llvm::Error error = PruneAndSort(function)) return error;
     if (llvm::Error error = FoldFrames(function, program_)) return error;
     for (const Node& node : function.nodes) {
+      if (program_.gradients.contains(node.gradient)) gradient_nodes_.push_back(&node);
       if (table_.Find(node.op) == nullptr) {
-        unsupported_[node.op].push_back("'" + node.name + "'");
+        if (!IsCustom(node.op)) unsupported_[node.op].push_back("'" + node.name + "'");
         continue;
       }
       for (const std::string& name : node.functions) {
@@ -62,6 +65,16 @@ class Surveyor {
       }
     }
     return FindAccesses(function);
+  }
+
+  // An unsupported op in one of these matters only if a gradient gets there.
+  llvm::Error VisitSavedGradients() {
+    for (const Node* node : std::exchange(gradient_nodes_, {})) {
+      const SavedGradient& gradient = program_.gradients.at(node->gradient);
+      if (!gradient.defect.empty()) continue;
+      if (llvm::Error error = VisitCallee(*node, gradient.function, 0)) return error;
+    }
+    return llvm::Error::success();
   }
 
   mlir::LogicalResult ReportUnsupported(mlir::Location file) const {
@@ -75,10 +88,13 @@ class Surveyor {
       if (nodes.size() > kMaxNamedNodes)
         note << " and " << nodes.size() - kMaxNamedNodes << " more";
     }
+    error.attachNote() << "an op of your own needs its definition: add --ops FILE";
     return error;
   }
 
  private:
+  bool IsCustom(llvm::StringRef op) const { return IsCustomOp(program_.extensions, op); }
+
   llvm::Error VisitCallee(const Node& caller, const std::string& name, int depth) {
     if (callees_.contains(name)) return llvm::Error::success();
     const auto found = program_.functions.find(name);
@@ -108,7 +124,7 @@ class Surveyor {
     for (Node& node : function.nodes) {
       if (const Lowering* row = table_.Find(node.op)) {
         node.inputs.resize(row->CountReadInputs(node.inputs.size()));
-      } else if (program_.functions.contains(node.op)) {
+      } else if (program_.functions.contains(node.op) && !IsCustom(node.op)) {
         node.functions = {node.op};
         node.attributes["f"] = std::exchange(node.op, "PartitionedCall");
       }
@@ -120,6 +136,8 @@ class Surveyor {
     llvm::SmallVector<llvm::StringRef> ports;
     if (const Lowering* row = table_.Find(op)) {
       row->outputs.split(ports, ' ', -1, /*KeepEmpty=*/false);
+    } else if (IsCustom(op)) {
+      ports = CustomPorts(program_.extensions, op);
     } else if (const auto callee = program_.functions.find(op);
                callee != program_.functions.end()) {
       llvm::append_range(ports, callee->second.result_names);
@@ -135,7 +153,9 @@ class Surveyor {
     for (const TensorName& result : function.results) read.insert(result.ToString());
     for (const Node& node : llvm::reverse(function.nodes)) {
       const Lowering* row = table_.Find(node.op);
-      const std::string kinds = row ? row->KindsFor(node.inputs.size()).value_or("") : "";
+      const std::string kinds = row ? row->KindsFor(node.inputs.size()).value_or("")
+                                    : std::string(node.inputs.size(), 'a');
+      for (const TensorName& capture : node.captures) read.insert(capture.ToString());
       const bool is_one_to_one = node.op == "IdentityN" || node.op.ends_with("While");
       for (auto [i, input, kind] : llvm::enumerate(
                llvm::ArrayRef(node.inputs).take_front(kinds.size()), llvm::StringRef(kinds))) {
@@ -173,15 +193,21 @@ class Surveyor {
   llvm::StringSet<> started_;
   llvm::StringMap<Accesses> callees_;
   std::map<std::string, Strings> unsupported_;
+  std::vector<const Node*> gradient_nodes_;
 };
 
 }  // namespace
 
 mlir::FailureOr<std::vector<Access>> Survey(Program& program, mlir::Location file) {
+  if (!program.extensions.marks_gradients) program.gradients.clear();
+  ConnectCaptures(program);
   Surveyor surveyor(program);
   llvm::Expected<Accesses> accesses = surveyor.Visit(program.main, 0);
   if (!accesses) return mlir::emitError(file, toString(accesses.takeError()));
   if (failed(surveyor.ReportUnsupported(file))) return mlir::failure();
+  if (llvm::Error error = surveyor.VisitSavedGradients()) {
+    return mlir::emitError(file, toString(std::move(error)));
+  }
   return *accesses;
 }
 

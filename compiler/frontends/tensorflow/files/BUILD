@@ -15,6 +15,8 @@ graphcc_cc_library(
         "checkpoint.cc",
         "graph.cc",
         "graph.h",
+        "saved_gradients.cc",
+        "saved_gradients.h",
         "saved_graph.cc",
         "sorted_table.cc",
         "sorted_table.h",

@@ -21,12 +21,15 @@ void ReadList(const std::string& key, const proto::Attribute::List& list, Node& 
     strings.push_back(function.name());
     node.functions.push_back(function.name());
   }
+  if (!list.type().empty()) node.type_attributes.push_back(key);
   if (!ints.empty()) {
     node.attributes[key] = ints;
   } else if (!strings.empty()) {
     node.attributes[key] = std::move(strings);
   } else if (!list.f().empty()) {
     node.attributes[key] = lowering::Floats(list.f().begin(), list.f().end());
+  } else {
+    node.empty_lists.push_back(key);
   }
 }
 
@@ -60,6 +63,7 @@ void TakeAttribute(const std::string& key, proto::Attribute& value, Node& node,
     case proto::Attribute::kB:
       return set(int64_t{value.b()});
     case proto::Attribute::kType:
+      node.type_attributes.push_back(key);
       return set(int64_t{value.type()});
     case proto::Attribute::kShape:
       if (std::optional<hlo::Dims> shape = ReadShape(value.shape())) set(std::move(*shape));
@@ -90,6 +94,10 @@ std::vector<Node> TakeNodes(Nodes& sources, mlir::MLIRContext& context) {
       }
     }
     for (proto::Node::Entry& entry : *source.mutable_attr()) {
+      // A call names a gradient too, which is only the chain rule.
+      if (entry.key() == "_gradient_op_type" && !entry.value().s().starts_with("PartitionedCall")) {
+        node.gradient = entry.value().s();
+      }
       if (entry.key().starts_with('_')) continue;
       TakeAttribute(entry.key(), *entry.mutable_value(), node, context);
     }

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "compiler/frontends/tensorflow/files/graph.h"
+#include "compiler/frontends/tensorflow/files/saved_gradients.h"
 #include "compiler/frontends/tensorflow/files/tensors.h"
 #include "compiler/frontends/text.h"
 #include "compiler/frontends/wire_format.h"
@@ -162,6 +163,7 @@ Expected<SavedGraph> ReadSavedGraph(StringRef content, const Strings& tags,
   Expected<proto::MetaGraph*> graph = ChooseGraph(model, tags);
   if (!graph) return graph.takeError();
   saved.program = TakeProgram(*(*graph)->mutable_graph_def(), context);
+  ReadSavedGradients(**graph, saved.program);
   saved.restore_node = ParseTensorName((*graph)->saver_def().restore_op_name()).node;
   for (const proto::MetaGraph::Entry& entry : (*graph)->signature_def()) {
     if (entry.key().starts_with("__saved_model_")) continue;  // These name ops for the loader.

@@ -5,7 +5,10 @@ graphcc_cc_library(
     srcs = glob(["*.cc"]),
     hdrs = glob(["*.h"]),
     pch = "hlo",
-    visibility = ["//compiler/frontends/tensorflow/lowering:__pkg__"],
+    visibility = [
+        "//compiler/frontends/tensorflow:__pkg__",
+        "//compiler/frontends/tensorflow/lowering:__pkg__",
+    ],
     deps = [
         "//compiler/frontends/lowering",
         "//compiler/frontends/tensorflow/lowering",

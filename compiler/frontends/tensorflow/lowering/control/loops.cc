@@ -6,6 +6,7 @@
 
 #include "compiler/frontends/lowering/trial.h"
 #include "compiler/frontends/tensorflow/lowering/compounds.h"
+#include "compiler/frontends/tensorflow/lowering/control/effects.h"
 #include "compiler/frontends/tensorflow/lowering/control/families.h"
 #include "compiler/frontends/tensorflow/lowering/control/state.h"
 #include "llvm/ADT/BitVector.h"
@@ -152,11 +153,13 @@ Lowered LowerWhile(const Site& site) {
   Values values = site.inputs;
   for (int64_t steps = 0; site.importer.prefers_unrolling && steps < kMaxUnrolledSteps; ++steps) {
     const Values cells = site.importer.cells;
+    const EffectsSince effects(site.b);
     const FailureOr<Value> test = Test(site, values);
     if (failed(test)) return mlir::failure();
     const std::optional<hlo::Literal> goes_on = site.Find(*test);
     if (!goes_on) {
       site.importer.cells = cells;
+      effects.Forget();
       break;
     }
     if (IntsOf(*goes_on)[0] == 0) return values;
