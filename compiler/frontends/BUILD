@@ -35,6 +35,10 @@ graphcc_cc_library(
     srcs = ["text.cc"],
     hdrs = ["text.h"],
     pch = "mlir",
+    visibility = [
+        "//compiler:__subpackages__",
+        "//tools:__pkg__",
+    ],
     deps = ["@toolchain//:mlir"],
 )
 
