@@ -38,12 +38,23 @@ constexpr ExternalType kTypes[] = {
 
 }  // namespace
 
+const ExternalType* FindExternalType(llvm::StringRef name) {
+  for (const ExternalType& type : kTypes) {
+    if (type.mlir_name == name) return &type;
+  }
+  return nullptr;
+}
+
+std::vector<llvm::StringRef> ExternalTypeNames() {
+  std::vector<llvm::StringRef> names;
+  for (const ExternalType& type : kTypes) names.push_back(type.mlir_name);
+  return names;
+}
+
 const ExternalType& ExternalTypeOf(mlir::Type element) {
   std::string name;
   llvm::raw_string_ostream(name) << element;
-  for (const ExternalType& type : kTypes) {
-    if (type.mlir_name == name) return type;
-  }
+  if (const ExternalType* type = FindExternalType(name)) return *type;
   llvm::reportFatalInternalError("no external form for " + llvm::Twine(name));
 }
 

@@ -2,6 +2,8 @@
 
 #pragma once
 
+#include <vector>
+
 #include "backends/common/abi/types.h"
 #include "llvm/ADT/StringRef.h"
 #include "mlir/IR/Types.h"
@@ -17,5 +19,9 @@ struct ExternalType {
 
 // `element` must satisfy hlo::IsElementType.
 const ExternalType& ExternalTypeOf(mlir::Type element);
+
+// By its name in MLIR. Null if there is none.
+const ExternalType* FindExternalType(llvm::StringRef name);
+std::vector<llvm::StringRef> ExternalTypeNames();
 
 }  // namespace graphcc

@@ -63,6 +63,23 @@ void AddGradientFlags(CLI::App& command, Arguments& arguments) {
       ->group(kGroup);
 }
 
+CLI::Option* AddOpsFlag(CLI::App& command, Arguments& arguments) {
+  return command.add_option("--ops", arguments.ops, "Definitions of custom ops")
+      ->type_name("FILE")
+      ->allow_extra_args(false);
+}
+
+void AddGenOps(CLI::App& app, Arguments& arguments) {
+  CLI::App& command =
+      *app.add_subcommand("gen-ops", "Write C prototypes and Python wrappers for custom ops");
+  command.footer("")->callback([&arguments] { arguments.command = "gen-ops"; });
+  AddOpsFlag(command, arguments)->required();
+  command.add_option("--header", arguments.header, "Gets the kernels' prototypes")
+      ->type_name("OUT.h");
+  command.add_option("--python", arguments.python, "Gets the wrappers for JAX and TensorFlow")
+      ->type_name("OUT.py");
+}
+
 void AddGpuFlags(CLI::App& command, Arguments& arguments) {
   constexpr char kGroup[] = "GPU";
   command
@@ -115,6 +132,7 @@ CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& 
                    "Never use Winograd's algorithm");
   command.add_flag("--verify", arguments.verify, "Check the compiler's IR after each step")
       ->envname("GRAPHCC_VERIFY");
+  AddOpsFlag(command, arguments);
   AddGradientFlags(command, arguments);
   AddGpuFlags(command, arguments);
   AddTensorFlowFlags(command, arguments);
@@ -124,6 +142,9 @@ CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& 
 void AddCallFlags(CLI::App& command, Arguments& arguments) {
   command.add_option("--inputs", arguments.inputs, "Arrays by input name, or as arr_0, arr_1, ...")
       ->type_name("IN.npz");
+  command.add_option("--kernels", arguments.kernels, "A library with the kernels of custom ops")
+      ->type_name("LIB.so")
+      ->allow_extra_args(false);
   command.add_option("--threads", arguments.threads, "Default: 1; -1 is one per core")
       ->check(CLI::Range(-1, kMaxThreads).description(""));
 }
@@ -158,6 +179,7 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
 
   AddCommand(app, "inspect", "Show the signature, ops and memory, and what is unsupported",
              {"cpu", "cuda"}, arguments);
+  AddGenOps(app, arguments);
 
   // These two are here for the help. ParseTfcompileArguments reads their flags.
   app.add_subcommand("tfcompile", "Write a C++ class for a GraphDef, as tfcompile does");

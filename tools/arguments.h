@@ -35,6 +35,11 @@ struct Arguments {
   std::vector<std::string> gradient_overrides;  // NAME=FILE
   bool cotangents = false;
 
+  std::vector<std::string> ops;
+  std::vector<std::string> kernels;
+  std::string header;
+  std::string python;
+
   std::string config;
   std::vector<std::string> feeds;
   std::vector<std::string> fetches;

@@ -15,6 +15,7 @@
 #include "compiler/output_files.h"
 #include "compiler/profile.h"
 #include "compiler/session.h"
+#include "tools/gen_ops.h"
 #include "tools/reports.h"
 #include "tools/request.h"
 
@@ -141,6 +142,7 @@ ExitStatus RefuseUsage(const llvm::Twine& message) {
 }  // namespace
 
 ExitStatus RunCommand(const Arguments& arguments) {
+  if (arguments.command == "gen-ops") return GenerateOps(arguments);
   llvm::Expected<Request> request = MakeRequest(arguments);
   if (!request) return RefuseUsage(llvm::toString(request.takeError()));
   Session session(arguments.model, llvm::errs());

@@ -177,16 +177,25 @@ llvm::Error CheckMachinesRun(Request& request) {
 }
 
 llvm::Error CheckInputsSurvive(const Request& request) {
-  std::vector<llvm::StringRef> inputs = {request.arguments.model, request.arguments.inputs,
-                                         request.arguments.config};
+  std::vector<std::string> inputs = {request.arguments.model, request.arguments.inputs,
+                                     request.arguments.config};
   for (const Bindings::Constant& constant : request.bindings.constants) {
     inputs.emplace_back(constant.path);
   }
   for (const GradientOptions::Override& gradient : request.bindings.gradients.overrides) {
     inputs.emplace_back(gradient.path);
   }
+  llvm::append_range(inputs, request.arguments.ops);
+  llvm::append_range(inputs, request.arguments.kernels);
+  return CheckNoneIsOverwritten(inputs, {request.arguments.output, request.header_path});
+}
+
+}  // namespace
+
+llvm::Error CheckNoneIsOverwritten(llvm::ArrayRef<std::string> inputs,
+                                   llvm::ArrayRef<std::string> outputs) {
   for (llvm::StringRef input : inputs) {
-    for (const std::string& output : {request.arguments.output, request.header_path}) {
+    for (const std::string& output : outputs) {
       if (llvm::sys::fs::is_regular_file(output) && llvm::sys::fs::equivalent(input, output)) {
         return llvm::createStringError("the output '" + output + "' would overwrite the input '" +
                                        input + "'");
@@ -195,8 +204,6 @@ llvm::Error CheckInputsSurvive(const Request& request) {
   }
   return llvm::Error::success();
 }
-
-}  // namespace
 
 llvm::SmallVector<llvm::TargetMachine*> Request::Machines() const {
   return llvm::map_to_vector(machines, [](const auto& machine) { return machine.get(); });

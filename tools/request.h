@@ -27,4 +27,7 @@ struct Request {
 // Its errors are those of usage. It reads no model.
 llvm::Expected<Request> MakeRequest(const Arguments& arguments);
 
+llvm::Error CheckNoneIsOverwritten(llvm::ArrayRef<std::string> inputs,
+                                   llvm::ArrayRef<std::string> outputs);
+
 }  // namespace graphcc

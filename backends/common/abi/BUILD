@@ -8,7 +8,10 @@ package(default_visibility = [
 
 # The C types that objects share with their callers. Every generated header holds a copy.
 exports_files(
-    ["types.h"],
+    [
+        "kernel.h",
+        "types.h",
+    ],
     visibility = [
         "//backends:__subpackages__",
         "//compiler:__subpackages__",
@@ -17,5 +20,8 @@ exports_files(
 
 graphcc_cc_library(
     name = "abi",
-    hdrs = ["types.h"],
+    hdrs = [
+        "kernel.h",
+        "types.h",
+    ],
 )
