@@ -1,5 +1,7 @@
 #include "compiler/backend_compiler.h"
 
+#include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "backends/common/llvm/libraries.h"
@@ -67,10 +69,32 @@ mlir::FailureOr<std::string> BackendCompiler::PrintPlans() {
 mlir::LogicalResult BackendCompiler::EmitPrograms() {
   interface_.state = LayOutState(model_.state, weights_);
   if (failed(ExpandToCore(*model_.module, options_.verify, options_.backend == Backend::kCuda)) ||
-      failed(PlanEach([&](size_t variant) { EmitProgram(variant); }))) {
+      failed(PlanEach([&](size_t variant) {
+        NoteKernelCalls();
+        EmitProgram(variant);
+      }))) {
     return mlir::failure();
   }
   interface_.weight_bytes = weights_.bytes();
+  return CheckStateHasOwner();
+}
+
+void BackendCompiler::NoteKernelCalls() {
+  model_.MainFunction().walk([&](mlir::Operation* op) {
+    if (const std::optional<hlo::KernelCall> call = hlo::KernelCallOf(op)) {
+      interface_.kernel_calls.emplace(call->number, *call);
+      interface_.op_states = std::max(interface_.op_states, call->state + 1);
+    }
+  });
+}
+
+mlir::LogicalResult BackendCompiler::CheckStateHasOwner() {
+  for (const auto& [number, call] : interface_.kernel_calls) {
+    if (options_.instances || call.state == hlo::KernelCall::kNoState) continue;
+    return EmitError(context_) << "op '" << call.op_name
+                               << "' keeps state, which only an instance can own, so it cannot be "
+                                  "compiled with --runtime none";
+  }
   return mlir::success();
 }
 

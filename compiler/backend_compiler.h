@@ -54,6 +54,8 @@ class BackendCompiler {
  private:
   bool IsText() const { return options_.product < Product::kObject; }
 
+  void NoteKernelCalls();
+  mlir::LogicalResult CheckStateHasOwner();
   mlir::FailureOr<std::string> PrintPlans();
   mlir::FailureOr<File> CompileHostCode();
   llvm::Expected<File> GenerateFile(llvm::Module& module, llvm::TargetMachine& baseline);

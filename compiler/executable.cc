@@ -4,12 +4,16 @@
 #include <utility>
 
 #include "backends/common/program.h"
+#include "compiler/custom_ops/loaded_kernels.h"
 #include "hlo/ir/types.h"
 
 namespace graphcc {
 
 llvm::Expected<Executable> Executable::Load(Compilation compilation, int threads,
                                             llvm::ArrayRef<hlo::Literal> inputs) {
+  for (const auto& [number, call] : compilation.interface.kernel_calls) {
+    if (llvm::Error error = custom_ops::FindKernel(call).takeError()) return error;
+  }
   auto object = codegen::LoadedObject::Load(std::move(compilation.file));
   if (!object) return object.takeError();
   llvm::Expected<void*> get_table = object->Find(compilation.interface.name + "_model");
@@ -86,7 +90,7 @@ llvm::Error Executable::Invoke() {
   int status = table_->entries[0]->invoke(instance_.get(), inputs_.data(), outputs_.data());
   if (status == GRAPHCC_OK && device_) status = table_->synchronize(instance_.get());
   if (status == GRAPHCC_OK) return llvm::Error::success();
-  return llvm::createStringError(table_->error(instance_.get()));
+  return llvm::createStringError(llvm::Twine(table_->error(instance_.get())));
 }
 
 llvm::Expected<std::vector<hlo::Literal>> Executable::Outputs() const {

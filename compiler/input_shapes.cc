@@ -6,6 +6,8 @@
 #include "compiler/diagnostics.h"
 #include "compiler/frontends/deferred_body.h"
 #include "compiler/interface/names.h"
+#include "hlo/analysis/kernel_calls.h"
+#include "hlo/ir/ops.h"
 #include "hlo/ir/types.h"
 #include "hlo/transforms/inline_calls.h"
 #include "hlo/transforms/specialize/specialize_shapes.h"
@@ -168,6 +170,8 @@ mlir::LogicalResult Specialize(Model& model, llvm::ArrayRef<hlo::Literal> inputs
     return error;
   };
   if (model.deferred_body && failed(BuildDeferredBody(model, input_values))) return mlir::failure();
+  // Only a definition may name a function to call. A model's file may not.
+  model.module->walk([](hlo::CustomCallOp call) { hlo::SetKernelCall(call, std::nullopt); });
   if (!hlo::HasDynamicShapes(*model.module)) {
     // An op with static results may still disagree with the sizes that its operands now have.
     return failed(mlir::verify(*model.module)) ? mlir::failure()

@@ -1,5 +1,6 @@
 #include "compiler/interpret.h"
 
+#include "compiler/custom_ops/loaded_kernels.h"
 #include "compiler/pipeline.h"
 #include "hlo/evaluator/evaluator.h"
 
@@ -11,7 +12,10 @@ mlir::FailureOr<std::vector<hlo::Literal>> Interpret(Model model,
   if (failed(ExpandToCore(*model.module, verify))) return mlir::failure();
   std::vector<hlo::Literal> arguments = inputs;
   llvm::append_range(arguments, model.state);
-  auto results = hlo::Evaluate(model.MainFunction(), arguments);
+  custom_ops::KernelRunner kernels;
+  auto results = hlo::Evaluate(model.MainFunction(), arguments, [&](auto* call, auto operands) {
+    return kernels.Run(call, operands);
+  });
   if (succeeded(results)) results->resize(results->size() - model.state.size());
   return results;
 }

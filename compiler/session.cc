@@ -14,10 +14,11 @@ Session::Session(std::string model_path, llvm::raw_ostream& errors)
   context_.loadAllAvailableDialects();
 }
 
-mlir::FailureOr<Model> Session::LoadModel(const Bindings& bindings) {
-  mlir::FailureOr<Model> model =
-      ImportModel(model_path_, bindings.platform, bindings.tensorflow,
-                  {.marks_gradients = !bindings.gradients.inputs.empty()}, context_);
+mlir::FailureOr<Model> Session::LoadModel(const Bindings& bindings,
+                                          std::shared_ptr<const CustomOps> ops) {
+  mlir::FailureOr<Model> model = ImportModel(
+      model_path_, bindings.platform, bindings.tensorflow,
+      {.ops = std::move(ops), .marks_gradients = !bindings.gradients.inputs.empty()}, context_);
   if (failed(model) || failed(ApplyBindings(*model, bindings))) return mlir::failure();
   context_.appendDialectRegistry(HloDialects());
   context_.loadAllAvailableDialects();

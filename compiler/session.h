@@ -1,9 +1,11 @@
 #pragma once
 
+#include <memory>
 #include <string>
 
 #include "compiler/bindings.h"
 #include "compiler/diagnostics.h"
+#include "compiler/frontends/extensions.h"
 #include "compiler/frontends/model.h"
 #include "llvm/Support/raw_ostream.h"
 #include "mlir/IR/MLIRContext.h"
@@ -18,7 +20,8 @@ class Session {
 
   mlir::MLIRContext& context() { return context_; }
 
-  mlir::FailureOr<Model> LoadModel(const Bindings& bindings);
+  mlir::FailureOr<Model> LoadModel(const Bindings& bindings,
+                                   std::shared_ptr<const CustomOps> ops = nullptr);
 
  private:
   std::string model_path_;

@@ -4,6 +4,7 @@
 
 #include "compiler/frontends/onnx/reader.h"
 #include "compiler/frontends/tensorflow/reader.h"
+#include "hlo/analysis/kernel_calls.h"
 #include "hlo/analysis/unsupported_ops.h"
 #include "hlo/evaluator/evaluator.h"
 #include "hlo/ir/ops.h"
@@ -39,7 +40,7 @@ mlir::LogicalResult CheckOnlyCoreOpsRemain(mlir::ModuleOp module) {
   hlo::UnsupportedOps unsupported;
   module.walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation* op) {
     if (mlir::isa<mlir::ModuleOp, mlir::func::FuncOp, mlir::func::ReturnOp, hlo::ReturnOp>(op) ||
-        hlo::CanEvaluate(op)) {
+        hlo::CanEvaluate(op) || hlo::IsKernelCall(op)) {
       return;
     }
     unsupported.Add(op, hlo::IsCollective(op) ? " on several devices" : "");

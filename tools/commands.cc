@@ -1,5 +1,6 @@
 #include "tools/commands.h"
 
+#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
@@ -7,6 +8,10 @@
 #include "compiler/arrays/array_files.h"
 #include "compiler/benchmark.h"
 #include "compiler/compile.h"
+#include "compiler/custom_ops/attach_gradients.h"
+#include "compiler/custom_ops/bind_calls.h"
+#include "compiler/custom_ops/loaded_kernels.h"
+#include "compiler/custom_ops/reader.h"
 #include "compiler/executable.h"
 #include "compiler/gradients/gradients.h"
 #include "compiler/input_shapes.h"
@@ -45,8 +50,20 @@ mlir::FailureOr<Arrays> Execute(const Request& request, Model model, const Array
 
 mlir::LogicalResult SpecializeAndDifferentiate(const Request& request, Model& model,
                                                const Arrays& inputs) {
-  if (failed(Specialize(model, inputs))) return mlir::failure();
-  return AppendGradients(model, request.bindings.gradients, request.bindings.platform);
+  const Platform& platform = request.bindings.platform;
+  const auto bind = [&] {
+    return custom_ops::BindCalls(*model.module, *request.ops, platform.name);
+  };
+  custom_ops::MarkEffects(*model.module, *request.ops);
+  if (failed(Specialize(model, inputs)) || failed(bind())) return mlir::failure();
+  GradientOptions gradients = request.bindings.gradients;
+  if (gradients.inputs.empty()) return mlir::success();
+  if (failed(custom_ops::AttachGradients(*model.module, *request.ops, gradients)) ||
+      failed(AppendGradients(model, gradients, platform)) ||
+      failed(custom_ops::CheckEffectsAreNotRepeated(*model.module))) {
+    return mlir::failure();
+  }
+  return bind();  // The gradients may call custom ops too.
 }
 
 mlir::FailureOr<Arrays> ReadGivenInputs(const Request& request, const Model& model,
@@ -134,6 +151,13 @@ mlir::LogicalResult InspectCommand(const Request& request, Model model,
   return mlir::success();
 }
 
+llvm::Error LoadCustomOps(Request& request) {
+  auto definitions = custom_ops::ReadDefinitions(request.arguments.ops);
+  if (!definitions) return definitions.takeError();
+  request.ops = std::make_shared<custom_ops::Library>(std::move(*definitions));
+  return custom_ops::LoadKernelLibraries(request.arguments.kernels);
+}
+
 ExitStatus RefuseUsage(const llvm::Twine& message) {
   llvm::errs() << "graphcc: error: " << message << "\n";
   return ExitStatus::kBadUsage;
@@ -146,7 +170,8 @@ ExitStatus RunCommand(const Arguments& arguments) {
   llvm::Expected<Request> request = MakeRequest(arguments);
   if (!request) return RefuseUsage(llvm::toString(request.takeError()));
   Session session(arguments.model, llvm::errs());
-  mlir::FailureOr<Model> model = session.LoadModel(request->bindings);
+  if (failed(Reported(session.context(), LoadCustomOps(*request)))) return ExitStatus::kBadInput;
+  mlir::FailureOr<Model> model = session.LoadModel(request->bindings, request->ops);
   if (failed(model)) return ExitStatus::kBadInput;
   if (arguments.command == "run" && arguments.inputs.empty() &&
       !model->GetSignature().inputs.empty()) {

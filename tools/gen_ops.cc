@@ -5,16 +5,15 @@
 #include <vector>
 
 #include "compiler/custom_ops/kernel_header.h"
+#include "compiler/custom_ops/python/wrappers.h"
 #include "compiler/custom_ops/reader.h"
-#include "compiler/frontends/text.h"
 #include "compiler/output_files.h"
+#include "compiler/session.h"
 #include "llvm/Support/raw_ostream.h"
 #include "tools/request.h"
 
 namespace graphcc {
 namespace {
-
-constexpr size_t kMaxMessageBytes = 1500;
 
 llvm::Error CheckUsage(const Arguments& arguments) {
   if (arguments.header == arguments.python) {
@@ -28,25 +27,19 @@ llvm::Error WriteGeneratedFiles(const Arguments& arguments) {
   auto ops = custom_ops::ReadDefinitions(arguments.ops);
   if (!ops) return ops.takeError();
   const std::string header = custom_ops::GenerateKernelHeader(*ops);
-  std::vector<OutputFile> files = {{arguments.header, header}};
+  const std::string python = custom_ops::GeneratePythonWrappers(*ops);
+  std::vector<OutputFile> files = {{arguments.header, header}, {arguments.python, python}};
   std::erase_if(files, [](const OutputFile& file) { return file.path.empty(); });
   return WriteFiles(files);
-}
-
-ExitStatus Refuse(llvm::Error error, ExitStatus status) {
-  llvm::errs() << "graphcc: error: "
-               << Printable(llvm::toString(std::move(error)), kMaxMessageBytes) << "\n";
-  return status;
 }
 
 }  // namespace
 
 ExitStatus GenerateOps(const Arguments& arguments) {
-  if (auto error = CheckUsage(arguments)) return Refuse(std::move(error), ExitStatus::kBadUsage);
-  if (auto error = WriteGeneratedFiles(arguments)) {
-    return Refuse(std::move(error), ExitStatus::kBadInput);
-  }
-  return ExitStatus::kSuccess;
+  Session session(/*model_path=*/"", llvm::errs());
+  if (failed(Reported(session.context(), CheckUsage(arguments)))) return ExitStatus::kBadUsage;
+  const bool is_written = succeeded(Reported(session.context(), WriteGeneratedFiles(arguments)));
+  return is_written ? ExitStatus::kSuccess : ExitStatus::kBadInput;
 }
 
 }  // namespace graphcc

@@ -14,6 +14,10 @@
 
 namespace graphcc {
 
+namespace custom_ops {
+class Library;
+}  // namespace custom_ops
+
 struct Request {
   llvm::SmallVector<llvm::TargetMachine*> Machines() const;
 
@@ -21,7 +25,8 @@ struct Request {
   Bindings bindings;
   CompileOptions options;
   std::vector<std::unique_ptr<llvm::TargetMachine>> machines;
-  std::string header_path;  // Empty where no header is written.
+  std::shared_ptr<const custom_ops::Library> ops;  // Not set by MakeRequest.
+  std::string header_path;                         // Empty where no header is written.
 };
 
 // Its errors are those of usage. It reads no model.

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
 #include <vector>
 
 #include "backends/common/profiled_step.h"
@@ -16,8 +17,13 @@ namespace graphcc::codegen {
 inline constexpr int64_t kBufferAlignment = 64;
 
 // void(const void* const* inputs, void* const* outputs, void* workspace, const void* weights,
-//      void* thread_pool)
+//      void* thread_pool, runtime::KernelHost* host)
 inline constexpr llvm::StringLiteral kEntryName = "graphcc.entry";
+
+// The runtime::KernelCaller for a hlo::KernelCall. A program only declares it.
+inline std::string KernelCallerName(int64_t number) {
+  return "graphcc.call." + std::to_string(number);
+}
 
 struct Program {
   // The entry function and its kernels, in the scf, arith, math, vector and llvm dialects.

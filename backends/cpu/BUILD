@@ -113,6 +113,7 @@ graphcc_cc_library(
         "//backends/common/kernel",
         "//backends/common/planning:assign_buffers",
         "//backends/cpu/emitters",
+        "//hlo/analysis:kernel_calls",
         "//hlo/ir:plan",
         "//hlo/literal",
         "@toolchain//:mlir",

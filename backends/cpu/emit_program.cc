@@ -1,5 +1,6 @@
 // The entry function calls the kernels in their scheduled order. Every tensor is a pointer, and
 // buffer assignment has made loops and branches pass nothing, so they are plain native ones.
+// Once the kernel of a custom op has failed, every later step is skipped and every loop ends.
 
 #include "backends/cpu/emit_program.h"
 
@@ -15,6 +16,7 @@
 #include "backends/cpu/parallel_kernels.h"
 #include "backends/cpu/parallel_steps.h"
 #include "backends/cpu/step_counters.h"
+#include "hlo/analysis/kernel_calls.h"
 #include "hlo/ir/plan_ops.h"
 #include "hlo/literal/literal.h"
 #include "llvm/ADT/STLExtras.h"
@@ -38,10 +40,10 @@ using mlir::Value;
 constexpr size_t kMaxStepsPerFunction = 256;
 
 // The parameters of the entry function, and of each part. The first four are the bases of a Place.
-enum Parameter : uint8_t { kInputs, kOutputs, kWorkspace, kWeights, kPool, kParameterCount };
+enum Parameter : uint8_t { kInputs, kOutputs, kWorkspace, kWeights, kPool, kHost, kParameterCount };
 
 bool IsStep(mlir::Operation* op) {
-  return mlir::isa<hlo::CaseOp, hlo::CopyOp, hlo::FusionOp, hlo::WhileOp>(op);
+  return mlir::isa<hlo::CaseOp, hlo::CopyOp, hlo::CustomCallOp, hlo::FusionOp, hlo::WhileOp>(op);
 }
 
 class EntryEmitter {
@@ -61,6 +63,7 @@ class EntryEmitter {
   }
 
   void EmitEntry(mlir::Block& block) {
+    may_fail_ = hlo::HoldsKernelCall(block.getParentOp());
     Survey(block);
     if (options_.parallelism == Parallelism::kWhereFaster) {
       parallel_steps_ = ChooseParallelSteps(steps_, target_);
@@ -92,10 +95,8 @@ class EntryEmitter {
                                       llvm::function_ref<void()> body) {
     const mlir::OpBuilder::InsertionGuard guard(b_);
     b_.setInsertionPointToEnd(program_.module->getBody());
-    const auto type = mlir::LLVM::LLVMFunctionType::get(
-        b_.getType<mlir::LLVM::LLVMVoidType>(),
-        llvm::SmallVector<mlir::Type>(kParameterCount, pointer_type_));
-    auto function = b_.create<mlir::LLVM::LLVMFuncOp>(name, type, linkage);
+    auto function =
+        b_.create<mlir::LLVM::LLVMFuncOp>(name, FunctionOfPointers(kParameterCount), linkage);
     b_.setInsertionPointToStart(function.addEntryBlock(b_));
     const llvm::SaveAndRestore<mlir::ValueRange> caller(parameters_, function.getArguments());
     body();
@@ -115,10 +116,25 @@ class EntryEmitter {
     }
   }
 
+  // A run of steps ends with one that may fail, and starts with a check.
   void EmitSteps(llvm::ArrayRef<mlir::Operation*> steps) {
+    if (!may_fail_) return EmitRun(steps);
+    while (!steps.empty()) {
+      const auto run = steps.take_front(steps.take_until(hlo::HoldsKernelCall).size() + 1);
+      b_.If(HasNotFailed(), [&] { EmitRun(run); });
+      steps = steps.drop_front(run.size());
+    }
+  }
+
+  Value HasNotFailed() {
+    const Value flag = b_.create<mlir::LLVM::LoadOp>(b_.getI32Type(), parameters_[kHost]);
+    return b_.create<arith::CmpIOp>(arith::CmpIPredicate::eq, flag, b_.Integer(0, b_.getI32Type()));
+  }
+
+  void EmitRun(llvm::ArrayRef<mlir::Operation*> steps) {
     for (mlir::Operation* step : steps) {
       llvm::TypeSwitch<mlir::Operation*>(step)
-          .Case<hlo::CaseOp, hlo::CopyOp, hlo::FusionOp, hlo::WhileOp>(
+          .Case<hlo::CaseOp, hlo::CopyOp, hlo::CustomCallOp, hlo::FusionOp, hlo::WhileOp>(
               [&](auto typed) { Emit(typed); });
     }
   }
@@ -148,6 +164,41 @@ class EntryEmitter {
     });
   }
 
+  void Emit(hlo::CustomCallOp op) {
+    const hlo::KernelCall call = *hlo::KernelCallOf(op);
+    codegen::Values tensors(op->getOperands());
+    llvm::append_range(tensors, op->getResults());
+    const Value buffers = AllocatePointers(tensors.size());
+    for (auto [i, tensor] : llvm::enumerate(tensors)) {
+      b_.create<mlir::LLVM::StoreOp>(PointerTo(tensor), Advance(buffers, i, pointer_type_));
+    }
+    b_.create<mlir::LLVM::CallOp>(DeclareCaller(call),
+                                  mlir::ValueRange{parameters_[kHost], buffers});
+    if (counters_)
+      counters_->EmitEnd({call.symbol.str(), "custom op " + call.op_name.str(), op.getLoc(), 0, 0});
+  }
+
+  Value AllocatePointers(int64_t count) {
+    const mlir::OpBuilder::InsertionGuard guard(b_);
+    b_.setInsertionPointToStart(parameters_.front().getParentBlock());
+    return b_.create<mlir::LLVM::AllocaOp>(
+        pointer_type_, pointer_type_, b_.create<mlir::LLVM::ConstantOp>(b_.getI64Type(), count));
+  }
+
+  mlir::LLVM::LLVMFuncOp DeclareCaller(const hlo::KernelCall& call) {
+    mlir::LLVM::LLVMFuncOp& caller = callers_[call.number];
+    if (caller) return caller;
+    const mlir::OpBuilder::InsertionGuard guard(b_);
+    b_.setInsertionPointToStart(program_.module->getBody());
+    return caller = b_.create<mlir::LLVM::LLVMFuncOp>(codegen::KernelCallerName(call.number),
+                                                      FunctionOfPointers(2));
+  }
+
+  mlir::LLVM::LLVMFunctionType FunctionOfPointers(size_t count) {
+    return mlir::LLVM::LLVMFunctionType::get(b_.getType<mlir::LLVM::LLVMVoidType>(),
+                                             llvm::SmallVector<mlir::Type>(count, pointer_type_));
+  }
+
   bool IsParallel(mlir::Operation* step) {
     return options_.parallelism == Parallelism::kEverywhere ? steps_[step].tasks > 1
                                                             : parallel_steps_.contains(step);
@@ -173,9 +224,11 @@ class EntryEmitter {
     b_.createBlock(&loop.getBefore());
     EmitBlock(op.getCond().front());
     const Value stored = Read(op.getCond().front().getTerminator()->getOperand(0), b_.getI8Type());
-    b_.create<scf::ConditionOp>(
-        b_.create<arith::CmpIOp>(arith::CmpIPredicate::ne, stored, b_.Integer(0, b_.getI8Type())),
-        mlir::ValueRange());
+    Value goes_on =
+        b_.create<arith::CmpIOp>(arith::CmpIPredicate::ne, stored, b_.Integer(0, b_.getI8Type()));
+    if (may_fail_)
+      goes_on = b_.create<arith::SelectOp>(HasNotFailed(), goes_on, b_.Integer(0, b_.getI1Type()));
+    b_.create<scf::ConditionOp>(goes_on, mlir::ValueRange());
     b_.createBlock(&loop.getAfter());
     EmitBlock(op.getBody().front());
     b_.create<scf::YieldOp>();
@@ -229,6 +282,8 @@ class EntryEmitter {
   std::optional<StepCounters> counters_;
   mlir::ValueRange parameters_;  // Of the function being emitted.
   int64_t parts_ = 0;
+  bool may_fail_ = false;
+  llvm::DenseMap<int64_t, mlir::LLVM::LLVMFuncOp> callers_;
 };
 
 }  // namespace

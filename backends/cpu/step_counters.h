@@ -23,12 +23,12 @@ class StepCounters {
   // These charge a step with the time since the last one ended.
   void EmitEnd(hlo::FusionOp fusion, llvm::StringRef kernel, const Cost& cost);
   void EmitEnd(hlo::CopyOp copy, const Cost& cost);
+  void EmitEnd(codegen::ProfiledStep step);
 
   // Adds the counters to the module, once all steps are known.
   void Define();
 
  private:
-  void EmitEnd(codegen::ProfiledStep step);
   mlir::Value ReadClock();
   codegen::Buffer Counters();
 

@@ -59,6 +59,7 @@ graphcc_cc_library(
         ":residents",
         ":target",
         "//backends/gpu/emitters",
+        "//hlo/analysis:kernel_calls",
         "//hlo/ir:plan",
         "//hlo/literal",
         "@toolchain//:mlir",

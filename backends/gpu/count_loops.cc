@@ -2,6 +2,7 @@
 
 #include "backends/common/unrolled/loop_plan.h"
 #include "mlir/IR/Builders.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 namespace graphcc::gpu {
 namespace {
@@ -12,6 +13,9 @@ constexpr llvm::StringLiteral kStepsAttribute = "hlo.known_steps";
 
 mlir::LogicalResult CountLoops(mlir::ModuleOp module) {
   module.walk([](hlo::WhileOp loop) {
+    // A counted loop does not run its condition.
+    if (!llvm::all_of(llvm::make_pointer_range(loop.getCond().front()), mlir::isMemoryEffectFree))
+      return;
     if (const std::optional<codegen::Counter> counter = codegen::FindCounter(loop)) {
       loop->setAttr(kStepsAttribute, mlir::Builder(loop).getI64IntegerAttr(counter->steps));
     }

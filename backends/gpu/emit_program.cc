@@ -4,6 +4,7 @@
 #include "backends/gpu/emitters/kernel_library.h"
 #include "backends/gpu/emitters/resident_emitter.h"
 #include "backends/gpu/residents.h"
+#include "hlo/analysis/kernel_calls.h"
 #include "hlo/ir/plan_ops.h"
 #include "hlo/literal/literal.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -26,7 +27,7 @@ class StepEmitter {
         continue;
       }
       llvm::TypeSwitch<mlir::Operation*>(rest.consume_front())
-          .Case<hlo::CaseOp, hlo::CopyOp, hlo::FusionOp, hlo::WhileOp>(
+          .Case<hlo::CaseOp, hlo::CopyOp, hlo::CustomCallOp, hlo::FusionOp, hlo::WhileOp>(
               [&](auto typed) { steps.push_back(Emit(typed)); });
     }
     std::erase_if(steps, [](const Step& step) {
@@ -53,6 +54,8 @@ class StepEmitter {
     const std::vector<codegen::Place> places = PlacesOf(op);
     return Launch{kernels_.Copy(hlo::ByteSize(op.getType()), places), places};
   }
+
+  Step Emit(hlo::CustomCallOp op) { return HostCall{hlo::KernelCallOf(op)->number, PlacesOf(op)}; }
 
   Step Emit(hlo::WhileOp op) {
     Loop loop = {.count = KnownSteps(op), .body = EmitBlock(op.getBody().front())};

@@ -130,12 +130,24 @@ class HostPlanner {
     for (const Step& step : steps) std::visit([&](const auto& typed) { Add(block, typed); }, step);
   }
 
+  tables::Range AddArguments(llvm::ArrayRef<Place> places) {
+    std::vector<tables::Address> addresses;
+    addresses.reserve(places.size());
+    for (const Place& place : places) addresses.push_back(AddressOf(place));
+    return Append(plan_.arguments, addresses);
+  }
+
+  void Add(Block& block, const HostCall& call) {
+    EndLine(block);
+    const tables::Launch launch = {static_cast<uint32_t>(call.number), 0,
+                                   AddArguments(call.arguments)};
+    block.steps.push_back(
+        {.kind = tables::Step::kCall, .index = Append(plan_.launches, {launch}).first});
+  }
+
   void Add(Block& block, const Launch& launch) {
     if (excess_.empty()) excess_ = FindExcess(launch);
-    std::vector<tables::Address> addresses;
-    addresses.reserve(launch.arguments.size());
-    for (const Place& place : launch.arguments) addresses.push_back(AddressOf(place));
-    const tables::Range arguments = Append(plan_.arguments, addresses);
+    const tables::Range arguments = AddArguments(launch.arguments);
     for (int32_t phase = 0; phase < launch.kernel.phases; ++phase) {
       block.line.push_back({IndexOf(launch.kernel), static_cast<uint32_t>(phase), arguments});
     }

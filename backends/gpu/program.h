@@ -29,6 +29,12 @@ struct Launch {
   std::vector<codegen::Place> arguments;
 };
 
+// Of a custom op's kernel, on the host.
+struct HostCall {
+  int64_t number;  // That of the hlo::KernelCall.
+  std::vector<codegen::Place> arguments;
+};
+
 struct Step;
 using Steps = std::vector<Step>;
 
@@ -47,7 +53,7 @@ struct Choice {
   std::vector<Steps> branches;
 };
 
-struct Step : std::variant<Launch, Loop, Choice> {
+struct Step : std::variant<Launch, HostCall, Loop, Choice> {
   using variant::variant;
 };
 

@@ -63,6 +63,7 @@ struct Contents {
   static std::optional<Contents> Of(Operation* step) {
     Contents contents;
     const mlir::WalkResult result = step->walk<mlir::WalkOrder::PreOrder>([&](Operation* op) {
+      if (mlir::isa<hlo::CustomCallOp>(op)) return mlir::WalkResult::interrupt();
       auto fusion = mlir::dyn_cast<hlo::FusionOp>(op);
       if (fusion && fusion.isRowGroup() && !fusion.getUnrolled()) {
         contents.groups.push_back(fusion);
@@ -217,7 +218,7 @@ bool HoldsLoop(Operation* step) {
 }  // namespace
 
 bool IsStep(Operation* op) {
-  return mlir::isa<hlo::CaseOp, hlo::CopyOp, hlo::FusionOp, hlo::WhileOp>(op);
+  return mlir::isa<hlo::CaseOp, hlo::CopyOp, hlo::CustomCallOp, hlo::FusionOp, hlo::WhileOp>(op);
 }
 
 int64_t Resident::BytesPerTeam(Value value) const {

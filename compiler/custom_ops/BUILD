@@ -68,3 +68,74 @@ graphcc_cc_library(
         "@toolchain//:mlir",
     ],
 )
+
+graphcc_cc_library(
+    name = "library",
+    srcs = [
+        "attribute_values.cc",
+        "library.cc",
+        "matched_call.cc",
+    ],
+    hdrs = [
+        "attribute_values.h",
+        "library.h",
+        "matched_call.h",
+    ],
+    pch = "hlo",
+    deps = [
+        ":definition",
+        "//compiler:dimension_expression",
+        "//compiler:element_types",
+        "//compiler/frontends:extensions",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "bind_calls",
+    srcs = ["bind_calls.cc"],
+    hdrs = ["bind_calls.h"],
+    pch = "hlo",
+    deps = [
+        ":library",
+        "//hlo/analysis:kernel_calls",
+        "//hlo/ir",
+        "//hlo/transforms:called_computation",
+        "//hlo/transforms:inline_calls",
+        "//hlo/transforms/specialize",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "attach_gradients",
+    srcs = ["attach_gradients.cc"],
+    hdrs = ["attach_gradients.h"],
+    pch = "hlo",
+    deps = [
+        ":library",
+        "//compiler/gradients:options",
+        "//hlo/analysis:kernel_calls",
+        "//hlo/builder",
+        "//hlo/builder:gradient_markers",
+        "//hlo/ir",
+        "//hlo/transforms:called_computation",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "loaded_kernels",
+    srcs = ["loaded_kernels.cc"],
+    hdrs = ["loaded_kernels.h"],
+    linkopts = ["-ldl"],
+    pch = "hlo",
+    deps = [
+        "//backends/common/runtime:kernel_host",
+        "//hlo/analysis:kernel_calls",
+        "//hlo/ir",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)

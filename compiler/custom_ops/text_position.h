@@ -20,8 +20,9 @@ class TextPosition {
   TextPosition Field(const char* name, int index = -1) const {
     const google::protobuf::FieldDescriptor* field = message_->FindFieldByName(name);
     TextPosition inner(path_, field->message_type(), tree_->GetTreeForNested(field, index));
-    const auto start = tree_->GetLocation(field, index);
-    inner.start_ = start.line >= 0 ? start : start_;
+    const auto found =
+        index < 0 ? tree_->GetFieldLocation(field) : tree_->GetFieldLocation(field, index);
+    inner.start_ = found.ok() ? found->full.start : start_;
     return inner;
   }
 

@@ -9,7 +9,10 @@ package(default_visibility = [
 graphcc_cc_library(
     name = "interface",
     hdrs = ["interface.h"],
-    deps = ["//compiler/frontends:model"],
+    deps = [
+        "//compiler/frontends:model",
+        "//hlo/analysis:kernel_calls",
+    ],
 )
 
 graphcc_cc_library(
@@ -86,6 +89,7 @@ graphcc_cc_library(
     deps = [
         ":exporter",
         ":interface",
+        ":kernel_callers",
         ":state",
         "//backends/common:program",
         "//backends/common/llvm:weights",
@@ -103,8 +107,22 @@ graphcc_cc_library(
     deps = [
         ":exporter",
         ":interface",
+        ":kernel_callers",
         "//backends/common/llvm:weights",
         "//backends/gpu:host_plan",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "kernel_callers",
+    srcs = ["kernel_callers.cc"],
+    hdrs = ["kernel_callers.h"],
+    pch = "mlir",
+    visibility = ["//visibility:private"],
+    deps = [
+        ":interface",
+        "//backends/common:program",
         "@toolchain//:mlir",
     ],
 )

@@ -5,6 +5,7 @@
 #include "backends/common/llvm/weights.h"
 #include "backends/common/program.h"
 #include "compiler/interface/exporter.h"
+#include "compiler/interface/kernel_callers.h"
 #include "compiler/interface/state.h"
 #include "llvm/IR/IRBuilder.h"
 
@@ -20,6 +21,7 @@ class CpuExporter : Exporter {
       : Exporter(module, interface), variants_(variants) {}
 
   void ExportAll() {
+    DefineKernelCallers(module_, interface_);
     Constant* program = SwitchOnVariant();
     Constant* weights = codegen::DeclareWeights(module_);
     Constant* signature = SignatureTable();
@@ -28,23 +30,30 @@ class CpuExporter : Exporter {
     Constant* initialize = StateInitializer(weights);
     Constant* alignment = builder_.getInt64(codegen::kBufferAlignment);
     Constant* is_parallel = builder_.getInt32(interface_.is_parallel);
+    Constant* calls_kernels = builder_.getInt32(!interface_.kernel_calls.empty());
+    Constant* op_states = builder_.getInt64(interface_.op_states);
     Constant* choose = VariantChooser();
 
-    const bool has_state = interface_.state.bytes > 0;
+    const bool lends_state = interface_.state.bytes > 0 && interface_.HasExecute();
     ExportModel({
         .signature = signature,
-        .execute =
-            ExportExecute({signature, program, weights, workspace, state, alignment}, choose),
-        .invoke = ExportIfInstances("invoke", "GraphccInvoke", {signature, program, weights}),
+        .execute = interface_.HasExecute() ? ExportExecute({signature, program, weights, workspace,
+                                                            state, alignment, calls_kernels},
+                                                           choose)
+                                           : nullptr,
+        .invoke = ExportIfInstances("invoke", "GraphccInvoke",
+                                    {signature, program, weights, calls_kernels}),
         .create = ExportIfInstances("create", "GraphccCreate",
                                     {workspace, builder_.getInt64(interface_.scratch_bytes), state,
-                                     initialize, is_parallel, choose}),
-        .destroy = ExportIfInstances("destroy", "GraphccDestroy", {is_parallel}),
+                                     op_states, initialize, is_parallel, choose}),
+        .destroy = ExportIfInstances("destroy", "GraphccDestroy", {is_parallel, op_states}),
         .error = ExportIfInstances("error", "GraphccError"),
-        .initialize_state = has_state ? Export("initialize_state", "GraphccInitializeState",
-                                               {initialize, state, alignment})
-                                      : nullptr,
-        .reset = has_state ? ExportIfInstances("reset", "GraphccReset", {initialize}) : nullptr,
+        .initialize_state = lends_state ? Export("initialize_state", "GraphccInitializeState",
+                                                 {initialize, state, alignment})
+                                        : nullptr,
+        .reset = interface_.HasReset()
+                     ? ExportIfInstances("reset", "GraphccReset", {initialize, op_states})
+                     : nullptr,
     });
   }
 

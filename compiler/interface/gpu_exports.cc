@@ -5,6 +5,7 @@
 
 #include "backends/common/llvm/weights.h"
 #include "compiler/interface/exporter.h"
+#include "compiler/interface/kernel_callers.h"
 
 namespace graphcc {
 namespace {
@@ -24,7 +25,7 @@ class GpuExporter : Exporter {
         .create = Export("create", "GraphccCreate", {ProgramTable(plan)}),
         .destroy = Export("destroy", "GraphccDestroy"),
         .error = Export("error", "GraphccError"),
-        .reset = interface_.state.bytes > 0 ? Export("reset", "GraphccReset") : nullptr,
+        .reset = interface_.HasReset() ? Export("reset", "GraphccReset") : nullptr,
         .set_stream = Export("set_stream", "GraphccSetStream"),
         .synchronize = Export("synchronize", "GraphccSynchronize"),
     });
@@ -53,6 +54,7 @@ class GpuExporter : Exporter {
     for (const auto& [offset, bytes, weight_offset] : interface_.state.variables) {
       if (weight_offset) initial_values.emplace_back(offset, *weight_offset, bytes);
     }
+    const std::vector<Constant*> callers = DefineKernelCallers(module_, interface_);
     const auto& [inputs, outputs] = interface_.signature;
     return Global(llvm::ConstantStruct::getAnon({
         Pair(codegen::DeclareWeights(module_), interface_.weight_bytes),
@@ -65,6 +67,8 @@ class GpuExporter : Exporter {
         Table(plan.steps),
         Table(plan.blocks),
         Table(initial_values),
+        Pair(Pointers(callers), callers.size()),
+        builder_.getInt64(interface_.op_states),
         builder_.getInt64(tables::kFirstInput + inputs.size() + outputs.size()),
         builder_.getInt64(interface_.workspace_bytes),
         builder_.getInt64(interface_.state.bytes),

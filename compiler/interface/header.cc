@@ -1,5 +1,6 @@
 #include "compiler/interface/header.h"
 
+#include <set>
 #include <vector>
 
 #include "backends/common/program.h"
@@ -90,6 +91,10 @@ typedef int (*$_execute_function)(const graphcc_context*, const void* const*, vo
 $_execute_function $_choose_execute(void);
 )";
 
+constexpr llvm::StringLiteral kNoExecute = R"(
+/* A custom op keeps state, which only an instance can own, so there is no $_execute. */
+)";
+
 constexpr llvm::StringLiteral kClosing = R"(
 /* What a graphcc_status means. Each function that returns an int returns one; zero is success. */
 const char* $_status_message(int status);
@@ -138,7 +143,13 @@ class HeaderWriter {
       Expand(kInstanceFunctions);
     }
     if (interface_.state.bytes > 0) WriteState();
-    Expand(IsGpu() ? kStreamFunctions : kExecuteFunctions);
+    if (interface_.has_instances && interface_.HasReset()) Expand(kResetFunction);
+    if (IsGpu()) {
+      Expand(kStreamFunctions);
+    } else {
+      Expand(interface_.HasExecute() ? kExecuteFunctions : kNoExecute);
+    }
+    WriteKernels();
     Expand(kClosing);
   }
 
@@ -188,6 +199,8 @@ class HeaderWriter {
     out_ << "\n/* The workspace that one call needs, and the most stack that it uses. */\n";
     Define("WORKSPACE_BYTES", interface_.workspace_bytes);
     Define("WORKSPACE_ALIGNMENT", codegen::kBufferAlignment);
+    if (!interface_.kernel_calls.empty())
+      out_ << "/* The stack that the kernels of custom ops use is not counted. */\n";
     Define("STACK_BYTES", interface_.stack_bytes);
   }
 
@@ -195,8 +208,15 @@ class HeaderWriter {
     out_ << "\n/* The model has state: variables that keep their values from call to call. */\n";
     Define("STATE_BYTES", interface_.state.bytes);
     Define("STATE_ALIGNMENT", codegen::kBufferAlignment);
-    if (!IsGpu()) Expand(kStateFunction);
-    if (interface_.has_instances) Expand(kResetFunction);
+    if (interface_.HasExecute()) Expand(kStateFunction);
+  }
+
+  void WriteKernels() {
+    std::set<llvm::StringRef> symbols;
+    for (const auto& [number, call] : interface_.kernel_calls) symbols.insert(call.symbol);
+    if (symbols.empty()) return;
+    out_ << "\n/* Link the model with these kernels of custom ops:\n   "
+         << llvm::join(symbols, "\n   ") << " */\n";
   }
 
   void WriteStruct(const Side& side) {

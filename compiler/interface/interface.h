@@ -3,11 +3,13 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "compiler/frontends/model.h"
+#include "hlo/analysis/kernel_calls.h"
 
 namespace graphcc {
 
@@ -26,6 +28,10 @@ struct StateLayout {
 enum class Backend : uint8_t { kCpu, kCuda };
 
 struct Interface {
+  bool HasReset() const { return state.bytes > 0 || op_states > 0; }
+  // Only an instance can drive a GPU, or free the state of a custom op.
+  bool HasExecute() const { return backend == Backend::kCpu && op_states == 0; }
+
   std::string name;    // The prefix of every symbol.
   std::string target;  // For people to read.
   Signature signature;
@@ -39,6 +45,8 @@ struct Interface {
   StateLayout state;
   Backend backend = Backend::kCpu;
   std::vector<int> cubins;  // The architectures, such as 90, that have machine code beside the PTX.
+  std::map<int64_t, hlo::KernelCall> kernel_calls;  // Of custom ops, by number.
+  int64_t op_states = 0;
 };
 
 }  // namespace graphcc

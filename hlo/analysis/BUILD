@@ -73,3 +73,19 @@ graphcc_cc_library(
         "//hlo/literal",
     ],
 )
+
+graphcc_cc_library(
+    name = "kernel_calls",
+    srcs = ["kernel_calls.cc"],
+    hdrs = ["kernel_calls.h"],
+    pch = "hlo",
+    visibility = [
+        "//backends:__subpackages__",
+        "//compiler:__subpackages__",
+        "//hlo:__subpackages__",
+    ],
+    deps = [
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)

@@ -27,6 +27,11 @@ mlir::LogicalResult UnsupportedOps::Report() const {
     mlir::Diagnostic& note = error.attachNote(uses.first) << name << " is used here";
     if (uses.count > 1) note << ", the first of " << uses.count << " times";
   }
+  if (llvm::any_of(llvm::make_first_range(uses_),
+                   [](llvm::StringRef name) { return name.contains("custom_call @"); })) {
+    error.attachNote()
+        << "if a custom call is an op of your own, give its definition with --ops FILE";
+  }
   return error;
 }
 

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "hlo/evaluator/interpreter.h"
+#include "hlo/ir/ops.h"
 #include "hlo/ir/types.h"
 #include "hlo/literal/literal.h"
 #include "llvm/ADT/STLExtras.h"
@@ -32,12 +33,17 @@ mlir::LogicalResult CheckArguments(mlir::func::FuncOp function, llvm::ArrayRef<L
 bool CanEvaluate(mlir::Operation* op) { return eval::IsCoreOp(op); }
 
 mlir::FailureOr<std::vector<Literal>> Evaluate(mlir::func::FuncOp function,
-                                               llvm::ArrayRef<Literal> arguments) {
+                                               llvm::ArrayRef<Literal> arguments,
+                                               CustomCallHandler custom_calls) {
   if (mlir::failed(CheckArguments(function, arguments))) return mlir::failure();
   mlir::SymbolTableCollection symbols;
   eval::Interpreter interpreter(symbols);
+  interpreter.HandleCustomCalls(custom_calls);
   auto results = interpreter.Call(function, arguments);
   if (const auto& obstacle = interpreter.obstacle()) {
+    if (custom_calls && mlir::isa<CustomCallOp>(obstacle->op)) {
+      return mlir::emitError(obstacle->op->getLoc()) << obstacle->reason;
+    }
     return mlir::emitError(obstacle->op->getLoc())
            << "the interpreter cannot run '" << obstacle->op->getName()
            << "': " << obstacle->reason;

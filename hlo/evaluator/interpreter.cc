@@ -89,11 +89,19 @@ mlir::LogicalResult Interpreter::Run(mlir::Operation* op) {
   if (obstacle_ || mlir::failed(CheckResultSizes(op))) return mlir::failure();
   work_left_ -= EstimateWork(op);
   if (work_left_ < 0) return Fail(op, "it needs more work than the budget allows");
+  if (call_handler_ && mlir::isa<CustomCallOp>(op)) return RunCustomCall(op);
   const Semantics semantics = SemanticsOf(op);
   if (!semantics) return Fail(op, "it is not a core op, and has not been expanded into them");
   const auto results = semantics(Lookup(op->getOperands()), *this);
   // A failure inside a reducer or comparator shows only as an obstacle.
   if (obstacle_) return mlir::failure();
+  Bind(op->getResults(), *results);
+  return mlir::success();
+}
+
+mlir::LogicalResult Interpreter::RunCustomCall(mlir::Operation* op) {
+  llvm::Expected<Literals> results = call_handler_(op, Lookup(op->getOperands()));
+  if (!results) return Fail(op, llvm::toString(results.takeError()));
   Bind(op->getResults(), *results);
   return mlir::success();
 }

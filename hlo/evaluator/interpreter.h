@@ -9,6 +9,7 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/Support/Error.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/IR/Operation.h"
 #include "mlir/IR/SymbolTable.h"
@@ -26,6 +27,9 @@ llvm::SmallVector<mlir::RankedTensorType> TensorsIn(mlir::TypeRange types);
 // Whether the interpreter knows what `op` does.
 bool IsCoreOp(mlir::Operation* op);
 
+// Computes a custom call, or says why it cannot.
+using CallHandler = llvm::function_ref<llvm::Expected<Literals>(mlir::Operation*, LiteralsRef)>;
+
 // Runs ops, and remembers the values that they gave. It emits no diagnostics, because failing is
 // routine for the constant folder. After a failure it runs nothing more.
 class Interpreter {
@@ -39,6 +43,9 @@ class Interpreter {
   explicit Interpreter(mlir::SymbolTableCollection& symbols,
                        double work_budget = std::numeric_limits<double>::infinity())
       : symbols_(symbols), work_left_(work_budget) {}
+
+  // Without a handler, no op with a side effect can run.
+  void HandleCustomCalls(CallHandler handler) { call_handler_ = handler; }
 
   // Gives values to the results of `op`. Every value that it uses must have one.
   mlir::LogicalResult Run(mlir::Operation* op);
@@ -64,10 +71,12 @@ class Interpreter {
   using Frame = llvm::DenseMap<mlir::Value, llvm::SmallVector<Literal, 1>>;
 
   mlir::LogicalResult CheckResultSizes(mlir::Operation* op);
+  mlir::LogicalResult RunCustomCall(mlir::Operation* op);
   void Bind(mlir::ValueRange values, LiteralsRef literals);
 
   mlir::SymbolTableCollection& symbols_;
   double work_left_;
+  CallHandler call_handler_;
   Frame frame_;
   int call_depth_ = 0;
   std::optional<Obstacle> obstacle_;

@@ -30,7 +30,8 @@ typedef enum graphcc_status {
   GRAPHCC_LAUNCH_FAILED = 11,      /* The GPU did not take the work, or failed while doing it. */
   GRAPHCC_MISALIGNED_POINTER = 12, /* A device pointer is not a multiple of 16. */
   GRAPHCC_CANNOT_CAPTURE = 13,     /* The call must wait for a stream that is being captured. */
-  GRAPHCC_DRIVER_ERROR = 14        /* Any other failure of the CUDA driver. */
+  GRAPHCC_DRIVER_ERROR = 14,       /* Any other failure of the CUDA driver. */
+  GRAPHCC_KERNEL_FAILED = 15       /* The kernel of a custom op gave up. */
 } graphcc_status;
 
 /* Calls work(argument, i) once for each i below count, on any threads and in any order, and
@@ -58,10 +59,13 @@ typedef struct graphcc_context {
   uint64_t workspace_bytes;
   void* state; /* What the model keeps from call to call, if it has NAME_STATE_BYTES. */
   uint64_t state_bytes;
+  char* error; /* If set, it gets the message of a custom op's kernel that fails. */
+  uint64_t error_bytes;
 } graphcc_context;
 
-/* The name that has all the fields above, whichever release's header came first. */
+/* Names that have the fields up to `state_bytes` and `error_bytes`, whichever header came first. */
 typedef graphcc_context graphcc_context_v1_2;
+typedef graphcc_context graphcc_context_v1_3;
 
 typedef enum graphcc_type {
   GRAPHCC_BOOL = 1,
@@ -110,7 +114,7 @@ typedef struct graphcc_signature {
   const graphcc_tensor* const* outputs;
 } graphcc_signature;
 
-/* One function of a model. For a GPU, `execute` is NULL. */
+/* One function of a model. For a GPU, or with a stateful custom op, `execute` is NULL. */
 typedef struct graphcc_entry {
   uint32_t struct_size;
   uint32_t workspace_alignment;
@@ -191,6 +195,7 @@ typedef struct graphcc_context_v1_2 {
 #define GRAPHCC_MISALIGNED_POINTER ((graphcc_status)12)
 #define GRAPHCC_CANNOT_CAPTURE ((graphcc_status)13)
 #define GRAPHCC_DRIVER_ERROR ((graphcc_status)14)
+#define GRAPHCC_KERNEL_FAILED ((graphcc_status)15)
 
 typedef struct graphcc_options_v1_3 {
   uint32_t struct_size;
@@ -199,5 +204,15 @@ typedef struct graphcc_options_v1_3 {
   void* pool;
   void* stream;
 } graphcc_options_v1_3;
+
+typedef struct graphcc_context_v1_3 {
+  uint32_t struct_size;
+  void* workspace;
+  uint64_t workspace_bytes;
+  void* state;
+  uint64_t state_bytes;
+  char* error;
+  uint64_t error_bytes;
+} graphcc_context_v1_3;
 
 #endif /* GRAPHCC_TYPES_V1_3 */

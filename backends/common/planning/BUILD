@@ -21,6 +21,7 @@ graphcc_cc_library(
         ":views",
         "//backends/common/elementwise",
         "//hlo/analysis:index_maps",
+        "//hlo/analysis:kernel_calls",
         "//hlo/analysis:unsupported_ops",
         "//hlo/analysis:widening",
         "//hlo/ir:plan",

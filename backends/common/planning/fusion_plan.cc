@@ -13,6 +13,7 @@
 #include "backends/common/elementwise/elementwise_emitter.h"
 #include "backends/common/planning/matrix_sizes.h"
 #include "hlo/analysis/index_maps.h"
+#include "hlo/analysis/kernel_calls.h"
 #include "hlo/analysis/unsupported_ops.h"
 #include "hlo/analysis/widening.h"
 #include "hlo/ir/plan_ops.h"
@@ -111,10 +112,15 @@ bool IsControlFlow(mlir::Operation* op) {
   return mlir::isa<hlo::CaseOp, hlo::WhileOp, hlo::ReturnOp, mlir::func::ReturnOp>(op);
 }
 
+// Whether `op` stays as it is, and takes its operands from memory.
+bool StaysUnfused(mlir::Operation* op) {
+  return mlir::isa<hlo::FusionOp>(op) || hlo::IsKernelCall(op);
+}
+
 // Finds the ops that no kernel can compute.
 void FindUnsupported(mlir::Block& block, hlo::UnsupportedOps& unsupported) {
   for (mlir::Operation& op : block) {
-    if (mlir::isa<hlo::FusionOp>(op)) continue;
+    if (StaysUnfused(&op)) continue;
     if (IsControlFlow(&op)) {
       for (mlir::Region& region : op.getRegions()) FindUnsupported(region.front(), unsupported);
       continue;
@@ -178,8 +184,7 @@ class Planner {
       }
     }
     for (mlir::Operation& op : llvm::reverse(block)) {
-      IsControlFlow(&op) || mlir::isa<hlo::FusionOp>(op) ? PlanControlFlow(&op)
-                                                         : PlanComputation(&op);
+      IsControlFlow(&op) || StaysUnfused(&op) ? PlanControlFlow(&op) : PlanComputation(&op);
     }
   }
 

@@ -41,6 +41,8 @@ class Timeline {
         for (auto [i, input] : llvm::enumerate(fusion.getInputs())) {
           Use(input, overwritable[i] ? early() : late());
         }
+      } else if (mlir::isa<hlo::CustomCallOp>(op)) {
+        for (const mlir::Value operand : op.getOperands()) Use(operand, late());
       } else {
         for (const mlir::Value operand : op.getOperands()) Use(operand, early());
         VisitRegions(&op);

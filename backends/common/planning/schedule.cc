@@ -5,10 +5,11 @@
 //   %new = update %cache        %old = slice %cache
 //   %old = slice %cache    =>   %new = update %cache    // Now in place.
 //
-// Otherwise the model's own order stands.
+// Otherwise the model's own order stands, as it always does among ops with side effects.
 
 #include "backends/common/planning/schedule.h"
 
+#include <optional>
 #include <set>
 #include <utility>
 #include <vector>
@@ -18,6 +19,7 @@
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
 #include "mlir/Transforms/RegionUtils.h"
 
 namespace graphcc::codegen {
@@ -95,6 +97,13 @@ class BlockScheduler {
         readers.watchers.push_back(number);
       }
     }
+    if (!mlir::isMemoryEffectFree(op)) {
+      if (last_effect_) {
+        nodes_[*last_effect_].successors.push_back(number);
+        ++nodes_[number].pending_predecessors;
+      }
+      last_effect_ = number;
+    }
     const unsigned overwritten =
         mlir::isa<hlo::WhileOp>(op) ? op->getNumOperands() : hlo::CountDestinations(op);
     for (const mlir::Value value : op->getOperands().take_front(overwritten)) {
@@ -140,6 +149,7 @@ class BlockScheduler {
   llvm::DenseMap<mlir::Operation*, size_t> numbers_;
   llvm::DenseMap<mlir::Value, Readers> readers_;
   std::set<std::pair<Urgency, size_t>> ready_;
+  std::optional<size_t> last_effect_;
 };
 
 }  // namespace

@@ -31,8 +31,10 @@ _FLAGS = [
 _COMMON_SOURCES = ["//backends/common/runtime:model.cc"]
 
 _COMMON_HEADERS = [
+    "//backends/common/abi:kernel.h",
     "//backends/common/abi:types.h",
     "//backends/common/runtime:checks.h",
+    "//backends/common/runtime:kernel_host.h",
 ]
 
 BITCODE_INCLUDES = [abi + ".inc" for abi in _ABIS]

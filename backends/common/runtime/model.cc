@@ -1,6 +1,7 @@
-// The functions behind NAME_status_message and NAME_model, which are the same for every backend.
+// The functions behind NAME_status_message, NAME_model and custom ops, for every backend.
 
 #include "backends/common/abi/types.h"
+#include "backends/common/runtime/kernel_host.h"
 
 extern "C" {
 
@@ -36,6 +37,8 @@ extern "C" {
       return "the call must wait for the GPU, but its stream is being captured";
     case GRAPHCC_DRIVER_ERROR:
       return "the CUDA driver reported an error";
+    case GRAPHCC_KERNEL_FAILED:
+      return "the kernel of a custom op failed";
     default:
       return "unknown status";
   }
@@ -43,6 +46,11 @@ extern "C" {
 
 [[gnu::always_inline]] const graphcc_model_table* GraphccModel(const graphcc_model_table* table) {
   return table;
+}
+
+void GraphccCallKernel(graphcc::runtime::KernelHost* host, graphcc::runtime::Kernel kernel,
+                       const void* arguments, const char* op_name, int64_t state) {
+  graphcc::runtime::CallKernel(*host, kernel, arguments, op_name, state);
 }
 
 }  // extern "C"

@@ -9,6 +9,7 @@
 
 #include "backends/common/abi/types.h"
 #include "backends/common/runtime/checks.h"
+#include "backends/common/runtime/kernel_host.h"
 #include "backends/cpu/runtime/processor.h"
 #include "backends/cpu/runtime/requirement.h"
 #include "backends/cpu/runtime/system.h"
@@ -25,13 +26,16 @@ using ChooseVariant = int32_t (*)();
 constexpr int32_t kNoVariant = -1;
 
 using Entry = void (*)(int32_t variant, void* state, const void* const* inputs,
-                       void* const* outputs, void* workspace, const void* weights,
-                       ThreadPool* pool);
+                       void* const* outputs, void* workspace, const void* weights, ThreadPool* pool,
+                       runtime::KernelHost* host);
 
 using InitializeState = void (*)(void* state);
 
-// The pool, the state, the workspace and the further workers' scratch follow in one allocation.
+// The custom ops' states, the pool, the state, the workspace and the further workers' scratch
+// follow in one allocation.
 struct Instance {
+  runtime::OpState* op_states() { return reinterpret_cast<runtime::OpState*>(this + 1); }
+
   void* state;
   void* workspace;
   ThreadPool* pool;  // Null for one thread.
@@ -69,6 +73,12 @@ uint32_t CountWorkers(const graphcc_options& options) {
 
 char* AlignUp(char* address, uint64_t alignment) {
   return address + (-reinterpret_cast<uintptr_t>(address) % alignment);
+}
+
+void CopyMessage(const char* text, char* to, uint64_t bytes) {
+  if (to == nullptr || bytes == 0) return;
+  for (; *text != '\0' && bytes > 1; --bytes) *to++ = *text++;
+  *to = '\0';
 }
 
 // `needs` is in order of variant.
@@ -111,8 +121,9 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
 [[gnu::always_inline]] int GraphccExecute(const graphcc_signature* signature, Entry entry,
                                           const void* weights, uint64_t workspace_bytes,
                                           uint64_t state_bytes, uint64_t alignment,
-                                          ChooseVariant choose, const graphcc_context* given,
-                                          const void* const* inputs, void* const* outputs) {
+                                          int32_t calls_kernels, ChooseVariant choose,
+                                          const graphcc_context* given, const void* const* inputs,
+                                          void* const* outputs) {
   graphcc_context context;
   if (int status = Read(given, kFirstContextSize, context)) return status;
   if (!Suffices(context.workspace, context.workspace_bytes, workspace_bytes, alignment)) {
@@ -126,8 +137,14 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
   }
   const int32_t variant = choose();
   if (variant == kNoVariant) return GRAPHCC_UNSUPPORTED_CPU;
-  entry(variant, context.state, inputs, outputs, context.workspace, weights, /*pool=*/nullptr);
-  return GRAPHCC_OK;
+  runtime::Message error;
+  runtime::KernelHost host = {
+      .has_failed = 0, .error = &error, .states = nullptr, .stream = nullptr};
+  entry(variant, context.state, inputs, outputs, context.workspace, weights, /*pool=*/nullptr,
+        calls_kernels != 0 ? &host : nullptr);
+  if (calls_kernels == 0 || host.has_failed == 0) return GRAPHCC_OK;
+  CopyMessage(error.text, context.error, context.error_bytes);
+  return GRAPHCC_KERNEL_FAILED;
 }
 
 [[gnu::always_inline]] int GraphccInitializeState(InitializeState initialize, uint64_t state_bytes,
@@ -143,9 +160,10 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
 
 // `is_parallel` is a constant, so a model that has no use for threads gets none of their code.
 [[gnu::always_inline]] int GraphccCreate(uint64_t workspace_bytes, uint64_t scratch_bytes,
-                                         uint64_t state_bytes, InitializeState initialize,
-                                         int32_t is_parallel, ChooseVariant choose,
-                                         const graphcc_options* given, Instance** created) {
+                                         uint64_t state_bytes, uint64_t op_states,
+                                         InitializeState initialize, int32_t is_parallel,
+                                         ChooseVariant choose, const graphcc_options* given,
+                                         Instance** created) {
   if (created == nullptr) return GRAPHCC_NULL_POINTER;
   *created = nullptr;
   graphcc_options options;
@@ -156,11 +174,12 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
 
   const uint32_t workers = is_parallel != 0 ? CountWorkers(options) : 1;
   const size_t pool_bytes = workers > 1 ? ThreadPool::BytesFor(workers) : 0;
-  auto* instance =
-      static_cast<Instance*>(malloc(sizeof(Instance) + kLineBytes + pool_bytes + state_bytes +
-                                    workspace_bytes + (workers - 1) * scratch_bytes));
+  auto* instance = static_cast<Instance*>(
+      malloc(sizeof(Instance) + op_states * sizeof(runtime::OpState) + kLineBytes + pool_bytes +
+             state_bytes + workspace_bytes + (workers - 1) * scratch_bytes));
   if (instance == nullptr) return GRAPHCC_OUT_OF_MEMORY;
-  char* rest = AlignUp(reinterpret_cast<char*>(instance + 1), kLineBytes);
+  for (uint64_t i = 0; i < op_states; ++i) instance->op_states()[i] = {};
+  char* rest = AlignUp(reinterpret_cast<char*>(instance->op_states() + op_states), kLineBytes);
   instance->state = rest + pool_bytes;
   instance->workspace = rest + pool_bytes + state_bytes;
   instance->pool = workers > 1 ? reinterpret_cast<ThreadPool*>(rest) : nullptr;
@@ -173,19 +192,26 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
 }
 
 [[gnu::always_inline]] int GraphccInvoke(const graphcc_signature* signature, Entry entry,
-                                         const void* weights, Instance* instance,
-                                         const void* const* inputs, void* const* outputs) {
+                                         const void* weights, int32_t calls_kernels,
+                                         Instance* instance, const void* const* inputs,
+                                         void* const* outputs) {
   if (instance == nullptr) return GRAPHCC_NULL_POINTER;
   if (int status = runtime::CheckPresent(*signature, inputs, outputs, instance->error))
     return status;
   instance->error.Clear();
+  runtime::KernelHost host = {.has_failed = 0,
+                              .error = &instance->error,
+                              .states = instance->op_states(),
+                              .stream = nullptr};
   entry(instance->variant, instance->state, inputs, outputs, instance->workspace, weights,
-        instance->pool);
-  return GRAPHCC_OK;
+        instance->pool, calls_kernels != 0 ? &host : nullptr);
+  return calls_kernels != 0 && host.has_failed != 0 ? GRAPHCC_KERNEL_FAILED : GRAPHCC_OK;
 }
 
-[[gnu::always_inline]] int GraphccReset(InitializeState initialize, Instance* instance) {
+[[gnu::always_inline]] int GraphccReset(InitializeState initialize, uint64_t op_states,
+                                        Instance* instance) {
   if (instance == nullptr) return GRAPHCC_NULL_POINTER;
+  runtime::FreeOpStates(instance->op_states(), op_states);
   instance->error.Clear();
   initialize(instance->state);
   return GRAPHCC_OK;
@@ -195,7 +221,9 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
   return instance == nullptr ? runtime::kNullInstance : instance->error.text;
 }
 
-[[gnu::always_inline]] void GraphccDestroy(int32_t is_parallel, Instance* instance) {
+[[gnu::always_inline]] void GraphccDestroy(int32_t is_parallel, uint64_t op_states,
+                                           Instance* instance) {
+  if (instance != nullptr) runtime::FreeOpStates(instance->op_states(), op_states);
   if (is_parallel != 0 && instance != nullptr && instance->pool != nullptr) instance->pool->Stop();
   free(instance);
 }

@@ -35,6 +35,7 @@ graphcc_cc_library(
 graphcc_cc_library(
     name = "tables",
     hdrs = ["tables.h"],
+    deps = ["//backends/common/runtime:kernel_host"],
 )
 
 # graphcc itself needs the driver too, to copy the arrays of `run` and `bench`.

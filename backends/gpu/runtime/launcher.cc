@@ -22,7 +22,7 @@ Result Launcher::Prepare(const LoadedModel& model, cuda::DevicePointer workspace
   if (!AllocateZeros(buffers_, program_.buffer_count) ||
       !AllocateZeros(graphs_, program_.graphs.size) ||
       !AllocateZeros(nodes_, program_.launches.size) || !AllocateZeros(values_, most + 1) ||
-      !AllocateZeros(parameters_, most + 1)) {
+      !AllocateZeros(parameters_, most + 1) || !AllocateZeros(host_.states, program_.op_states)) {
     return cuda::kOutOfMemory;
   }
   for (uint32_t i = 0; i <= most; ++i) parameters_[i] = &values_[i];
@@ -36,11 +36,12 @@ Result Launcher::Prepare(const LoadedModel& model, cuda::DevicePointer workspace
 }
 
 void Launcher::Destroy() {
+  FreeOpStates();
   for (uint64_t i = 0; graphs_ != nullptr && i < program_.graphs.size; ++i) {
     if (graphs_[i].executable != nullptr) driver_.graph_exec_destroy(graphs_[i].executable);
     if (graphs_[i].original != nullptr) driver_.graph_destroy(graphs_[i].original);
   }
-  void* const arrays[] = {buffers_, graphs_, nodes_, values_, parameters_};
+  void* const arrays[] = {buffers_, graphs_, nodes_, values_, parameters_, host_.states};
   for (void* array : arrays) free(array);
 }
 
@@ -82,7 +83,8 @@ Result Launcher::Build(Graph& graph, Range launches) {
   return driver_.graph_instantiate(&graph.executable, graph.original, 0);
 }
 
-Result Launcher::Run(cuda::Stream stream, bool is_captured) {
+Result Launcher::Run(cuda::Stream stream, bool is_captured, runtime::Message& error) {
+  host_ = {.has_failed = 0, .error = &error, .states = host_.states, .stream = stream};
   stream_ = stream;
   is_captured_ = is_captured;
   return RunBlock(program_.blocks.size - 1);
@@ -103,6 +105,8 @@ Result Launcher::RunStep(const Step& step) {
       const Range launches = program_.graphs[step.index];
       return is_captured_ ? Launch(launches) : Replay(graphs_[step.index], launches);
     }
+    case Step::kCall:
+      return CallKernel(program_.launches[step.index]);
     case Step::kRepeat:
       for (uint64_t i = 0; i < step.count; ++i) {
         if (Result error = RunBlock(step.index)) return error;
@@ -132,6 +136,14 @@ Result Launcher::Launch(Range launches) {
     }
   }
   return kSuccess;
+}
+
+Result Launcher::CallKernel(const tables::Launch& call) {
+  uint64_t* value = values_;
+  for (const tables::Address& address : program_.arguments[call.arguments])
+    *value++ = Resolve(address);
+  program_.callers[call.kernel](&host_, reinterpret_cast<void* const*>(values_));
+  return host_.has_failed != 0 ? kKernelFailed : kSuccess;
 }
 
 // An update does not affect the launches of the graph that are already on their way.

@@ -9,6 +9,9 @@ namespace graphcc::gpu {
 // Walks a program's steps, and puts its kernels on a stream. The context must be current.
 class Launcher {
  public:
+  // No result of the driver's. The kernel of a custom op has left its message.
+  static constexpr cuda::Result kKernelFailed{-1};
+
   Launcher(const cuda::Driver& driver, const tables::Program& program)
       : driver_(driver), program_(program) {}
 
@@ -25,7 +28,12 @@ class Launcher {
   bool reads_back() const { return reads_back_; }
 
   // A stream that is being captured takes kernels, but no graphs.
-  cuda::Result Run(cuda::Stream stream, bool is_captured);
+  cuda::Result Run(cuda::Stream stream, bool is_captured, runtime::Message& error);
+
+  // The stream must have finished.
+  void FreeOpStates() {
+    if (host_.states != nullptr) runtime::FreeOpStates(host_.states, program_.op_states);
+  }
 
  private:
   struct Buffer {
@@ -51,6 +59,7 @@ class Launcher {
   cuda::Result RunBlock(uint32_t block);
   cuda::Result RunStep(const tables::Step& step);
   cuda::Result Launch(tables::Range launches);
+  cuda::Result CallKernel(const tables::Launch& call);
   cuda::Result Replay(Graph& graph, tables::Range launches);
   cuda::Result Read(const tables::Address& address, void* value, size_t bytes);
 
@@ -66,6 +75,7 @@ class Launcher {
   uint64_t* values_ = nullptr;   // The arguments of one launch,
   void** parameters_ = nullptr;  // and a pointer to each.
 
+  runtime::KernelHost host_ = {};
   cuda::Stream stream_ = nullptr;
   bool is_captured_ = false;
 };

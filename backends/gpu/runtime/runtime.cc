@@ -61,12 +61,16 @@ class Instance {
     }
     return Perform(launcher_.reads_back(), [&](bool is_captured) {
       may_be_busy_ |= !is_captured;
-      return launcher_.Run(stream_, is_captured);
+      return launcher_.Run(stream_, is_captured, error_);
     });
   }
 
   int Reset() {
-    return Perform(/*waits=*/false, [&](bool is_captured) {
+    const bool waits = program_.op_states > 0;
+    return Perform(waits, [&](bool is_captured) {
+      if (Result error = waits ? Wait() : kSuccess) return error;
+      launcher_.FreeOpStates();
+      if (state_ == 0) return kSuccess;
       may_be_busy_ |= !is_captured;
       return InitializeState();
     });
@@ -175,6 +179,7 @@ class Instance {
   }
 
   int Report(Result result) {
+    if (result == Launcher::kKernelFailed) return GRAPHCC_KERNEL_FAILED;
     error_.Clear();
     if (result == kSuccess) return GRAPHCC_OK;
     error_.Set({"the GPU failed to run the model: the driver reports ", driver().NameOf(result)});

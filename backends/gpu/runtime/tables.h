@@ -5,6 +5,8 @@
 
 #include <stdint.h>
 
+#include "backends/common/runtime/kernel_host.h"
+
 namespace graphcc::gpu::tables {
 
 // The inputs follow these, and then the outputs.
@@ -48,6 +50,7 @@ struct Step {
     kRepeat,  // The block `index`, `count` times.
     kWhile,   // The block `index`, while the byte at `condition` is not zero.
     kChoose,  // Of `count` blocks from `index` on, that which the i32 at `condition` names.
+    kCall,    // The launch `index`, whose kernel is one of the callers.
   };
 
   Kind kind;
@@ -85,6 +88,8 @@ struct Program {
   Table<Step> steps;
   Table<Range> blocks;  // Of steps. The last is the whole program.
   Table<InitialValue> initial_values;
+  Table<runtime::KernelCaller> callers;  // Of the kernels of custom ops.
+  uint64_t op_states;
   uint64_t buffer_count;
   uint64_t workspace_bytes;
   uint64_t state_bytes;

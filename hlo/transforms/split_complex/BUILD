@@ -13,6 +13,7 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = ["//compiler:__pkg__"],
     deps = [
+        "//hlo/analysis:kernel_calls",
         "//hlo/analysis:unsupported_ops",
         "//hlo/builder",
         "//hlo/ir",

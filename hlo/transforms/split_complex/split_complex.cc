@@ -7,14 +7,15 @@
 //   %z_im = %x_re * %y_im + %x_im * %y_re : tensor<8xf32>
 //
 // An op that treats the parts alike is made twice. A product is made four times. An op with a
-// region carries both parts. Only at a function's boundary are the parts interleaved, as callers
-// store them: complex<f32>[8] becomes f32[8,2].
+// region carries both parts. Only for a function or a custom call are the parts interleaved, as
+// callers store them: complex<f32>[8] becomes f32[8,2].
 
 #include "hlo/transforms/split_complex/split_complex.h"
 
 #include <cstdint>
 #include <vector>
 
+#include "hlo/analysis/kernel_calls.h"
 #include "hlo/analysis/unsupported_ops.h"
 #include "hlo/builder/builder.h"
 #include "hlo/ir/dims.h"
@@ -198,9 +199,26 @@ void SkipOver(Operation* op) {
   }
 }
 
+Values InterleaveForCall(HloBuilder& b, Operation* call) {
+  Values operands;
+  for (const Value x : call->getOperands())
+    operands.push_back(IsComplexValue(x) ? Interleave(b, x) : x);
+  Operation* copy = b.clone(*call);
+  copy->setOperands(operands);
+  Values results(copy->getResults());
+  for (Value& result : results) {
+    if (!IsComplexValue(result)) continue;
+    result.setType(InterleavedType(TensorTypeOf(result)));
+    result = Deinterleave(b, result);
+  }
+  return results;
+}
+
 mlir::LogicalResult SplitOp(Operation* op) {
   HloBuilder b(op);
-  if (CarriesBothParts(op)) {
+  if (IsKernelCall(op)) {
+    op->replaceAllUsesWith(InterleaveForCall(b, op));
+  } else if (CarriesBothParts(op)) {
     op->replaceAllUsesWith(CarryBothParts(b, op));
   } else if (const Value result = SplitResult(b, op)) {
     op->getResult(0).replaceAllUsesWith(result);
@@ -249,7 +267,7 @@ mlir::LogicalResult SplitFunction(mlir::func::FuncOp function) {
   }
   if (!unsupported.empty()) {
     return CheckOpsAreSupported(function->getParentOfType<mlir::ModuleOp>(), [&](Operation* op) {
-      return !unsupported.contains(op) && !mlir::isa<CustomCallOp>(op);
+      return !unsupported.contains(op) && (!mlir::isa<CustomCallOp>(op) || IsKernelCall(op));
     });
   }
 

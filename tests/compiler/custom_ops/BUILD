@@ -1,0 +1,12 @@
+load("//build_tools:lit.bzl", "lit_tests")
+
+lit_tests(
+    name = "custom_ops",
+    srcs = glob(["*.test"]),
+    data = glob(["programs/*"]) + ["//tests/compiler/interface:programs/check.h"],
+    libraries = ["//tests/gpu_simulator:libcuda.so.1"],
+    tools = [
+        "//tests/tools:exits",
+        "//tools:graphcc",
+    ],
+)
