@@ -31,9 +31,7 @@ class CustomOps {
   // Whether a call must run even if nothing reads its results.
   virtual bool HasEffects(llvm::StringRef name) const = 0;
   // In a TensorFlow function, nodes refer to an op's outputs by these.
-  virtual llvm::SmallVector<llvm::StringRef> OutputNames(llvm::StringRef /*name*/) const {
-    return {};
-  }
+  virtual llvm::SmallVector<llvm::StringRef> OutputNames(llvm::StringRef name) const = 0;
 
   // Builds a stablehlo.custom_call and gives its results, or finishes a message that `error`
   // begins. An attribute is an integer, a float, a string, a TypeAttr, or an ArrayAttr of one of

@@ -1,4 +1,4 @@
-"""Writes inputs/, with the tensorflow-cpu package, which the tests do not need. Last: 2.19.1."""
+"""Writes inputs/, but for gradients/, with the tensorflow-cpu package. Last: 2.19.1."""
 
 import shutil
 from pathlib import Path
@@ -83,7 +83,8 @@ def save_training_checkpoint() -> None:
 
 
 if __name__ == "__main__":
-    shutil.rmtree(INPUTS, ignore_errors=True)
+    for name in ["counter", "table", "training"]:
+        shutil.rmtree(INPUTS / name, ignore_errors=True)
     save_counter()
     v1.disable_eager_execution()
     save_table()
