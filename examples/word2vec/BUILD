@@ -1,0 +1,15 @@
+# This is a project of its own, which build.sh builds. Its test does the same.
+filegroup(
+    name = "sources",
+    srcs = [
+        "build.sh",
+        "corpus.h",
+        "main.cc",
+        "make_corpus.py",
+        "ops.pbtxt",
+        "skipgram.cc",
+        "step.mlir",
+    ],
+    tags = ["manual"],
+    visibility = ["//tests/examples:__pkg__"],
+)
