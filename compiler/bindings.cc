@@ -67,6 +67,27 @@ class Binder {
     return mlir::success();
   }
 
+  mlir::LogicalResult Bind(const GradientOptions& gradients) {
+    for (unsigned i = 0; i < main_.getNumArguments(); ++i)
+      main_.removeArgAttr(i, kGradientAttribute);
+    for (auto [place, key] : llvm::enumerate(gradients.inputs)) {
+      mlir::FailureOr<size_t> input = Find(key, "input", signature_.inputs, input_identifiers_);
+      if (failed(input)) return mlir::failure();
+      const Port& port = signature_.inputs[*input];
+      const auto refuse = [&] {
+        return EmitError(context_) << "--grad names input '" << port.name << "'";
+      };
+      if (main_.getArgAttr(*input, kGradientAttribute)) return refuse() << " twice";
+      if (constant_.test(*input)) return refuse() << ", which --constant takes out of the model";
+      if (!hlo::IsFloat(port.type.getElementType())) {
+        return refuse() << ", which is " << port.Describe() << "; only real floats have gradients";
+      }
+      main_.setArgAttr(*input, kGradientAttribute,
+                       mlir::Builder(main_).getIndexAttr(static_cast<int64_t>(place)));
+    }
+    return mlir::success();
+  }
+
   mlir::LogicalResult EraseConstantInputs() {
     if (constant_.none()) return mlir::success();
     if (!mlir::SymbolTable::symbolKnownUseEmpty(main_, main_->getParentOp())) {
@@ -125,6 +146,7 @@ mlir::LogicalResult ApplyBindings(Model& model, const Bindings& bindings) {
   for (const Bindings::Alias& alias : bindings.aliases) {
     if (failed(binder.Bind(alias))) return mlir::failure();
   }
+  if (failed(binder.Bind(bindings.gradients))) return mlir::failure();
   if (failed(FixDimensions(model, bindings.dimensions))) return mlir::failure();
   return binder.EraseConstantInputs();
 }

@@ -1,7 +1,7 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
 package(default_visibility = [
-    "//compiler:__pkg__",
+    "//compiler:__subpackages__",
     "//tools:__pkg__",
 ])
 
@@ -12,13 +12,22 @@ graphcc_cc_library(
 
 graphcc_cc_library(
     name = "gradients",
-    srcs = ["gradients.cc"],
+    srcs = [
+        "gradients.cc",
+        "overrides.cc",
+        "overrides.h",
+    ],
     hdrs = ["gradients.h"],
     pch = "hlo",
     deps = [
         ":options",
         "//compiler:diagnostics",
+        "//compiler:input_shapes",
+        "//compiler/frontends:import",
         "//compiler/frontends:model",
+        "//hlo/ir",
+        "//hlo/transforms:inline_calls",
+        "//hlo/transforms/gradient",
         "@toolchain//:mlir",
     ],
 )

@@ -5,6 +5,9 @@
 
 namespace graphcc {
 
+// On an argument of the main function that --grad names: its place in that list.
+inline constexpr char kGradientAttribute[] = "graphcc.gradient";
+
 // docs/gradients.md says what these mean.
 struct GradientOptions {
   struct Override {

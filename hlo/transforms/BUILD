@@ -23,7 +23,10 @@ graphcc_cc_library(
     srcs = ["inline_calls.cc"],
     hdrs = ["inline_calls.h"],
     pch = "hlo",
-    visibility = ["//compiler:__subpackages__"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//hlo/transforms/gradient:__pkg__",
+    ],
     deps = [
         "//hlo/ir",
         "@toolchain//:mlir",
@@ -62,7 +65,10 @@ graphcc_cc_library(
     srcs = ["called_computation.cc"],
     hdrs = ["called_computation.h"],
     pch = "hlo",
-    visibility = ["//hlo/transforms:__subpackages__"],
+    visibility = [
+        "//compiler/custom_ops:__pkg__",
+        "//hlo/transforms:__subpackages__",
+    ],
     deps = [
         "//hlo/ir",
         "@toolchain//:mlir",

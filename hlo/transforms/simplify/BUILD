@@ -9,11 +9,20 @@ graphcc_cc_library(
             "*.cc",
             "*.h",
         ],
-        exclude = ["simplify.h"],
+        exclude = [
+            "dead_values.h",
+            "simplify.h",
+        ],
     ),
-    hdrs = ["simplify.h"],
+    hdrs = [
+        "dead_values.h",
+        "simplify.h",
+    ],
     pch = "hlo",
-    visibility = ["//compiler:__pkg__"],
+    visibility = [
+        "//compiler:__pkg__",
+        "//hlo/transforms/gradient:__pkg__",
+    ],
     deps = [
         "//hlo/analysis:reducers",
         "//hlo/builder",

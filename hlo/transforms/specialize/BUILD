@@ -22,6 +22,7 @@ graphcc_cc_library(
     visibility = [
         "//compiler:__subpackages__",
         "//hlo/transforms:__pkg__",
+        "//hlo/transforms/gradient:__pkg__",
     ],
     deps = [
         "//hlo/builder",

@@ -7,7 +7,10 @@ graphcc_cc_library(
     srcs = ["expand_chlo.cc"],
     hdrs = ["expand_chlo.h"],
     pch = "hlo",
-    visibility = ["//compiler:__pkg__"],
+    visibility = [
+        "//compiler:__pkg__",
+        "//hlo/transforms/gradient:__pkg__",
+    ],
     deps = [
         "//hlo/ir",
         "//hlo/transforms/expand/expr",

@@ -141,9 +141,13 @@ Expansion ReplaceCall(HloBuilder& b, Operation* call) {
 
 }  // namespace
 
-mlir::LogicalResult ExpandChlo(mlir::ModuleOp module) {
+mlir::LogicalResult RestoreChloCalls(mlir::ModuleOp module) {
   const auto is_call = [](Operation* op) { return CalledOp(op).has_value(); };
-  if (failed(ExpandEach(module, is_call, ReplaceCall))) return mlir::failure();
+  return ExpandEach(module, is_call, ReplaceCall);
+}
+
+mlir::LogicalResult ExpandChlo(mlir::ModuleOp module) {
+  if (failed(RestoreChloCalls(module))) return mlir::failure();
   return ExpandEach(module, IsExpanded, Expand);
 }
 

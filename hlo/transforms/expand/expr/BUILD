@@ -16,6 +16,7 @@ graphcc_cc_library(
     visibility = [
         "//compiler/frontends:__subpackages__",
         "//hlo/transforms/expand:__subpackages__",
+        "//hlo/transforms/gradient:__pkg__",
     ],
     deps = [
         "//hlo/builder",

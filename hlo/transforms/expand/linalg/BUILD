@@ -29,6 +29,7 @@ graphcc_cc_library(
         "//compiler:__subpackages__",
         "//hlo/transforms:__pkg__",
         "//hlo/transforms/expand:__pkg__",
+        "//hlo/transforms/gradient:__pkg__",
     ],
     deps = [
         "//hlo/builder",

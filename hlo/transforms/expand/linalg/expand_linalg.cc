@@ -89,6 +89,13 @@ mlir::LogicalResult ExpandLinalg(mlir::ModuleOp module, int64_t unblocked_row_by
   });
 }
 
+mlir::LogicalResult ExpandLinalgCalls(mlir::ModuleOp module) {
+  return ExpandEach(
+      module,
+      [](mlir::Operation* op) { return mlir::isa<CustomCallOp>(op) && IsLinearAlgebra(op); },
+      [](HloBuilder& b, mlir::Operation* op) { return Expand(b, op, {0}); });
+}
+
 std::vector<std::string> LinalgCallTargets() {
   std::vector<std::string> targets;
   for (const Routine& routine : linalg::AllRoutines()) {

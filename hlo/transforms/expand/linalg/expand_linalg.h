@@ -12,6 +12,8 @@ namespace graphcc::hlo {
 // Rewrites cholesky, triangular_solve and the custom calls below into core ops. For the
 // number, see linalg::Blocking.
 mlir::LogicalResult ExpandLinalg(mlir::ModuleOp module, int64_t unblocked_row_bytes);
+// Rewrites only the custom calls.
+mlir::LogicalResult ExpandLinalgCalls(mlir::ModuleOp module);
 
 std::vector<std::string> LinalgCallTargets();
 bool IsLinalgCallTarget(llvm::StringRef target);

@@ -32,7 +32,10 @@ graphcc_cc_library(
         "special_functions.h",
     ],
     pch = "hlo",
-    visibility = ["//hlo/transforms/expand:__subpackages__"],
+    visibility = [
+        "//hlo/transforms/expand:__subpackages__",
+        "//hlo/transforms/gradient:__pkg__",
+    ],
     deps = [
         ":complex_math",
         "//hlo/transforms/expand/expr",

@@ -132,11 +132,12 @@ Expr ErfInv(Expr x) {
   return x * Where(w == INFINITY, w, excess + 0.5 / std::numbers::inv_sqrtpi);
 }
 
-Expr BesselI1e(Expr x) {
-  const Expr a = Abs(x);
+Expr BesselI1eOfMagnitude(Expr a) {
   const Expr near = a * (Fit(Square(a), kBesselI1F32, kBesselI1F64) * Exp(-a));
   const Expr far = Fit(1 / a, kBesselI1TailF32, kBesselI1TailF64) / Sqrt(a);
-  return CopySign(Where(a < kBesselAsymptoticFrom, near, far), x);
+  return Where(a < kBesselAsymptoticFrom, near, far);
 }
+
+Expr BesselI1e(Expr x) { return CopySign(BesselI1eOfMagnitude(Abs(x)), x); }
 
 }  // namespace graphcc::hlo::math

@@ -13,5 +13,6 @@ Expr Polygamma(Expr n, Expr x);
 Expr Zeta(Expr x, Expr q);
 Expr ErfInv(Expr x);
 Expr BesselI1e(Expr x);
+Expr BesselI1eOfMagnitude(Expr a);  // For a >= 0.
 
 }  // namespace graphcc::hlo::math

@@ -16,6 +16,7 @@ graphcc_cc_library(
     visibility = [
         "//compiler:__pkg__",
         "//hlo/transforms:__pkg__",
+        "//hlo/transforms/gradient:__pkg__",
     ],
     deps = [
         "//hlo/builder",

@@ -24,6 +24,7 @@ graphcc_cc_library(
     visibility = [
         "//compiler:__pkg__",
         "//hlo/transforms/expand/sort:__pkg__",
+        "//hlo/transforms/gradient:__pkg__",
     ],
     deps = [
         "//hlo/analysis:reducers",
