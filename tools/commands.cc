@@ -59,8 +59,7 @@ mlir::LogicalResult SpecializeAndDifferentiate(const Request& request, Model& mo
   GradientOptions gradients = request.bindings.gradients;
   if (gradients.inputs.empty()) return mlir::success();
   if (failed(custom_ops::AttachGradients(*model.module, *request.ops, gradients)) ||
-      failed(AppendGradients(model, gradients, platform)) ||
-      failed(custom_ops::CheckEffectsAreNotRepeated(*model.module))) {
+      failed(AppendGradients(model, gradients, platform))) {
     return mlir::failure();
   }
   return bind();  // The gradients may call custom ops too.

@@ -10,8 +10,7 @@
 #include "hlo/transforms/called_computation.h"
 #include "hlo/transforms/inline_calls.h"
 #include "hlo/transforms/specialize/specialize_shapes.h"
-#include "llvm/ADT/DenseSet.h"
-#include "llvm/Support/FormatVariadic.h"
+#include "llvm/ADT/DenseMap.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace graphcc::custom_ops {
@@ -180,19 +179,6 @@ mlir::LogicalResult BindCalls(mlir::ModuleOp module, const Library& library,
     }
   }
   return mlir::success();
-}
-
-mlir::LogicalResult CheckEffectsAreNotRepeated(mlir::ModuleOp module) {
-  llvm::DenseSet<int64_t> seen;
-  const mlir::WalkResult result = module.walk([&](CustomCallOp call) -> mlir::WalkResult {
-    const std::optional<hlo::KernelCall> kernel = hlo::KernelCallOf(call);
-    if (!kernel || !call.getHasSideEffect() || seen.insert(kernel->number).second) {
-      return mlir::success();
-    }
-    return hlo::EmitCallError(call)
-           << "has side effects, but the gradient of its loop or branch would run it again";
-  });
-  return mlir::failure(result.wasInterrupted());
 }
 
 }  // namespace graphcc::custom_ops

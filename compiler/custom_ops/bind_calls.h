@@ -16,7 +16,4 @@ void MarkEffects(mlir::ModuleOp module, const Library& library);
 mlir::LogicalResult BindCalls(mlir::ModuleOp module, const Library& library,
                               llvm::StringRef backend);
 
-// Refuses a module in which a bound call with side effects has been copied.
-mlir::LogicalResult CheckEffectsAreNotRepeated(mlir::ModuleOp module);
-
 }  // namespace graphcc::custom_ops

@@ -34,12 +34,15 @@ int main(void) {
   full.struct_size = 16; /* The object sees the new fields: it misses the second. */
   EXPECT(Create((const graphcc_options*)&full) == GRAPHCC_INVALID_OPTION);
 
-  graphcc_context_v1_2 context = {sizeof context, NULL, 0, NULL, 0};
+  graphcc_context_v1_3 context = {sizeof context, NULL, 0, NULL, 0, NULL, 0};
+  EXPECT(step_execute((const graphcc_context*)&context, NULL, NULL) == GRAPHCC_BAD_WORKSPACE);
+  context.struct_size = offsetof(graphcc_context_v1_2, state_bytes) + sizeof(uint64_t);
   EXPECT(step_execute((const graphcc_context*)&context, NULL, NULL) == GRAPHCC_BAD_WORKSPACE);
   EXPECT(strstr(step_status_message(GRAPHCC_BAD_STATE), "state") != NULL);
 
   const graphcc_status status = GRAPHCC_UNSUPPORTED_CPU;
   EXPECT(strstr(step_status_message(status), "processor") != NULL);
   EXPECT(strstr(step_status_message(GRAPHCC_NO_DRIVER), "driver") != NULL);
+  EXPECT(strstr(step_status_message(GRAPHCC_KERNEL_FAILED), "kernel") != NULL);
   return 0;
 }

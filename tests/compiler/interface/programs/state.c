@@ -25,7 +25,11 @@ static _Alignas(recorder_WORKSPACE_ALIGNMENT) char workspace[recorder_WORKSPACE_
 static _Alignas(recorder_STATE_ALIGNMENT) char states[2][recorder_STATE_BYTES];
 
 static graphcc_context ContextWith(char* state, uint64_t bytes) {
-  return (graphcc_context){sizeof(graphcc_context), workspace, sizeof workspace, state, bytes};
+  return (graphcc_context){.struct_size = sizeof(graphcc_context),
+                           .workspace = workspace,
+                           .workspace_bytes = sizeof workspace,
+                           .state = state,
+                           .state_bytes = bytes};
 }
 
 static void TestExecute(void) {
