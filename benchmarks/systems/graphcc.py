@@ -40,7 +40,7 @@ def _build(graphcc: Path, form: Form, threads: int) -> Program:
     usage = cache.remembered(folder, compile_into)
     workspace = re.search(r"define model_WORKSPACE_BYTES\D+(\d+)", (folder / "model.h").read_text())
     assert workspace
-    invoke = _Instance(folder / "model.so", form, threads).invoke
+    invoke = Instance(folder / "model.so", form, threads).invoke
     return Program(invoke, invoke, usage, int(workspace[1]))
 
 
@@ -48,7 +48,7 @@ class _Options(ctypes.Structure):
     _fields_ = (("struct_size", ctypes.c_uint32), ("threads", ctypes.c_int32))
 
 
-class _Instance:
+class Instance:
     def __init__(self, library: Path, form: Form, threads: int) -> None:
         symbols = ctypes.CDLL(str(library))
         self._invoke = symbols.model_invoke

@@ -3,6 +3,11 @@ load("//build_tools:python.bzl", "python_test")
 
 package(default_visibility = ["//visibility:private"])
 
+exports_files(
+    ["programs.py"],
+    visibility = ["//tests/hlo/transforms/gradient:__pkg__"],
+)
+
 filegroup(
     name = "cases",
     srcs = [
