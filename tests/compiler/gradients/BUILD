@@ -4,6 +4,7 @@ load("//build_tools:python.bzl", "python_test")
 lit_tests(
     name = "gradients",
     srcs = glob(["*.test"]),
+    data = ["//tests/compiler/interface:recorder"],
     tools = [
         "//tests/tools:exits",
         "//tools:graphcc",

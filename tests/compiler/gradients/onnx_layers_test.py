@@ -26,7 +26,8 @@ LAYERS = [
     "s = Constant<value_ints = [2, 2, 7]>() y = Resize(x, , , s)",
     "k = Constant<value_ints = [2]>() y, n = TopK(x, k)",
     """t = Constant<value_ints = [2, 8, 2]>()
-    a = Constant<value_ints = [1, 4, 1]>() w = Tile(x, a) u = Concat<axis = 1>(x, x) r = Reshape(u, t)
+    a = Constant<value_ints = [1, 4, 1]>() w = Tile(x, a) u = Concat<axis = 1>(x, x)
+    r = Reshape(u, t)
     y = LSTM<hidden_size = 2, direction = "bidirectional">(x, w, r)""",
     """n = Constant<value = int64 {3}>() go = Constant<value = bool {1}>()
     y = Loop<body = step (int64 i, bool c, double[2, 2, 4] h) => (bool d, double[2, 2, 4] g) {

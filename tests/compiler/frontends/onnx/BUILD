@@ -1,5 +1,10 @@
 load("//build_tools:python.bzl", "python_test")
 
+exports_files(
+    ["harness.py"],
+    visibility = ["//tests/compiler/gradients:__pkg__"],
+)
+
 [
     python_test(
         name = test.removesuffix("_test.py"),

@@ -23,7 +23,8 @@ def loop(name, state, body, first=0, test="LT", last=4, step="add"):
 
 
 def scan(zeros="%zeros = $constant dense<0.0> : f64[4,3]", **counting):
-    body = """%row = $dynamic_slice %xs, %ir, %c0, sizes = [1, 3] : (f64[4,3], i32[], i32[]) -> f64[1,3]
+    body = """%row = $dynamic_slice %xs, %ir, %c0, sizes = [1, 3]
+          : (f64[4,3], i32[], i32[]) -> f64[1,3]
       %p = $dot %h, %w : (f64[1,3], f64[3,3]) -> f64[1,3]
       %s = $add %p, %row : f64[1,3]
       %h_next = $tanh %s : f64[1,3]
