@@ -1,6 +1,7 @@
 #include "hlo/transforms/gradient/activity.h"
 
 #include "hlo/ir/ops.h"
+#include "hlo/literal/constants.h"
 #include "hlo/transforms/gradient/markers.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -16,8 +17,19 @@ Values SourcesOfState(WhileOp loop, unsigned number) {
   return {loop->getOperand(number), Returned(loop.getBody())[number]};
 }
 
+// Norms are scaled by a power of two, which is a float's bits masked by those of infinity.
+bool KeepsOnlyExponent(mlir::Operation* op) {
+  if (!mlir::isa<AndOp>(op)) return false;
+  auto bits = op->getOperand(0).getDefiningOp<BitcastConvertOp>();
+  auto mask = op->getOperand(1).getDefiningOp<BitcastConvertOp>();
+  if (!bits || !mask || bits.getOperand().getType() != mask.getOperand().getType()) return false;
+  const auto pattern = mlir::dyn_cast_or_null<mlir::FloatAttr>(SplatValue(mask.getOperand()));
+  return pattern && pattern.getValue().isInfinity();
+}
+
 bool IsStepFunction(mlir::Operation* op) {
-  return mlir::isa<CeilOp, CompareOp, FloorOp, IsFiniteOp, RoundNearestEvenOp, RoundOp>(op) ||
+  return KeepsOnlyExponent(op) ||
+         mlir::isa<CeilOp, CompareOp, FloorOp, IsFiniteOp, RoundNearestEvenOp, RoundOp>(op) ||
          (mlir::isa<SignOp>(op) && !IsComplex(ElementTypeOf(op->getResult(0))));
 }
 

@@ -280,6 +280,12 @@ NUMERICS = {
             ("true", "false"), ("true", "false"), ("NO_TRANSPOSE", "TRANSPOSE", "ADJOINT")
         )
     },
+    "LAPACK's QR": case(
+        """%r:2 = $custom_call @lapack_dgeqrf_ffi(%a) : (f64[4,4]) -> (f64[4,4], f64[4])
+        %q = $custom_call @lapack_dorgqr_ffi(%r#0, %r#1) : (f64[4,4], f64[4]) -> f64[4,4]
+        return %q, %r#0 : f64[4,4], f64[4,4]""",
+        a=(4, 4),
+    ),
     "LAPACK's LU": case(
         """%r:3 = $custom_call @lapack_dgetrf_ffi(%a) : (f64[4,4]) -> (f64[4,4], i32[4], i32[])
         return %r#0 : f64[4,4]""",
