@@ -6,11 +6,13 @@
 
 #include "backends/common/llvm/libraries.h"
 #include "backends/common/llvm/optimizer.h"
+#include "backends/common/llvm/systems.h"
 #include "backends/common/llvm/target_machine.h"
 #include "backends/common/llvm/weights.h"
 #include "compiler/diagnostics.h"
 #include "compiler/interface/state.h"
 #include "compiler/pipeline.h"
+#include "hlo/literal/literal.h"
 #include "llvm/IR/Verifier.h"
 
 namespace graphcc {
@@ -76,7 +78,19 @@ mlir::LogicalResult BackendCompiler::EmitPrograms() {
     return mlir::failure();
   }
   interface_.weight_bytes = weights_.bytes();
-  return CheckStateHasOwner();
+  return failed(CheckStateHasOwner()) ? mlir::failure() : CheckMemoryIsAddressable();
+}
+
+mlir::LogicalResult BackendCompiler::CheckMemoryIsAddressable() {
+  int64_t bytes = interface_.weight_bytes + interface_.workspace_bytes + interface_.state.bytes;
+  for (const Port& input : interface_.signature.inputs) bytes += hlo::ByteSize(input.type);
+  for (const Port& output : interface_.signature.outputs) {
+    if (!output.paired_with) bytes += hlo::ByteSize(output.type);
+  }
+  if (bytes <= codegen::AddressableBytes(host_)) return mlir::success();
+  return EmitError(context_) << "the model's inputs, outputs, weights, workspace and state take "
+                             << bytes << " bytes, but code for " << host_.str()
+                             << " can address only " << codegen::AddressableBytes(host_);
 }
 
 void BackendCompiler::NoteKernelCalls() {
@@ -122,7 +136,7 @@ mlir::FailureOr<File> BackendCompiler::CompileHostCode() {
   llvm::Module& module = *built;
   if (options_.verify) Verify(module);
   codegen::Optimize(module, *baseline);
-  IsText() ? codegen::DefineWeights(module, weights_) : codegen::ReserveWeights(module);
+  IsText() ? codegen::DefineWeights(module, weights_) : codegen::ReserveWeights(module, weights_);
   if (options_.verify) Verify(module);
   if (options_.product == Product::kLlvm) return TextFile(Print(module));
   return Reported(context_, GenerateFile(module, *baseline));

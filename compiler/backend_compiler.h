@@ -56,6 +56,7 @@ class BackendCompiler {
 
   void NoteKernelCalls();
   mlir::LogicalResult CheckStateHasOwner();
+  mlir::LogicalResult CheckMemoryIsAddressable();
   mlir::FailureOr<std::string> PrintPlans();
   mlir::FailureOr<File> CompileHostCode();
   llvm::Expected<File> GenerateFile(llvm::Module& module, llvm::TargetMachine& baseline);

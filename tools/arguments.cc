@@ -160,7 +160,9 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
       ->type_name("NAME");
   compile.add_option("--emit", arguments.emit, "Write this stage as text instead")
       ->check(CLI::IsMember({"stablehlo", "hlo", "llvm", "asm", "ptx"}));
-  compile.add_option("--runtime", arguments.runtime, "none leaves out the instance functions")
+  compile
+      .add_option("--runtime", arguments.runtime,
+                  "none leaves out the instance functions; the default without a system")
       ->check(CLI::IsMember({"full", "none"}));
 
   CLI::App& run = AddCommand(app, "run", "Run the model once on NumPy arrays",

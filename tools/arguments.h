@@ -51,7 +51,7 @@ struct Arguments {
   std::string output;
   std::string name;
   std::string emit;
-  std::string runtime = "full";
+  std::string runtime;  // Empty for the target's default.
 
   std::string inputs;
   int threads = 1;

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "backends/common/llvm/systems.h"
 #include "backends/common/llvm/target_machine.h"
 #include "backends/gpu/ptxas.h"
 #include "backends/gpu/target.h"
@@ -66,13 +67,14 @@ llvm::Error ChooseProduct(Request& request) {
                      .Case("ptx", Product::kPtx)
                      .Case("llvm", Product::kLlvm)
                      .Case("asm", Product::kAssembly)
-                     .Case(".o", Product::kObject)
-                     .Case(".a", Product::kStaticLibrary)
+                     .Cases(".o", ".obj", Product::kObject)
+                     .Cases(".a", ".lib", Product::kStaticLibrary)
                      .Case(".so", Product::kSharedLibrary)
                      .Default(std::nullopt);
   if (!product) {
-    return llvm::createStringError("the output '" + arguments.output +
-                                   "' must end in .o, .a or .so, unless --emit is given");
+    return llvm::createStringError(
+        "the output '" + arguments.output +
+        "' must end in .o, .a or .so (or .obj or .lib), unless --emit is given");
   }
   request.options.product = *product;
   if (arguments.emit.empty()) {
@@ -104,6 +106,23 @@ llvm::Error ChooseMachines(Request& request) {
     auto machine = codegen::CreateTargetMachine(arguments.target, name);
     if (!machine) return machine.takeError();
     request.machines.push_back(std::move(*machine));
+  }
+  return llvm::Error::success();
+}
+
+llvm::Error FitToSystem(Request& request) {
+  const codegen::System system = codegen::SystemOf(request.machines.front()->getTargetTriple());
+  CompileOptions& options = request.options;
+  if (request.arguments.runtime.empty()) options.instances = system.has_operating_system;
+  const std::pair<bool, llvm::StringLiteral> conflicts[] = {
+      {options.backend == Backend::kCuda && !system.has_cuda, "--backend cuda needs Linux"},
+      {options.product == Product::kSharedLibrary && !system.has_shared_libraries,
+       "graphcc links a shared library only for Linux; write an object or a static library"},
+      {request.machines.size() > 1 && !system.describes_processor,
+       "an object cannot ask which processor it is on; give --cpu one name"},
+  };
+  for (const auto& [applies, message] : conflicts) {
+    if (applies) return llvm::createStringError("the target is " + system.name + ": " + message);
   }
   return llvm::Error::success();
 }
@@ -241,6 +260,7 @@ llvm::Expected<Request> MakeRequest(const Arguments& arguments) {
   }
   if (llvm::Error error = ChooseShapes(request)) return error;
   if (llvm::Error error = ChooseMachines(request)) return error;
+  if (llvm::Error error = FitToSystem(request)) return error;
   if (arguments.command == "run" || arguments.command == "bench") {
     if (llvm::Error error = CheckMachinesRun(request)) return error;
   }

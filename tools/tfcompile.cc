@@ -54,7 +54,10 @@ llvm::Expected<Request> MakeTfcompileRequest(const TfcompileArguments& arguments
     return llvm::createStringError("--target_cpu '" + common.cpu + "' must be one name");
   }
   llvm::Expected<Request> request = MakeRequest(common);
-  if (!request) return request;
+  if (!request || arguments.target_features.empty()) return request;
+  if (request->machines.front()->getTargetTriple().isArch32Bit()) {
+    return llvm::createStringError("--target_features needs an x86-64 or AArch64 target");
+  }
   auto machine = tfcompile::WithFeatures(*request->machines.front(), arguments.target_features);
   if (!machine) return machine.takeError();
   request->machines.front() = std::move(*machine);

@@ -125,6 +125,7 @@ graphcc_cc_library(
     srcs = ["requirements.cc"],
     hdrs = ["requirements.h"],
     deps = [
+        "//backends/common/llvm:target_machine",
         "//backends/cpu/runtime:requirement",
         "@toolchain//:mlir",
     ],

@@ -200,6 +200,7 @@ class EntryEmitter {
   }
 
   bool IsParallel(mlir::Operation* step) {
+    if (!target_.has_threads) return false;
     return options_.parallelism == Parallelism::kEverywhere ? steps_[step].tasks > 1
                                                             : parallel_steps_.contains(step);
   }

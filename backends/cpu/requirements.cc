@@ -4,6 +4,7 @@
 
 #include "backends/cpu/requirements.h"
 
+#include "backends/common/llvm/systems.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/Target/TargetMachine.h"
 
@@ -81,6 +82,7 @@ constexpr Extension kAArch64Extensions[] = {
 }  // namespace
 
 std::vector<Requirement> RequirementsOf(const llvm::TargetMachine& machine) {
+  if (!codegen::SystemOf(machine.getTargetTriple()).describes_processor) return {};
   llvm::ArrayRef<Extension> extensions = kX86Extensions;
   if (machine.getTargetTriple().isAArch64()) extensions = kAArch64Extensions;
   std::vector<Requirement> requirements;

@@ -36,6 +36,25 @@ constexpr Target kNeon = {.vector_bytes = 16,
                           .l2_bytes = 512 * kKiB,
                           .arithmetic = {.fma = true, .rounding = true, .f16_conversion = true}};
 
+// The engine assigns the registers, so these numbers suit the smallest machines under it.
+constexpr Target kWebAssembly = {.vector_bytes = 16,
+                                 .vector_registers = 16,
+                                 .operations_in_flight = 8,
+                                 .l1_bytes = 32 * kKiB,
+                                 .l2_bytes = 256 * kKiB,
+                                 .arithmetic = {.rounding = true},
+                                 .has_threads = false};
+
+// LLVM takes each vector apart, so narrow ones keep the code small. There may be no cache at all,
+// but small blocks keep the workspace small.
+constexpr Target kCortexM = {.vector_bytes = 8,
+                             .vector_registers = 16,
+                             .operations_in_flight = 4,
+                             .l1_bytes = 16 * kKiB,
+                             .l2_bytes = 32 * kKiB,
+                             .arithmetic = {},
+                             .has_threads = false};
+
 }  // namespace
 
 Target Target::WithSmallerCaches(int64_t divisor) const {
@@ -47,9 +66,15 @@ Target Target::WithSmallerCaches(int64_t divisor) const {
 
 Target DescribeTarget(const llvm::TargetMachine& machine) {
   if (machine.getTargetTriple().isAArch64()) return kNeon;
+  if (machine.getTargetTriple().isWasm()) return kWebAssembly;
   const auto has = [&](llvm::StringRef feature) {
     return machine.getMCSubtargetInfo()->checkFeatures(feature);
   };
+  if (machine.getTargetTriple().isThumb()) {
+    Target target = kCortexM;
+    target.arithmetic = {.f32_square_root = has("+vfp2sp"), .f64_square_root = has("+vfp2")};
+    return target;
+  }
   Target target = kSse2;
   if (has("+avx")) target = kAvx2;
   if (has("+avx512f")) target = kAvx512;

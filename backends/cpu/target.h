@@ -25,6 +25,7 @@ struct Target {
   int64_t l1_bytes;
   int64_t l2_bytes;
   codegen::ArithmeticFeatures arithmetic;
+  bool has_threads = true;
   bool unrolls = true;  // Whether small ops get unrolled kernels.
 };
 

@@ -6,6 +6,7 @@ _STANDARD_TOOLS = [
     "cc",
     "count",
     "lit",
+    "llvm-ar",
     "llvm-nm",
     "llvm-objdump",
     "llvm-readelf",

@@ -1,10 +1,13 @@
 """The external repositories: all local, so that the build downloads nothing."""
 
 # The LLVM back ends that graphcc links.
-_LLVM_TARGETS = ["AArch64", "NVPTX", "X86"]
+_LLVM_TARGETS = ["AArch64", "ARM", "NVPTX", "WebAssembly", "X86"]
 
 _TOOLS = [
     "bin/clang",
+    "bin/ld64.lld",
+    "bin/lld-link",
+    "bin/llvm-ar",
     "bin/llvm-link",
     "bin/llvm-nm",
     "bin/llvm-objdump",
@@ -13,6 +16,7 @@ _TOOLS = [
     "bin/mlir-tblgen",
     "bin/protoc",
     "bin/python",
+    "bin/wasm-ld",
     "libexec/llvm/FileCheck",
     "libexec/llvm/count",
     "libexec/llvm/not",

@@ -9,6 +9,22 @@ namespace {
 
 using llvm::Constant;
 
+// Where C puts the fields of the kernel's header. Numbers have 8 bytes, but pointers may have 4.
+// A list starts a struct that holds a number, unless it is the shape that follows a buffer.
+std::vector<uint64_t> FieldOffsets(const hlo::KernelCall& call, const llvm::DataLayout& layout) {
+  std::vector<uint64_t> offsets;
+  uint64_t end = 0;
+  bool follows_buffer = false;
+  for (const mlir::Attribute field : call.arguments) {
+    const bool is_number = mlir::isa<mlir::IntegerAttr, mlir::FloatAttr>(field);
+    const bool is_packed = follows_buffer || mlir::isa<mlir::StringAttr>(field);
+    offsets.push_back(is_packed ? end : llvm::alignTo(end, sizeof(int64_t)));
+    end = offsets.back() + (is_number ? sizeof(int64_t) : layout.getPointerSize());
+    follows_buffer = mlir::isa<mlir::UnitAttr>(field);
+  }
+  return offsets;
+}
+
 class CallerBuilder {
  public:
   explicit CallerBuilder(llvm::Module& module) : module_(module), b_(module.getContext()) {}
@@ -24,9 +40,10 @@ class CallerBuilder {
       return b_.CreateLoad(b_.getPtrTy(),
                            b_.CreateConstGEP1_64(b_.getPtrTy(), caller->getArg(1), buffers++));
     };
-    for (auto [i, field] : llvm::enumerate(call.arguments)) {
+    const std::vector<uint64_t> offsets = FieldOffsets(call, module_.getDataLayout());
+    for (auto [field, offset] : llvm::zip_equal(call.arguments, offsets)) {
       llvm::Value* value = mlir::isa<mlir::UnitAttr>(field) ? next_buffer() : ValueOf(field);
-      b_.CreateStore(value, b_.CreateConstGEP1_64(b_.getInt64Ty(), fields, i));
+      b_.CreateStore(value, b_.CreateConstGEP1_64(b_.getInt8Ty(), fields, offset));
     }
     b_.CreateCall(module_.getFunction("GraphccCallKernel"),
                   {caller->getArg(0), Declare(call.symbol, b_.getInt32Ty()), fields,

@@ -7,9 +7,17 @@ package(default_visibility = [
 
 graphcc_cc_library(
     name = "target_machine",
-    srcs = ["target_machine.cc"],
-    hdrs = ["target_machine.h"],
+    srcs = [
+        "target_machine.cc",
+        "target_table.cc",
+        "target_table.h",
+    ],
+    hdrs = [
+        "systems.h",
+        "target_machine.h",
+    ],
     visibility = [
+        "//backends/cpu:__pkg__",
         "//compiler:__subpackages__",
         "//tests:__subpackages__",
         "//tools:__pkg__",
@@ -29,7 +37,10 @@ graphcc_cc_library(
     name = "optimizer",
     srcs = ["optimizer.cc"],
     hdrs = ["optimizer.h"],
-    deps = ["@toolchain//:mlir"],
+    deps = [
+        ":target_machine",
+        "@toolchain//:mlir",
+    ],
 )
 
 graphcc_cc_library(

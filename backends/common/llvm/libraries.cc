@@ -37,7 +37,7 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> CreateStaticLibrary(
     llvm::MemoryBufferRef object) {
   llvm::NewArchiveMember member(object);
   return llvm::writeArchiveToBuffer(member, llvm::SymtabWritingMode::NormalSymtab,
-                                    llvm::object::Archive::K_GNU, /*Deterministic=*/true,
+                                    member.detectKindFromObject(), /*Deterministic=*/true,
                                     /*Thin=*/false);
 }
 

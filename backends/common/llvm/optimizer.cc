@@ -4,6 +4,7 @@
 
 #include "backends/common/llvm/optimizer.h"
 
+#include "backends/common/llvm/systems.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -46,6 +47,26 @@ void SeparateLongRunsOfStores(llvm::BasicBlock& block) {
   }
 }
 
+// What the target's linkers, loaders and debuggers expect.
+void FollowConventions(llvm::Module& module) {
+  const llvm::Triple& triple = module.getTargetTriple();
+  // Binds memcpy and the like when the program loads. Lazy binding would run the dynamic linker,
+  // with its locks and its large stack frame, inside the first call.
+  if (triple.isOSLinux()) module.setRtLibUseGOT();
+  const bool is_hosted = SystemOf(triple).has_operating_system;
+  for (llvm::Function& function : module) {
+    // Firmware has no global offset table to find a function in.
+    if (triple.isThumb() || (!triple.isOSLinux() && !function.isDeclaration())) {
+      function.setDSOLocal(true);
+    }
+    if (function.isDeclaration()) continue;
+    function.setDoesNotThrow();
+    // For debuggers and profilers. In firmware it would pull in the C++ unwinder.
+    function.setUWTableKind(is_hosted ? llvm::UWTableKind::Async : llvm::UWTableKind::None);
+    if (triple.isMacOSX()) function.addFnAttr("frame-pointer", "non-leaf");
+  }
+}
+
 }  // namespace
 
 void SetProcessor(llvm::Module& module, const llvm::TargetMachine& machine) {
@@ -80,15 +101,7 @@ void RunPipeline(llvm::Module& module, llvm::TargetMachine& machine, llvm::Strin
 }
 
 void Optimize(llvm::Module& module, llvm::TargetMachine& machine) {
-  // Binds memcpy and the like when the program loads. Lazy binding would run the dynamic linker,
-  // with its locks and its large stack frame, inside the first call.
-  module.setRtLibUseGOT();
-  for (llvm::Function& function : module) {
-    if (function.isDeclaration()) continue;
-    function.setDoesNotThrow();
-    function.setUWTableKind(llvm::UWTableKind::Async);  // For debuggers and profilers.
-  }
-
+  FollowConventions(module);
   RunPipeline(module, machine, kPipeline);
   for (llvm::Function& function : module) llvm::for_each(function, SeparateLongRunsOfStores);
 }

@@ -3,63 +3,23 @@
 #include <string>
 #include <vector>
 
+#include "backends/common/llvm/target_table.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/MC/MCSubtargetInfo.h"
 #include "llvm/MC/TargetRegistry.h"
-#include "llvm/Support/TargetSelect.h"
+#include "llvm/TargetParser/ARMTargetParser.h"
 #include "llvm/TargetParser/Host.h"
 #include "llvm/TargetParser/Triple.h"
 
 namespace graphcc::codegen {
 namespace {
 
-void InitializeX86() {
-  LLVMInitializeX86TargetInfo();
-  LLVMInitializeX86Target();
-  LLVMInitializeX86TargetMC();
-  LLVMInitializeX86AsmPrinter();
-  LLVMInitializeX86AsmParser();  // For the runtime's cpuid.
-}
-
-void InitializeAArch64() {
-  LLVMInitializeAArch64TargetInfo();
-  LLVMInitializeAArch64Target();
-  LLVMInitializeAArch64TargetMC();
-  LLVMInitializeAArch64AsmPrinter();
-}
-
-struct Architecture {
-  llvm::Triple::ArchType type;
-  void (*initialize)();
-  llvm::StringLiteral baseline_cpu;
-  llvm::StringLiteral required_features;  // LLVM's x86 processors include 32-bit ones.
-  llvm::StringLiteral example_cpus;
-};
-
-constexpr Architecture kArchitectures[] = {
-    {llvm::Triple::x86_64, InitializeX86, "x86-64", "+64bit",
-     "x86-64, x86-64-v3, x86-64-v4, skylake or znver4"},
-    {llvm::Triple::aarch64, InitializeAArch64, "generic", "",
-     "generic, cortex-a76, neoverse-n1 or neoverse-v2"},
-};
-
 // The families of extensions that generated code may use. A virtual machine often hides others,
 // such as those for power management, and that does no harm.
 constexpr llvm::StringLiteral kArithmeticExtensions[] = {
     "avx",  "bmi", "f16c", "fma",  "gfni", "lzcnt",   "movbe",    "popcnt", "sse",
     "ssse", "tbm", "xop",  "neon", "sve",  "dotprod", "fullfp16", "i8mm",   "bf16"};
-
-const Architecture* FindArchitecture(const llvm::Triple& triple) {
-  if (!triple.isOSLinux() || !triple.isOSBinFormatELF() || triple.isX32() ||
-      triple.getEnvironment() == llvm::Triple::GNUILP32) {
-    return nullptr;
-  }
-  for (const Architecture& architecture : kArchitectures) {
-    if (architecture.type == triple.getArch()) return &architecture;
-  }
-  return nullptr;
-}
 
 bool IsHost(const llvm::Triple& triple) {
   llvm::Triple host(llvm::sys::getProcessTriple());
@@ -75,36 +35,59 @@ std::string HostFeatures() {
   return llvm::join(features, ",");
 }
 
-bool IsKnownCpu(const llvm::Target& target, const llvm::Triple& triple,
-                const Architecture& architecture, llvm::StringRef cpu) {
+bool IsKnownCpu(const llvm::Target& target, const llvm::Triple& triple, const TargetRow& row,
+                llvm::StringRef cpu) {
+  // LLVM would add the triple's instructions to those of a smaller core.
+  if (triple.isThumb()) {
+    return llvm::ARM::parseCPUArch(cpu) == llvm::ARM::parseArch(triple.getArchName());
+  }
   auto describe = [&](llvm::StringRef name) {
     return std::unique_ptr<llvm::MCSubtargetInfo>(
         target.createMCSubtargetInfo(triple.str(), name, /*Features=*/""));
   };
-  return describe(architecture.baseline_cpu)->isCPUStringValid(cpu) &&
-         describe(cpu)->checkFeatures(architecture.required_features);
+  // LLVM's x86 processors include 32-bit ones.
+  return describe(row.baseline_cpu)->isCPUStringValid(cpu) &&
+         (!triple.isX86() || describe(cpu)->checkFeatures("+64bit"));
+}
+
+// One spelling for each target, with what LLVM needs to know and a user may leave out.
+llvm::Triple ParseTriple(llvm::StringRef text) {
+  llvm::Triple triple(
+      llvm::Triple::normalize(text.empty() ? llvm::sys::getProcessTriple() : text.str()));
+  if (text.empty()) triple.setVendor(llvm::Triple::UnknownVendor);
+  if (triple.isARM()) triple.setArchName(("thumb" + triple.getArchName().drop_front(3)).str());
+  if (triple.isMacOSX() && triple.getOSMajorVersion() == 0) triple.setOSName("macosx11.0");
+  return triple;
+}
+
+llvm::TargetOptions OptionsFor(const llvm::Triple& triple) {
+  llvm::TargetOptions options;
+  options.AllowFPOpFusion = llvm::FPOpFusion::Standard;  // Only where an op says `contract`.
+  if (triple.isThumb()) {
+    options.FloatABIType = UsesFpu(triple) ? llvm::FloatABI::Hard : llvm::FloatABI::Soft;
+    // Calls memcpy rather than __aeabi_memcpy, which not every C library has.
+    options.EABIVersion = llvm::EABI::GNU;
+  }
+  return options;
 }
 
 }  // namespace
 
 llvm::Expected<std::unique_ptr<llvm::TargetMachine>> CreateTargetMachine(llvm::StringRef triple,
                                                                          llvm::StringRef cpu) {
-  llvm::Triple parsed(
-      llvm::Triple::normalize(triple.empty() ? llvm::sys::getProcessTriple() : triple.str()));
-  if (triple.empty()) parsed.setVendor(llvm::Triple::UnknownVendor);
-  const Architecture* architecture = FindArchitecture(parsed);
-  if (architecture == nullptr) {
-    return llvm::createStringError("unsupported target '" + triple +
-                                   "'; the targets are x86_64-linux-gnu and aarch64-linux-gnu");
+  const llvm::Triple parsed = ParseTriple(triple);
+  const TargetRow* row = FindTarget(parsed);
+  if (row == nullptr) {
+    return llvm::createStringError("unsupported target '" + triple + "'; the targets are " +
+                                   ListTargets());
   }
-  architecture->initialize();
+  row->initialize();
   std::string problem;
   const llvm::Target* target = llvm::TargetRegistry::lookupTarget(parsed, problem);
   if (target == nullptr) return llvm::createStringError(problem);
 
-  if (cpu.empty())
-    cpu = triple.empty() ? llvm::StringLiteral("native") : architecture->baseline_cpu;
-  std::string features;
+  if (cpu.empty()) cpu = triple.empty() ? llvm::StringLiteral("native") : row->baseline_cpu;
+  std::string features = row->features.str();
   if (cpu == "native") {
     if (!IsHost(parsed)) {
       return llvm::createStringError("the processor 'native' means this machine, which is not " +
@@ -112,16 +95,13 @@ llvm::Expected<std::unique_ptr<llvm::TargetMachine>> CreateTargetMachine(llvm::S
     }
     cpu = llvm::sys::getHostCPUName();
     features = HostFeatures();
-  } else if (!IsKnownCpu(*target, parsed, *architecture, cpu)) {
+  } else if (!IsKnownCpu(*target, parsed, *row, cpu)) {
     return llvm::createStringError("unknown processor '" + cpu + "' for " + parsed.str() +
-                                   "; use one of LLVM's names, such as " +
-                                   architecture->example_cpus);
+                                   "; use one of LLVM's names, such as " + row->example_cpus);
   }
 
-  llvm::TargetOptions options;
-  options.AllowFPOpFusion = llvm::FPOpFusion::Standard;  // Only where an op says `contract`.
   return std::unique_ptr<llvm::TargetMachine>(
-      target->createTargetMachine(parsed, cpu, features, options, llvm::Reloc::PIC_,
+      target->createTargetMachine(parsed, cpu, features, OptionsFor(parsed), llvm::Reloc::PIC_,
                                   llvm::CodeModel::Small, llvm::CodeGenOptLevel::Default));
 }
 

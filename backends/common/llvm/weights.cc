@@ -4,14 +4,17 @@
 #include <vector>
 
 #include "backends/common/program.h"
+#include "llvm/BinaryFormat/Magic.h"
 #include "llvm/IR/Constants.h"
+#include "llvm/Object/COFF.h"
 #include "llvm/Object/ELF.h"
 
 namespace graphcc::codegen {
 namespace {
 
 constexpr llvm::StringLiteral kWeightsName = "graphcc.weights";
-constexpr llvm::StringLiteral kWeightsSection = ".rodata.graphcc.weights";
+constexpr llvm::StringLiteral kElfSection = ".rodata.graphcc.weights";
+constexpr llvm::StringLiteral kCoffSection = ".rdata$graphcc.weights";
 
 // One string of bytes per weight, with zeros in the gaps.
 llvm::Constant* LayOut(llvm::LLVMContext& context, const WeightLayout& layout) {
@@ -34,26 +37,44 @@ llvm::Constant* LayOut(llvm::LLVMContext& context, const WeightLayout& layout) {
   return llvm::ConstantStruct::getAnon(context, pieces, /*Packed=*/true);
 }
 
-// Points the reserved section, and the symbol in it, at the bytes of `file` from `start` on.
-void AimSection(llvm::MutableArrayRef<char> file, size_t start) {
-  using Elf = llvm::object::ELF64LEFile;
+// LLVM's classes for object files only read, but what they return lies in `file`.
+template <typename Entry>
+Entry& Writable(llvm::MutableArrayRef<char> file, const Entry& entry) {
+  return reinterpret_cast<Entry&>(file[reinterpret_cast<const char*>(&entry) - file.data()]);
+}
+
+// These point the reserved section, and its symbol, at the bytes of `file` from `start` on.
+
+template <typename Elf>
+void AimElfSection(llvm::MutableArrayRef<char> file, size_t start) {
   const Elf elf = llvm::cantFail(Elf::create({file.data(), file.size()}));
-  // ELFFile only reads, but what it returns lies in `file`.
-  const auto writable = [&]<typename Entry>(const Entry& entry) -> Entry& {
-    return reinterpret_cast<Entry&>(file[reinterpret_cast<const char*>(&entry) - file.data()]);
-  };
-  for (const Elf::Elf_Shdr& section : llvm::cantFail(elf.sections())) {
-    if (llvm::cantFail(elf.getSectionName(section)) == kWeightsSection) {
-      writable(section).sh_offset = start;
-      writable(section).sh_size = file.size() - start;
+  for (const auto& section : llvm::cantFail(elf.sections())) {
+    if (llvm::cantFail(elf.getSectionName(section)) == kElfSection) {
+      Writable(file, section).sh_offset = start;
+      Writable(file, section).sh_size = file.size() - start;
     }
     if (section.sh_type != llvm::ELF::SHT_SYMTAB) continue;
     const llvm::StringRef names = llvm::cantFail(elf.getStringTableForSymtab(section));
-    for (const Elf::Elf_Sym& symbol : llvm::cantFail(elf.symbols(&section))) {
+    for (const auto& symbol : llvm::cantFail(elf.symbols(&section))) {
       if (llvm::cantFail(symbol.getName(names)) == kWeightsName) {
-        writable(symbol).st_size = file.size() - start;
+        Writable(file, symbol).st_size = file.size() - start;
       }
     }
+  }
+}
+
+void AimCoffSection(llvm::MutableArrayRef<char> file, size_t start) {
+  const auto coff = llvm::cantFail(
+      llvm::object::COFFObjectFile::create({llvm::StringRef(file.data(), file.size()), ""}));
+  for (const llvm::object::SymbolRef reference : coff->symbols()) {
+    const llvm::object::COFFSymbolRef symbol = coff->getCOFFSymbol(reference);
+    if (!symbol.isSectionDefinition() || llvm::cantFail(reference.getName()) != kCoffSection) {
+      continue;
+    }
+    auto& section = Writable(file, *llvm::cantFail(coff->getSection(symbol.getSectionNumber())));
+    section.PointerToRawData = start;
+    section.SizeOfRawData = file.size() - start;
+    Writable(file, *symbol.getSectionDefinition()).Length = file.size() - start;
   }
 }
 
@@ -75,16 +96,24 @@ void DefineWeights(llvm::Module& module, const WeightLayout& layout) {
   weights->setLinkage(llvm::GlobalValue::InternalLinkage);
 }
 
-void ReserveWeights(llvm::Module& module) {
+void ReserveWeights(llvm::Module& module, const WeightLayout& layout) {
+  const llvm::Triple& triple = module.getTargetTriple();
+  if (!triple.isOSBinFormatELF() && !triple.isOSBinFormatCOFF()) {
+    return DefineWeights(module, layout);
+  }
   DefineWeights(module, {});
   if (llvm::GlobalVariable* weights = module.getNamedGlobal(kWeightsName)) {
-    weights->setSection(kWeightsSection);
+    weights->setSection(triple.isOSBinFormatELF() ? kElfSection : kCoffSection);
     weights->setExternallyInitialized(true);  // Or a short copy from it would become zeros.
   }
 }
 
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> AppendWeights(llvm::StringRef object,
                                                                   const WeightLayout& layout) {
+  const llvm::file_magic format = llvm::identify_magic(object);
+  if (format != llvm::file_magic::elf_relocatable && format != llvm::file_magic::coff_object) {
+    return llvm::MemoryBuffer::getMemBufferCopy(object);
+  }
   const size_t start = llvm::alignTo(object.size(), kBufferAlignment);
   auto file = llvm::WritableMemoryBuffer::getNewMemBuffer(start + layout.bytes());
   if (!file) return llvm::createStringError("there is not enough memory for the weights");
@@ -92,7 +121,13 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> AppendWeights(llvm::StringRe
   for (const Weight& weight : layout.weights()) {
     llvm::copy(weight.value.bytes(), file->getBufferStart() + start + weight.offset);
   }
-  AimSection(file->getBuffer(), start);
+  if (format == llvm::file_magic::coff_object) {
+    AimCoffSection(file->getBuffer(), start);
+  } else if (llvm::object::getElfArchType(object).first == llvm::ELF::ELFCLASS64) {
+    AimElfSection<llvm::object::ELF64LEFile>(file->getBuffer(), start);
+  } else {
+    AimElfSection<llvm::object::ELF32LEFile>(file->getBuffer(), start);
+  }
   return file;
 }
 

@@ -20,8 +20,9 @@ llvm::GlobalVariable* DeclareWeights(llvm::Module& module);
 // way to an object, LLVM would hold three copies of them.
 void DefineWeights(llvm::Module& module, const WeightLayout& layout);
 
-// Gives the declaration an empty section instead, for AppendWeights to fill in the ELF object.
-void ReserveWeights(llvm::Module& module);
+// Gives the declaration an empty section instead, for AppendWeights to fill in the object. That
+// works for ELF and COFF. For other formats the first defines the weights and the second copies.
+void ReserveWeights(llvm::Module& module, const WeightLayout& layout);
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> AppendWeights(llvm::StringRef object,
                                                                   const WeightLayout& layout);
 

@@ -16,6 +16,7 @@ graphcc_cc_library(
         "logarithm.cc",
         "power.cc",
         "rounding.cc",
+        "square_root.cc",
         "trigonometry.cc",
     ],
     hdrs = [

@@ -1,7 +1,8 @@
 // graphcc's math library: inline code on f32 and f64 lanes that never calls libm.
 //
 // Every function covers the whole range, subnormals included, and treats zeros, infinities and NaN
-// as C does. docs/numerics.md gives the error bounds. Only Sin, Cos, Tan and Remainder branch.
+// as C does. docs/numerics.md gives the error bounds. Only Sin, Cos, Tan and Remainder branch,
+// and Sqrt on a target that has no instruction for it.
 
 #pragma once
 

@@ -1,8 +1,7 @@
-// Powers and roots.
+// Powers and the cube root.
 
 #include "backends/common/math/float_format.h"
 #include "backends/common/math/functions.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 
 namespace graphcc::codegen {
 namespace {
@@ -31,10 +30,6 @@ Lanes Pow(Lanes x, Lanes y) {
   Lanes undefined = (x < 0) & (x > -kInfinity) & ~integral;
   return Select(undefined, kNan, Select(odd, CopySign(magnitude, x), magnitude));
 }
-
-Lanes Sqrt(Lanes x) { return x.Create<mlir::math::SqrtOp>(x.value()); }
-
-Lanes Rsqrt(Lanes x) { return 1 / Sqrt(x); }
 
 // One Newton step repairs the few bits that e^(ln(x) / 3) loses.
 Lanes Cbrt(Lanes x) {

@@ -1,4 +1,4 @@
-load("//backends/common/runtime:bitcode.bzl", "BITCODE_INCLUDES", "runtime_bitcode")
+load("//backends/common/runtime:bitcode.bzl", "ALL_ABIS", "runtime_bitcode")
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
 SOURCES = [
@@ -16,13 +16,17 @@ HEADERS = [
 
 runtime_bitcode(
     name = "bitcode",
-    srcs = SOURCES,
+    srcs = SOURCES + [
+        "system_macos.cc",
+        "system_windows.cc",
+    ],
     hdrs = HEADERS,
+    abis = ALL_ABIS,
 )
 
 graphcc_cc_library(
     name = "link",
-    srcs = ["link.cc"] + BITCODE_INCLUDES,
+    srcs = ["link.cc"] + [abi + ".inc" for abi in ALL_ABIS],
     hdrs = ["link.h"],
     visibility = ["//compiler:__subpackages__"],
     deps = ["//backends/common/runtime:link"],

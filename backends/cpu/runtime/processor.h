@@ -54,7 +54,7 @@ inline void ReadFeatures(uint32_t (&words)[kFeatureWordCount]) {
   if (last_leaf >= 0x24) words[kLeaf24Ebx] = Cpuid(0x24).ebx;
 }
 
-#else
+#elif defined(__aarch64__)
 
 // `yield` takes no time on most cores.
 inline void Pause() { __builtin_arm_isb(15); }
@@ -75,6 +75,14 @@ inline void ReadFeatures(uint32_t (&words)[kFeatureWordCount]) {
   split(kIsar2Low, __builtin_arm_rsr64("3:0:0:6:2"));
   words[kZfr0Low] = static_cast<uint32_t>(__builtin_arm_rsr64("3:0:0:4:4"));
 }
+
+#else
+
+// The other processors run no threads and have no variants, so nothing that calls these is kept.
+void Pause();
+uint64_t FloatMode();
+void SetFloatMode(uint64_t mode);
+void ReadFeatures(uint32_t (&words)[kFeatureWordCount]);
 
 #endif
 

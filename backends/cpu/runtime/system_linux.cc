@@ -40,11 +40,11 @@ void JoinThread(Thread thread) { pthread_join(thread, nullptr); }
 
 void OfferCore() { sched_yield(); }
 
-void SleepWhile(uint32_t& word, uint32_t value) {
-  syscall(kFutex, &word, kPrivateWait, static_cast<long>(value), /*timeout*/ nullptr);
+void SleepWhile(Waitable& waitable, uint32_t value) {
+  syscall(kFutex, &waitable.word, kPrivateWait, static_cast<long>(value), /*timeout*/ nullptr);
 }
 
-void WakeAll(uint32_t& word) { syscall(kFutex, &word, kPrivateWake, long{INT32_MAX}); }
+void WakeAll(Waitable& waitable) { syscall(kFutex, &waitable.word, kPrivateWake, long{INT32_MAX}); }
 
 int32_t CountCores() {
   CoreSet cores = {};

@@ -17,18 +17,21 @@ constexpr uint32_t kStopping = UINT32_MAX >> 1;
 
 }  // namespace
 
-uint32_t ThreadPool::Signal::Read() const { return __atomic_load_n(&word_, __ATOMIC_ACQUIRE) >> 1; }
+uint32_t ThreadPool::Signal::Read() const {
+  return __atomic_load_n(&state_.word, __ATOMIC_ACQUIRE) >> 1;
+}
 
 void ThreadPool::Signal::Set(uint32_t value) {
-  if ((__atomic_exchange_n(&word_, value << 1, __ATOMIC_RELEASE) & kAsleep) != 0) WakeAll(word_);
+  if ((__atomic_exchange_n(&state_.word, value << 1, __ATOMIC_RELEASE) & kAsleep) != 0)
+    WakeAll(state_);
 }
 
 void ThreadPool::Signal::Reset(uint32_t value) {
-  __atomic_store_n(&word_, value << 1, __ATOMIC_RELAXED);
+  __atomic_store_n(&state_.word, value << 1, __ATOMIC_RELAXED);
 }
 
 void ThreadPool::Signal::CountDown(uint32_t amount) {
-  if (__atomic_sub_fetch(&word_, amount << 1, __ATOMIC_RELEASE) == kAsleep) WakeAll(word_);
+  if (__atomic_sub_fetch(&state_.word, amount << 1, __ATOMIC_RELEASE) == kAsleep) WakeAll(state_);
 }
 
 uint32_t ThreadPool::Signal::AwaitChange(uint32_t value, bool offer_core) {
@@ -42,9 +45,9 @@ uint32_t ThreadPool::Signal::AwaitChange(uint32_t value, bool offer_core) {
     if (const uint32_t now = Read(); now != value) return now;
     // If the value has changed meanwhile, this leaves it alone and there is no sleep.
     uint32_t unmarked = value << 1;
-    __atomic_compare_exchange_n(&word_, &unmarked, marked, /*weak=*/false, __ATOMIC_RELAXED,
+    __atomic_compare_exchange_n(&state_.word, &unmarked, marked, /*weak=*/false, __ATOMIC_RELAXED,
                                 __ATOMIC_RELAXED);
-    SleepWhile(word_, marked);
+    SleepWhile(state_, marked);
   }
 }
 
@@ -126,7 +129,7 @@ void ThreadPool::AvoidCallersCore() {
   if (core == CurrentCore()) LeaveCore(core);
 }
 
-void* ThreadPool::WorkerMain(void* worker) {
+ThreadResult ThreadPool::WorkerMain(void* worker) {
   ThreadPool& pool = *static_cast<Worker*>(worker)->pool;
   const auto self = static_cast<uint32_t>(static_cast<Worker*>(worker) - pool.workers());
   pool.AvoidCallersCore();
@@ -135,7 +138,7 @@ void* ThreadPool::WorkerMain(void* worker) {
     pool.AvoidCallersCore();
     pool.Help(self);
   }
-  return nullptr;
+  return {};
 }
 
 void ThreadPool::Start(uint32_t count, uint64_t scratch_bytes, const graphcc_options& options) {

@@ -43,7 +43,7 @@ class ThreadPool {
     uint32_t AwaitChange(uint32_t value, bool offer_core);
 
    private:
-    uint32_t word_;
+    Waitable state_;
   };
 
   struct Chunk {
@@ -68,7 +68,7 @@ class ThreadPool {
     uint64_t float_mode;
   };
 
-  static void* WorkerMain(void* worker);
+  static ThreadResult WorkerMain(void* worker);
   Worker* workers() { return reinterpret_cast<Worker*>(this + 1); }
   void AvoidCallersCore();
   void Help(uint32_t self);
