@@ -11,3 +11,8 @@ filegroup(
     ],
     visibility = ["//tests/build_tools:__pkg__"],
 )
+
+exports_files(
+    ["pyproject.toml"],
+    visibility = ["//build_tools/packaging:__pkg__"],
+)

@@ -24,3 +24,14 @@ cc_binary(
     includes = ["."],
     visibility = ["//tests/examples:__pkg__"],
 )
+
+# The installed tree has these, for a first program.
+filegroup(
+    name = "sources",
+    srcs = [
+        "digits.mlir",
+        "main.c",
+    ],
+    tags = ["manual"],
+    visibility = ["//build_tools/packaging:__pkg__"],
+)

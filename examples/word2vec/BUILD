@@ -11,5 +11,5 @@ filegroup(
         "step.mlir",
     ],
     tags = ["manual"],
-    visibility = ["//tests/examples:__pkg__"],
+    visibility = ["//tests:__subpackages__"],
 )

@@ -1,0 +1,96 @@
+"""`graphcc compile`, with its flags as keyword arguments."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import subprocess
+import tempfile
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Any, Union
+
+import numpy as np
+
+from ._errors import CompileError, Error
+from ._launcher import PROGRAM
+
+FilePath = Union[str, "os.PathLike[str]"]
+
+
+def compile(
+    model: FilePath | Sequence[FilePath] | Callable[..., Any],
+    output: FilePath,
+    *,
+    args: Sequence[Any] = (),
+    kwargs: Mapping[str, Any] | None = None,
+    **flags: object,
+) -> Path:
+    """Writes `output`, an object or a library, and its header. Returns the path of the first.
+
+    `model` is a file, a list of files, or a JAX function to trace with `args` and `kwargs`.
+    Other keywords are the program's flags: `cpu="x86-64-v3"`, `dim={"batch": 8}`, `verify=True`.
+    """
+    with tempfile.TemporaryDirectory(prefix="graphcc-") as scratch:
+        words = [f"--output={os.fspath(output)}"]
+        for name, value in flags.items():
+            words += _flag(name, value, scratch)
+        if callable(model):
+            from ._jax import export
+
+            if not isinstance(args, (list, tuple)):
+                raise TypeError("args must be a tuple of the function's arguments, such as (x,)")
+            platform = "cuda" if flags.get("backend") == "cuda" else "cpu"
+            exported = export(model, args, kwargs or {}, platform, bool(flags.get("ops")))
+            _run([*words, "-"], exported)
+        elif len(args) or kwargs:
+            raise TypeError("args and kwargs are for a JAX function; a file takes shape= or dim=")
+        else:
+            files = [model] if isinstance(model, (str, os.PathLike)) else model
+            _run([*words, *map(_positional, files)], b"")
+    return Path(output)
+
+
+def _positional(file: FilePath) -> str:
+    path = os.fspath(file)
+    return f"./{path}" if path.startswith("-") else path
+
+
+def _flag(name: str, value: object, scratch: str) -> Iterator[str]:
+    flag = "--" + name.replace("_", "-")
+    if value is None or value is False:
+        return
+    if value is True:
+        yield flag
+    elif isinstance(value, Mapping):
+        for key, each in value.items():
+            yield f"{flag}={key}={_text(name, each, scratch)}"
+    elif isinstance(value, (list, tuple)) and name != "cpu":
+        for each in value:
+            yield f"{flag}={_text(name, each, scratch)}"
+    else:
+        yield f"{flag}={_text(name, value, scratch)}"
+
+
+def _text(name: str, value: object, scratch: str) -> str:
+    if isinstance(value, (str, os.PathLike)):
+        return str(os.fspath(value))
+    if name == "constant":
+        with tempfile.NamedTemporaryFile(suffix=".npy", dir=scratch, delete=False) as file:
+            np.save(file, np.asarray(value), allow_pickle=False)
+        return file.name
+    if isinstance(value, (list, tuple)):
+        return ("x" if name == "shape" else ",").join(map(str, value))
+    return str(value)
+
+
+def _run(words: list[str], standard_input: bytes) -> None:
+    # Only a wheel has the program inside the package.
+    program = PROGRAM if os.path.exists(PROGRAM) else shutil.which("graphcc")
+    if program is None:
+        raise Error(f"the graphcc program is neither at {PROGRAM} nor on PATH")
+    command = [program, "compile", *words]
+    result = subprocess.run(command, input=standard_input, capture_output=True, check=False)
+    if result.returncode != 0:
+        message = result.stderr.decode(errors="replace").strip()
+        raise CompileError(message or f"graphcc ended with status {result.returncode}")
