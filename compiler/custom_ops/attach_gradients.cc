@@ -94,6 +94,7 @@ void Override(CustomCallOp call, const Definition& op, FuncOp function) {
 
 mlir::LogicalResult AttachGradients(mlir::ModuleOp module, const Library& library,
                                     GradientOptions& options) {
+  options.ops = library.shared_from_this();
   std::vector<CustomCallOp> calls;
   module.walk([&](CustomCallOp call) {
     if (hlo::IsKernelCall(call) && call.getNumResults() > 0) calls.push_back(call);
@@ -104,7 +105,7 @@ mlir::LogicalResult AttachGradients(mlir::ModuleOp module, const Library& librar
     const bool is_supplied =
         llvm::any_of(options.overrides, [&](const auto& given) { return given.name == op.name; });
     if (is_supplied || !op.gradient_file.empty()) {
-      if (!is_supplied) options.overrides.push_back({op.name, op.gradient_file});
+      if (!is_supplied) options.overrides.push_back({op.name, op.gradient_file, op.origin});
       Override(call, op, nullptr);
     } else if (const Definition* gradient = library.FindByName(op.gradient_op)) {
       const mlir::FailureOr<FuncOp> function = BuildGradient(call, op, *gradient, symbols);

@@ -84,6 +84,10 @@ llvm::Expected<std::vector<Dimension>> ParseShape(StringRef text) {
   if (!items) return createStringError("'" + text + "' is no shape, such as [] or [batch, 2 * n]");
   std::vector<Dimension> shape;
   for (const StringRef item : *items) {
+    if (llvm::is_contained({"-1", "?", "None"}, item)) {
+      return createStringError("a dimension of any size has a name, such as n, in place of '" +
+                               item + "'");
+    }
     StringRef rest = item;
     const bool is_rest = rest.consume_back("...");
     if (is_rest ? !rest.empty() && !IsName(rest) : !IsExpression(item)) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -11,7 +12,7 @@
 namespace graphcc::custom_ops {
 
 // All the ops that the user has defined.
-class Library : public CustomOps {
+class Library : public CustomOps, public std::enable_shared_from_this<Library> {
  public:
   explicit Library(std::vector<Definition> ops) : ops_(std::move(ops)) {}
 

@@ -23,10 +23,24 @@ using llvm::StringRef;
 
 constexpr int kMaxNesting = 32;
 
+// Protobuf's words for the common slips do not say what to change.
+std::string Explained(StringRef message) {
+  if (message.ends_with("got: ")) return "the file ends too early: a '}' or a value is missing";
+  if (message.starts_with("Expected string")) {
+    return message.str() + "; every name, type, shape and default goes in quotes";
+  }
+  if (message.starts_with("Interpreting non ascii")) {
+    return "only strings and comments may go beyond ASCII; is this a curly quote or a special "
+           "space?";
+  }
+  if (message.ends_with("got: /")) return message.str() + "; a comment starts with #";
+  return message.str();
+}
+
 struct FirstError : google::protobuf::io::ErrorCollector {
   void RecordError(int line, int column, absl::string_view message) override {
     if (!text.empty()) return;
-    text = llvm::formatv("{0}:{1}: {2}", line + 1, column + 1, std::string(message));
+    text = llvm::formatv("{0}:{1}: {2}", line + 1, column + 1, Explained(std::string(message)));
   }
 
   std::string text;

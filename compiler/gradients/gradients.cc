@@ -39,7 +39,7 @@ mlir::FailureOr<Seeds> SeedFirstOutput(mlir::MLIRContext& context, llvm::ArrayRe
   mlir::InFlightDiagnostic error = EmitError(context);
   error << "--grad needs the first output to be one float, but '" << first.name << "' is "
         << first.Describe();
-  error.attachNote() << "add --cotangents to supply a cotangent for each floating-point output";
+  error.attachNote() << "add --cotangents to supply a cotangent for each float or complex output";
   return error;
 }
 
@@ -49,7 +49,8 @@ mlir::FailureOr<Seeds> AddCotangentInputs(Model& model) {
   Signature signature = model.GetSignature();
   Seeds seeds;
   for (auto [i, output] : llvm::enumerate(signature.outputs)) {
-    if (!hlo::IsFloat(output.type.getElementType())) continue;
+    const mlir::Type element = output.type.getElementType();
+    if (!hlo::IsFloat(element) && !hlo::IsComplex(element)) continue;
     const auto position = static_cast<unsigned>(signature.inputs.size());
     const auto name = NewName(main.getContext(), "cotangent_" + output.name, signature.inputs);
     if (failed(main.insertArgument(position, output.type, nullptr, main.getLoc()))) {
@@ -61,7 +62,7 @@ mlir::FailureOr<Seeds> AddCotangentInputs(Model& model) {
   }
   if (!seeds.empty()) return seeds;
   return EmitError(*main.getContext())
-         << "--cotangents needs a floating-point output, and the model has none";
+         << "--cotangents needs a float or complex output, and the model has none";
 }
 
 void NameGradients(FuncOp main, Signature signature, llvm::ArrayRef<unsigned> arguments) {
@@ -88,7 +89,7 @@ void PairStateAgain(Model& model) {
 mlir::LogicalResult AppendGradients(Model& model, const GradientOptions& options,
                                     const Platform& platform) {
   if (options.inputs.empty()) return mlir::success();
-  if (failed(SupplyOverrides(*model.module, options.overrides, platform))) return mlir::failure();
+  if (failed(SupplyOverrides(*model.module, options, platform))) return mlir::failure();
   FuncOp main = model.MainFunction();
   const Signature signature = model.GetSignature();
   const mlir::FailureOr<Seeds> seeds = options.cotangents

@@ -8,6 +8,7 @@
 #include "hlo/transforms/inline_calls.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/StringSet.h"
+#include "llvm/Support/FileSystem.h"
 #include "mlir/IR/TypeUtilities.h"
 
 namespace graphcc {
@@ -18,7 +19,11 @@ using Override = GradientOptions::Override;
 using Calls = llvm::SmallVector<hlo::CustomCallOp>;
 
 mlir::InFlightDiagnostic Refuse(mlir::MLIRContext& context, const Override& flag) {
-  return EmitError(context) << "--gradient " << flag.name << "=" << flag.path << ": ";
+  if (flag.origin.empty()) {
+    return EmitError(context) << "--gradient " << flag.name << "=" << flag.path << ": ";
+  }
+  return EmitError(context) << flag.origin << ": op '" << flag.name << "' has the gradient file "
+                            << flag.path << ": ";
 }
 
 bool Fits(const Port& port, mlir::Type type) {
@@ -68,15 +73,16 @@ mlir::FailureOr<FuncOp> MoveFunctions(Model& from, mlir::SymbolTable& to) {
 }
 
 mlir::LogicalResult Supply(mlir::ModuleOp module, const Override& flag, const Calls& calls,
-                           const Platform& platform) {
+                           const Platform& platform, const Extensions& extensions) {
   mlir::MLIRContext& context = *module.getContext();
+  if (!llvm::sys::fs::exists(flag.path)) return Refuse(context, flag) << "there is no such file";
   mlir::SymbolTable symbols(module);
   llvm::DenseMap<mlir::FunctionType, FuncOp> specialized;
   for (hlo::CustomCallOp call : calls) {
     FuncOp& function = specialized[mlir::FunctionType::get(&context, call.getOperandTypes(),
                                                            call.getResultTypes())];
     if (!function) {
-      mlir::FailureOr<Model> file = ImportModel(flag.path, platform, {}, {}, context);
+      mlir::FailureOr<Model> file = ImportModel(flag.path, platform, {}, extensions, context);
       if (failed(file)) return mlir::failure();
       if (!file->state.empty()) return Refuse(context, flag) << "the function must not have state";
       if (failed(FitToNode(*file, flag, call))) return mlir::failure();
@@ -91,7 +97,7 @@ mlir::LogicalResult Supply(mlir::ModuleOp module, const Override& flag, const Ca
 
 }  // namespace
 
-mlir::LogicalResult SupplyOverrides(mlir::ModuleOp module, llvm::ArrayRef<Override> overrides,
+mlir::LogicalResult SupplyOverrides(mlir::ModuleOp module, const GradientOptions& options,
                                     const Platform& platform) {
   if (failed(hlo::InlineCalls(module))) return mlir::failure();
   llvm::MapVector<llvm::StringRef, Calls> marked;
@@ -99,7 +105,7 @@ mlir::LogicalResult SupplyOverrides(mlir::ModuleOp module, llvm::ArrayRef<Overri
     if (const auto marker = hlo::gradient::ReadOverride(call)) marked[marker->name].push_back(call);
   });
   llvm::StringSet<> supplied;
-  for (const Override& flag : overrides) {
+  for (const Override& flag : options.overrides) {
     if (!supplied.insert(flag.name).second) {
       return Refuse(*module.getContext(), flag) << "that override is supplied twice";
     }
@@ -108,7 +114,9 @@ mlir::LogicalResult SupplyOverrides(mlir::ModuleOp module, llvm::ArrayRef<Overri
              << "no node has that override; the model has "
              << (marked.empty() ? "none" : llvm::join(llvm::make_first_range(marked), ", "));
     }
-    if (failed(Supply(module, flag, marked[flag.name], platform))) return mlir::failure();
+    if (failed(Supply(module, flag, marked[flag.name], platform, {.ops = options.ops}))) {
+      return mlir::failure();
+    }
   }
   return mlir::success();
 }

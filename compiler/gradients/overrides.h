@@ -1,4 +1,4 @@
-// Reads the files that --gradient names.
+// Reads the files that --gradient and op definitions name.
 
 #pragma once
 
@@ -7,10 +7,9 @@
 
 namespace graphcc {
 
-// Inlines the calls in `module`, whose shapes are static, and gives each override marker of one of
-// these names the function in its file, specialised to the node's shapes.
-mlir::LogicalResult SupplyOverrides(mlir::ModuleOp module,
-                                    llvm::ArrayRef<GradientOptions::Override> overrides,
+// Inlines the calls in `module`, whose shapes are static, and gives each override marker that
+// `options` names the function in its file, specialised to the node's shapes.
+mlir::LogicalResult SupplyOverrides(mlir::ModuleOp module, const GradientOptions& options,
                                     const Platform& platform);
 
 }  // namespace graphcc

@@ -226,7 +226,10 @@ def _tensorflow_gradient(op: _Op, node: _Any, cotangents: _Tensors) -> list[_Any
         )
         for name in op.attributes
     }
-    return _cotangents(op, node.inputs, used, attributes, _in_tensorflow)
+    # TensorFlow's complex cotangents are the conjugates of JAX's and graphcc's.
+    conjugates = [tf.math.conj(x) for x in used]
+    results = _cotangents(op, node.inputs, conjugates, attributes, _in_tensorflow)
+    return [None if x is None else tf.math.conj(x) for x in results]
 
 
 def _register_in_tensorflow(op: _Op) -> None:

@@ -10,6 +10,7 @@
 #include "compiler/frontends/tensorflow/lowering/compounds.h"
 #include "hlo/builder/gradient_markers.h"
 #include "hlo/literal/constants.h"
+#include "hlo/transforms/expand/expr/expr.h"
 
 namespace graphcc::tf {
 namespace {
@@ -21,6 +22,11 @@ using mlir::func::FuncOp;
 bool IsTensor(Value value) { return mlir::isa<mlir::RankedTensorType>(value.getType()); }
 bool IsDifferentiable(Value value) {
   return IsTensor(value) && hlo::IsFloat(hlo::ComponentType(hlo::ElementTypeOf(value)));
+}
+
+// TensorFlow's complex cotangents are the conjugates of graphcc's.
+Value InOtherConvention(hlo::HloBuilder& b, Value cotangent) {
+  return hlo::Conj(hlo::Expr(b, cotangent)).value();
 }
 
 // A function from the cotangents of a node's outputs, and then from `captures`, to the cotangents
@@ -119,7 +125,8 @@ class Marker {
       return b.getBlock()->addArgument(like.getType(), b.getLoc());
     };
     llvm::for_each(inputs_, add_argument);
-    Values arguments = llvm::map_to_vector(outputs_, add_argument);
+    Values arguments = llvm::map_to_vector(
+        outputs_, [&](Value output) { return InOtherConvention(b, add_argument(output)); });
     std::vector<bool> are_variables(arguments.size());
     for (const Value capture : backward.captures) {
       const Value content = Content(capture);
@@ -146,9 +153,11 @@ class Marker {
     for (auto [i, input] : llvm::enumerate(inputs_)) {
       const Value given = gives[i] ? *next++ : nullptr;
       cotangents.push_back(given && IsDifferentiable(input) ? given : b.ZerosLike(input));
-      if (cotangents.back().getType() == input.getType()) continue;
-      return createStringError("it gives " + DescribeType(given.getType()) + " for an input of " +
-                               DescribeType(input.getType()));
+      if (cotangents.back().getType() != input.getType()) {
+        return createStringError("it gives " + DescribeType(given.getType()) + " for an input of " +
+                                 DescribeType(input.getType()));
+      }
+      cotangents.back() = InOtherConvention(b, cotangents.back());
     }
     b.create<mlir::func::ReturnOp>(cotangents);
     return llvm::Error::success();

@@ -30,6 +30,9 @@ class SavedGradientsTest(TensorFlowTest):
     def test_captures_from_callers_branches_loops_and_variables(self) -> None:
         self.assertNotIn("warning", self.compare("nested"))
 
+    def test_complex_cotangents_are_conjugated(self) -> None:
+        self.assertNotIn("warning", self.compare("complex"))
+
     def test_inputs_without_a_gradient(self) -> None:
         self.assertNotIn("warning", self.compare("partial"))
 

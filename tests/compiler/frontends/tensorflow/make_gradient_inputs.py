@@ -97,6 +97,14 @@ def partial(x: Any, y: Any) -> Any:
     return tf.reduce_sum(first * second + x)
 
 
+def complex_square(x: Any, y: Any) -> Any:
+    def with_gradient(z: Any) -> Any:
+        return z * z, lambda dy: 2 * tf.math.conj(z) * dy
+
+    square = tf.custom_gradient(with_gradient)(tf.complex(x, y))
+    return tf.reduce_sum(tf.math.real(square) + 3 * tf.math.imag(square))
+
+
 def unsupported(x: Any, y: Any) -> Any:
     def with_gradient(x: Any) -> Any:
         return x * x, lambda dy: tf.strings.to_number(tf.as_string(dy))
@@ -123,6 +131,7 @@ def main() -> None:
     x, y = [0.5, -1.0, 2.0], [3.0, 4.0, -5.0]
     points = dict.fromkeys([*UNARY, *BINARY], CORNERS) | {name + "_y": OTHERS for name in BINARY}
     signatures = {
+        "complex": record("complex", complex_square, x=x, y=y),
         "corners": record("corners", corners, **points),
         "nested": record("nested", model.nested, x=x),
         "partial": record("partial", partial, x=x, y=y),
