@@ -1,0 +1,1 @@
+../digits/digits.mlir
