@@ -72,7 +72,8 @@ Target DescribeTarget(const llvm::TargetMachine& machine) {
   };
   if (machine.getTargetTriple().isThumb()) {
     Target target = kCortexM;
-    target.arithmetic = {.f32_square_root = has("+vfp2sp"), .f64_square_root = has("+vfp2")};
+    target.arithmetic = {
+        .extrema = false, .f32_square_root = has("+vfp2sp"), .f64_square_root = has("+vfp2")};
     return target;
   }
   Target target = kSse2;

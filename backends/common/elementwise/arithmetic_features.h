@@ -9,6 +9,7 @@ struct ArithmeticFeatures {
   bool rounding = false;         // Floor, ceiling, truncation and round-to-even on f32 and f64.
   bool f16_conversion = false;   // Conversion between f16 and f32.
   bool bf16_conversion = false;  // Rounding of f32 to bf16.
+  bool extrema = true;  // The larger and the smaller of two floats, or LLVM's own expansion.
   bool f32_square_root = true;
   bool f64_square_root = true;
 };

@@ -52,11 +52,17 @@ std::optional<llvm::APFloat> KnownNumber(Lanes x) {
   return number;
 }
 
+// Of equal numbers only two zeros can differ, and `tie` has the bits that win then.
+Lanes SelectExtremum(Lanes x, Lanes y, Lanes x_wins, Lanes tie) {
+  return Select(x == y, FromBits(tie), Select(x_wins | IsNan(x), x, y));
+}
+
 // The general case costs five instructions on x86. A constant bound, as in ReLU, needs one, or two
 // if it is the zero that must win against the other zero.
 Lanes FloatMaximum(Lanes x, Lanes y) {
   if (KnownNumber(x)) std::swap(x, y);
   std::optional<llvm::APFloat> bound = KnownNumber(y);
+  if (!bound && !x.features().extrema) return SelectExtremum(x, y, x > y, Bits(x) & Bits(y));
   if (!bound) return x.Create<arith::MaximumFOp>(x.value(), y.value());
   return bound->isPosZero() ? Select(x <= y, y, x) : AtLeast(x, y);
 }
@@ -64,6 +70,7 @@ Lanes FloatMaximum(Lanes x, Lanes y) {
 Lanes FloatMinimum(Lanes x, Lanes y) {
   if (KnownNumber(x)) std::swap(x, y);
   std::optional<llvm::APFloat> bound = KnownNumber(y);
+  if (!bound && !x.features().extrema) return SelectExtremum(x, y, x < y, Bits(x) | Bits(y));
   if (!bound) return x.Create<arith::MinimumFOp>(x.value(), y.value());
   return bound->isNegZero() ? Select(x >= y, y, x) : AtMost(x, y);
 }

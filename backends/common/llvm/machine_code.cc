@@ -39,6 +39,9 @@ class FrameListener : public llvm::DiagnosticHandler {
 
 llvm::Expected<MachineCode> GenerateMachineCode(llvm::Module& module, llvm::TargetMachine& machine,
                                                 llvm::CodeGenFileType type) {
+  if (machine.getTargetTriple().isWasm()) {  // Its format knows no other way.
+    machine.Options.FunctionSections = machine.Options.DataSections = true;
+  }
   llvm::SmallVector<char, 0> bytes;
   llvm::raw_svector_ostream stream(bytes);
   MachineCode code;

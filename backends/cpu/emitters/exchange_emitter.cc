@@ -270,12 +270,20 @@ class NetworkEmitter {
   void Order(Values& x, Values& y) {
     if (hlo::IsFloat(hlo::ElementTypeOf(op_.getResult(0))) && x.size() == 1) {
       constexpr auto kOrdinary = arith::FastMathFlags::nnan | arith::FastMathFlags::nsz;
+      if (!kernel_.target().arithmetic.extrema) return OrderBySelecting(x[0], y[0]);
       const Value least = b_.create<arith::MinNumFOp>(x[0], y[0], kOrdinary);
       y[0] = b_.create<arith::MaxNumFOp>(x[0], y[0], kOrdinary);
       x[0] = least;
       return;
     }
     codegen::OrderTuples(b_, x, y);
+  }
+
+  void OrderBySelecting(Value& x, Value& y) {
+    const Value swaps = b_.create<arith::CmpFOp>(arith::CmpFPredicate::OLT, y, x);
+    const Value least = b_.create<arith::SelectOp>(swaps, y, x);
+    y = b_.create<arith::SelectOp>(swaps, x, y);
+    x = least;
   }
 
   Kernel& kernel_;

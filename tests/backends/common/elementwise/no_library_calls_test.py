@@ -14,6 +14,7 @@ TARGETS = [
     ("x86_64-linux-gnu", "x86-64-v3"),
     ("x86_64-linux-gnu", "x86-64-v4"),
     ("aarch64-linux-gnu", "generic"),
+    ("wasm32", "generic"),
 ]
 UNARY = (
     "exponential exponential_minus_one logistic tanh log log_plus_one rsqrt cbrt sine tan"
