@@ -15,6 +15,7 @@ load("//build_tools:python.bzl", "python_test")
             family,
         ],
         data = glob(["programs/*"]),
+        main = "results_test.py",
         tags = ["system_tools"],
         tools = [
             "//tools:graphcc",
@@ -36,6 +37,7 @@ python_test(
         "platforms.py",
         "symbols_test.py",
     ],
+    main = "symbols_test.py",
     tools = ["//tools:graphcc"],
 )
 

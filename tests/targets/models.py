@@ -133,7 +133,8 @@ def sorts() -> Model:
       %i = stablehlo.iota dim = 1 : {order}
       %sorted, %order = "stablehlo.sort"(%x0, %i)
           ({{^bb0(%a: tensor<f32>, %b: tensor<f32>, %c: tensor<i32>, %d: tensor<i32>): {less}}})
-          {{dimension = 1, is_stable = true}} : ({type_of(x)}, {order}) -> ({type_of(x)}, {order})"""
+          {{dimension = 1, is_stable = true}}
+          : ({type_of(x)}, {order}) -> ({type_of(x)}, {order})"""
     return Model("sorts", function([x], body, {"%alone": type_of(x), "%order": order}), [x])
 
 
