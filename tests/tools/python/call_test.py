@@ -107,6 +107,18 @@ class CallTest(Case):
         with self.assertRaisesRegex(graphcc.ModelError, "closed"):
             model(x[0])
 
+    def test_entries_are_chosen_by_fit_or_by_name(self):
+        paths = {op: self.write(op, with_itself(op, "?x3xf32")) for op in ("add", "multiply")}
+        shapes = {"add:x": (2, 3), "multiply:x": (1, 3)}
+        model = graphcc.load(graphcc.compile(paths, self.folder / "m.so", shape=shapes))
+        assert_array_equal(model(X), X + X)
+        assert_array_equal(model(X[1:]), X[1:] * X[1:])
+        with self.assertRaisesRegex(TypeError, r"fit none:\n  add\(x: float32\[2, 3\]"):
+            model(X[0])
+        model = graphcc.load(graphcc.compile(paths, self.folder / "m.so", shape={"x": (2, 3)}))
+        assert_array_equal(model.entries["multiply"](X), X * X)
+        self.assertRaisesRegex(TypeError, "fit several", model, X)
+
     def test_state(self):
         library = graphcc.compile(
             "tests/compiler/interface/programs/recorder", self.folder / "recorder.so"

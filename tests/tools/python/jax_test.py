@@ -46,6 +46,12 @@ class JaxTest(Case):
         x = jax.ShapeDtypeStruct(jax.export.symbolic_shape("batch, 3"), np.float32)
         assert_array_equal(self.trace(lambda x: -x, x, dim={"batch": 2})(X), -X)
 
+    def test_an_entry_for_each_size(self):
+        x = jax.ShapeDtypeStruct(jax.export.symbolic_shape("batch, 3"), np.float32)
+        model = self.trace(lambda x: -x, x, dim={"batch": [1, 2]})
+        self.assertEqual(list(model.entries), ["batch1", "batch2"])
+        assert_array_equal(model(X), -X)
+
     def test_jax_arrays_and_bfloat16(self):
         x = jnp.asarray(X, jnp.bfloat16)
         assert_array_equal(self.trace(lambda x: x + x, x)(x), np.asarray(x + x), strict=True)

@@ -4,7 +4,10 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from tests.tools.python.support import Case, with_itself
+import numpy as np
+from numpy.testing import assert_array_equal
+
+from tests.tools.python.support import AFFINE, Case, with_itself
 from tools.python import graphcc
 
 ADD, MULTIPLY = with_itself("add", "f32"), with_itself("multiply", "f32")
@@ -78,6 +81,19 @@ class LoadTest(Case):
         self.assertEqual(raised.exception.status, 15)
         with self.assertRaisesRegex(graphcc.ModelError, "Scale_cpu_.*kernels="):
             graphcc.load(library)
+
+    def test_weights_in_a_file(self):
+        b = np.random.default_rng(0).random((200, 300), np.float32)
+        weights, moved = self.folder / "model.weights", self.folder / "moved"
+        text = AFFINE.replace("2x3", "200x300")
+        library = self.compile(text, constant={"params['b']": b}, weights=weights)
+        assert_array_equal(graphcc.load(library)(b)[1], b * b)
+        weights.rename(moved)
+        assert_array_equal(graphcc.load(library, weights=moved)(b)[1], b * b)
+        self.assertRaisesRegex(graphcc.ModelError, "model.weights", graphcc.load, library)
+        weights.write_bytes(moved.read_bytes()[:-1000] + bytes(1000))
+        self.assertRaisesRegex(graphcc.ModelError, "checksum", graphcc.load, library)
+        graphcc.load(library, skip_checksum=True).close()
 
     def test_refusals(self):
         cut = self.compile(ADD, "cut.so")

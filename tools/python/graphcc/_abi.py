@@ -22,11 +22,20 @@ TYPE_NAMES = (
     *("float8_e5m2", "float8_e5m2fnuz", "float8_e8m0fnu"),
 )
 
+SKIP_CHECKSUM = 1
+
 
 class Options(Structure):
     _fields_ = (
         ("struct_size", c_uint32),
         ("threads", c_int32),
+        ("parallel_for", c_void_p),
+        ("pool", c_void_p),
+        ("stream", c_void_p),
+        ("weights_path", c_char_p),
+        ("weights", c_void_p),
+        ("weights_bytes", c_uint64),
+        ("weights_flags", c_uint64),
     )
 
 
@@ -82,10 +91,9 @@ class ModelTable(Structure):
         ("reset", CFUNCTYPE(c_int, c_void_p)),
         ("set_stream", c_void_p),
         ("synchronize", c_void_p),
+        ("weights_file", c_char_p),
     )
 
-    def has(self, function: str) -> bool:
+    def has(self, field: str) -> bool:
         """An older object's table ends earlier."""
-        return getattr(type(self), function).offset < self.struct_size and bool(
-            getattr(self, function)
-        )
+        return getattr(type(self), field).offset < self.struct_size and bool(getattr(self, field))

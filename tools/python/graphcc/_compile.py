@@ -16,10 +16,11 @@ from ._errors import CompileError, Error
 from ._launcher import PROGRAM
 
 FilePath = Union[str, "os.PathLike[str]"]
+Files = Union[FilePath, Sequence[FilePath], Mapping[str, FilePath]]
 
 
 def compile(
-    model: FilePath | Sequence[FilePath] | Callable[..., Any],
+    model: Files | Callable[..., Any],
     output: FilePath,
     *,
     args: Sequence[Any] = (),
@@ -28,7 +29,8 @@ def compile(
 ) -> Path:
     """Writes `output`, an object or a library, and its header. Returns the path of the first.
 
-    `model` is a file, a list of files, or a JAX function to trace with `args` and `kwargs`.
+    `model` is a file; a list or a dictionary of files, which become entries; or a JAX function to
+    trace with `args` and `kwargs`.
     Other keywords are the program's flags: `cpu="x86-64-v3"`, `dim={"batch": 8}`, `verify=True`.
     """
     with tempfile.TemporaryDirectory(prefix="graphcc-") as scratch:
@@ -46,14 +48,17 @@ def compile(
         elif len(args) or kwargs:
             raise TypeError("args and kwargs are for a JAX function; a file takes shape= or dim=")
         else:
-            files = [model] if isinstance(model, (str, os.PathLike)) else model
-            _run([*words, *map(_positional, files)], b"")
+            _run([*words, *_models(model)], b"")
     return Path(output)
 
 
-def _positional(file: FilePath) -> str:
-    path = os.fspath(file)
-    return f"./{path}" if path.startswith("-") else path
+def _models(files: Files) -> list[str]:
+    if isinstance(files, Mapping):
+        return [f"{name}={os.fspath(file)}" for name, file in files.items()]
+    if isinstance(files, (str, os.PathLike)):
+        files = [files]
+    paths = [os.fspath(file) for file in files]
+    return [f"./{path}" if path.startswith("-") else path for path in paths]
 
 
 def _flag(name: str, value: object, scratch: str) -> Iterator[str]:

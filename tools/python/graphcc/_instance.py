@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import ctypes
+import os
 import threading
 import weakref
 from collections.abc import Callable
@@ -15,7 +16,7 @@ from ._library import Library
 class Instance:
     """Owns the library. Calls take turns, and none starts after `close`."""
 
-    def __init__(self, library: Library, threads: int) -> None:
+    def __init__(self, library: Library, options: _abi.Options) -> None:
         self._table = library.table
         self._handle = ctypes.c_void_p()
         self._lock = threading.Lock()
@@ -27,9 +28,11 @@ class Instance:
         if not self._table.has("create"):
             raise ModelError("the model has no instances: compile it without --runtime none")
         self._reset = self._table.reset if self._table.has("reset") else None
-        options = _abi.Options(ctypes.sizeof(_abi.Options), threads)
         if status := self._table.create(options, self._handle):
-            raise ModelError(self._table.status_message(status).decode(), status)
+            message = self._table.status_message(status).decode()
+            if options.weights_path:
+                message += f" (weights={os.fsdecode(options.weights_path)!r})"
+            raise ModelError(message, status)
 
     def call(self, function: Callable[..., int], *arguments: object) -> None:
         with self._lock:

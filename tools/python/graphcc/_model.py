@@ -27,18 +27,27 @@ def load(
     *,
     threads: int = 1,
     kernels: FilePath | Sequence[FilePath] = (),
+    weights: FilePath | None = None,
+    skip_checksum: bool = False,
     name: str | None = None,
 ) -> Model:
     """Makes a new instance of the model in a shared library.
 
-    `threads` is -1 for one on each core. `kernels` are the libraries of its custom ops. `name`
-    chooses among several models that were linked into one library.
+    `threads` is -1 for one on each core. `kernels` are the libraries of its custom ops.
+    `weights` is the file that `--weights` wrote, if that is not beside the library. `name` chooses
+    among several models that were linked into one library.
     """
     if not -1 <= threads <= _MAX_THREADS:
         raise ValueError(f"threads must be a count, or -1 for one on each core, not {threads}")
     kernels = [kernels] if isinstance(kernels, (str, os.PathLike)) else kernels
     library = Library(Path(path), name, [Path(each) for each in kernels])
-    return Model(library.table, Instance(library, threads))
+    if weights is None and library.table.has("weights_file"):
+        weights = Path(path).with_name(os.fsdecode(library.table.weights_file))
+    options = _abi.Options(ctypes.sizeof(_abi.Options), threads)
+    if weights is not None:
+        options.weights_path = os.fsencode(weights)
+        options.weights_flags = _abi.SKIP_CHECKSUM if skip_checksum else 0
+    return Model(library.table, Instance(library, options))
 
 
 class Model:
