@@ -43,12 +43,12 @@ def compile(
             if not isinstance(args, (list, tuple)):
                 raise TypeError("args must be a tuple of the function's arguments, such as (x,)")
             platform = "cuda" if flags.get("backend") == "cuda" else "cpu"
-            exported = export(model, args, kwargs or {}, platform, bool(flags.get("ops")))
-            _run([*words, "-"], exported)
+            file = Path(scratch, "function")
+            file.write_bytes(export(model, args, kwargs or {}, platform, bool(flags.get("ops"))))
+            model = file
         elif len(args) or kwargs:
             raise TypeError("args and kwargs are for a JAX function; a file takes shape= or dim=")
-        else:
-            _run([*words, *_models(model)], b"")
+        _run([*words, *_models(model)])
     return Path(output)
 
 
@@ -89,13 +89,13 @@ def _text(name: str, value: object, scratch: str) -> str:
     return str(value)
 
 
-def _run(words: list[str], standard_input: bytes) -> None:
+def _run(words: list[str]) -> None:
     # Only a wheel has the program inside the package.
     program = PROGRAM if os.path.exists(PROGRAM) else shutil.which("graphcc")
     if program is None:
         raise Error(f"the graphcc program is neither at {PROGRAM} nor on PATH")
     command = [program, "compile", *words]
-    result = subprocess.run(command, input=standard_input, capture_output=True, check=False)
+    result = subprocess.run(command, capture_output=True, check=False)
     if result.returncode != 0:
         message = result.stderr.decode(errors="replace").strip()
         raise CompileError(message or f"graphcc ended with status {result.returncode}")
