@@ -39,7 +39,8 @@ def _expanded_flag(ctx, flag):
 def _arguments(ctx):
     arguments = ctx.actions.args().add("compile")
     paths = [_model_path(model) for model in ctx.attr.models]
-    arguments.add_all(["%s=%s" % entry for entry in zip(ctx.attr.entry_names, paths)] or paths)
+    entries = [name + "=" + paths[int(index)] for name, index in ctx.attr.entries.items()]
+    arguments.add_all(entries or paths)
     arguments.add("-o", ctx.outputs.object)
     arguments.add("--backend", ctx.attr.backend)
     arguments.add("--target", ctx.attr.target)
@@ -87,7 +88,7 @@ graphcc_compile = rule(
         "backend": attr.string(mandatory = True, values = ["cpu", "cuda"]),
         "cpus": attr.string_list(),
         "data": attr.label_list(allow_files = True),
-        "entry_names": attr.string_list(doc = "One for each of `models`, or none."),
+        "entries": attr.string_dict(doc = "Maps names to positions in `models`."),
         "flags": attr.string_list(),
         "header": attr.output(mandatory = True),
         "models": attr.label_list(allow_files = True, allow_empty = False),

@@ -48,10 +48,13 @@ def graphcc_library(
     """
     if bool(model) == bool(entries):
         fail("graphcc_library %s needs one of `model` and `entries`" % name)
+
+    # Entries may share a model, as two signatures of a SavedModel do, and a label may not repeat.
+    models = depset(entries.values()).to_list() or [model]
     graphcc_compile(
         name = name + ".compile",
-        models = entries.values() or [model],
-        entry_names = entries.keys(),
+        models = models,
+        entries = {entry: str(models.index(label)) for entry, label in entries.items()},
         data = data,
         ops = ops,
         flags = flags,
