@@ -16,7 +16,10 @@ load("//build_tools:python.bzl", "python_test")
         ],
         data = glob(["programs/*"]),
         main = "results_test.py",
-        tags = ["system_tools"],
+        tags = [
+            "block-network",
+            "system_tools",
+        ],
         tools = [
             "//tools:graphcc",
             "@toolchain//:wasm-ld",
