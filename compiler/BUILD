@@ -34,6 +34,7 @@ graphcc_cc_library(
         "//backends/cpu:pack_dots",
         "//backends/cpu:target",
         "//backends/cpu:winograd",
+        "//backends/cpu/entries:pack_shared_weights",
         "//backends/gpu:count_loops",
         "//backends/gpu:fusion_limits",
         "//backends/gpu:split_reductions",
@@ -150,6 +151,19 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
+    name = "weights_file",
+    srcs = ["weights_file.cc"],
+    hdrs = ["weights_file.h"],
+    pch = "mlir",
+    deps = [
+        "//backends/common:program",
+        "//backends/common:weight_layout",
+        "//backends/common/runtime/weights:header",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
     name = "compile",
     srcs = [
         "backend_compiler.cc",
@@ -166,6 +180,7 @@ graphcc_cc_library(
         ":diagnostics",
         ":pipeline",
         ":saved_module",
+        ":weights_file",
         "//backends/common:program",
         "//backends/common:weight_layout",
         "//backends/common/llvm:libraries",

@@ -12,6 +12,7 @@
 #include "compiler/diagnostics.h"
 #include "compiler/interface/state.h"
 #include "compiler/pipeline.h"
+#include "compiler/saved_module.h"
 #include "hlo/literal/literal.h"
 #include "llvm/IR/Verifier.h"
 
@@ -35,66 +36,131 @@ mlir::FailureOr<File> TextFile(const mlir::FailureOr<std::string>& text) {
   return llvm::MemoryBuffer::getMemBufferCopy(*text);
 }
 
+int64_t BufferBytes(const Signature& signature) {
+  int64_t bytes = 0;
+  for (const Port& input : signature.inputs) bytes += hlo::ByteSize(input.type);
+  for (const Port& output : signature.outputs) {
+    if (!output.paired_with) bytes += hlo::ByteSize(output.type);
+  }
+  return bytes;
+}
+
 void Verify(const llvm::Module& module) {
   if (llvm::verifyModule(module, &llvm::errs())) llvm::reportFatalInternalError("invalid LLVM IR");
 }
 
 }  // namespace
 
-BackendCompiler::BackendCompiler(Model model, Machines machines, const CompileOptions& options)
-    : model_(std::move(model)),
-      context_(*model_.module->getContext()),
+BackendCompiler::BackendCompiler(std::vector<EntryModel> entries, Machines machines,
+                                 const CompileOptions& options)
+    : entries_(std::move(entries)),
+      context_(*ModuleOf(0).getContext()),
       options_(options),
       host_(machines.front()->getTargetTriple()),
-      interface_{.name = options.name,
-                 .signature = model_.GetSignature(),
-                 .input_is_read = std::vector<bool>(model_.MainFunction().getNumArguments()),
-                 .has_instances = options.instances,
-                 .backend = options.backend} {}
+      interface_{
+          .name = options.name, .has_instances = options.instances, .backend = options.backend} {
+  for (const EntryModel& entry : entries_) {
+    interface_.entries.push_back(
+        {.name = entry.name,
+         .signature = entry.model.GetSignature(),
+         .input_is_read = std::vector<bool>(entry.model.MainFunction().getNumArguments())});
+  }
+}
 
 mlir::FailureOr<File> BackendCompiler::Run() {
-  if (options_.product == Product::kStablehlo) return TextFile(Print(*model_.module));
+  if (options_.product == Product::kStablehlo) return TextFile(PrintImports());
   if (options_.product == Product::kHlo) return TextFile(PrintPlans());
   if (failed(EmitPrograms())) return mlir::failure();
   return options_.product == Product::kPtx ? TextFile(EmitPtx()) : CompileHostCode();
 }
 
+// The marker is where MLIR's tools split a file.
+std::string BackendCompiler::Title(size_t entry) const {
+  if (entries_.size() == 1) return "";
+  return (entry == 0 ? "// Entry " : "// -----\n// Entry ") + entries_[entry].name + "\n";
+}
+
+std::string BackendCompiler::PrintImports() {
+  std::string text;
+  for (size_t entry = 0; entry < entries_.size(); ++entry)
+    text += Title(entry) + Print(ModuleOf(entry));
+  return text;
+}
+
 mlir::FailureOr<std::string> BackendCompiler::PrintPlans() {
   std::string text;
-  if (failed(ExpandToCore(*model_.module, options_.verify, options_.backend == Backend::kCuda)) ||
-      failed(PlanEach([&](size_t) { text += Print(*model_.module); }))) {
-    return mlir::failure();
+  for (size_t entry = 0; entry < entries_.size(); ++entry) {
+    text += Title(entry);
+    if (failed(Expand(entry)) ||
+        failed(PlanEach(entry, [&](size_t) { text += Print(ModuleOf(entry)); }))) {
+      return mlir::failure();
+    }
   }
   return text;
 }
 
+mlir::LogicalResult BackendCompiler::Expand(size_t entry) {
+  return ExpandToCore(ModuleOf(entry), options_.verify, options_.backend == Backend::kCuda);
+}
+
 mlir::LogicalResult BackendCompiler::EmitPrograms() {
-  interface_.state = LayOutState(model_.state, weights_);
-  if (failed(ExpandToCore(*model_.module, options_.verify, options_.backend == Backend::kCuda)) ||
-      failed(PlanEach([&](size_t variant) {
-        NoteKernelCalls();
-        EmitProgram(variant);
-      }))) {
-    return mlir::failure();
+  for (size_t entry = 0; entry < entries_.size(); ++entry) {
+    if (failed(PlaceState(entry)) || failed(Expand(entry))) return mlir::failure();
+    RenumberKernelCalls(entry);
+    const auto emit = [&](size_t variant) {
+      NoteKernelCalls(entry);
+      EmitProgram(entry, variant);
+    };
+    if (failed(PlanEach(entry, emit))) return mlir::failure();
+    Discard(ModuleOf(entry));  // Most of its weights may be copies of an earlier entry's.
   }
   interface_.weight_bytes = weights_.bytes();
   return failed(CheckStateHasOwner()) ? mlir::failure() : CheckMemoryIsAddressable();
 }
 
 mlir::LogicalResult BackendCompiler::CheckMemoryIsAddressable() {
-  int64_t bytes = interface_.weight_bytes + interface_.workspace_bytes + interface_.state.bytes;
-  for (const Port& input : interface_.signature.inputs) bytes += hlo::ByteSize(input.type);
-  for (const Port& output : interface_.signature.outputs) {
-    if (!output.paired_with) bytes += hlo::ByteSize(output.type);
-  }
+  int64_t bytes = 0;
+  for (const Entry& entry : interface_.entries)
+    bytes = std::max(bytes, BufferBytes(entry.signature));
+  bytes += interface_.weight_bytes + interface_.workspace_bytes + interface_.state.bytes;
   if (bytes <= codegen::AddressableBytes(host_)) return mlir::success();
   return EmitError(context_) << "the model's inputs, outputs, weights, workspace and state take "
                              << bytes << " bytes, but code for " << host_.str()
                              << " can address only " << codegen::AddressableBytes(host_);
 }
 
-void BackendCompiler::NoteKernelCalls() {
-  model_.MainFunction().walk([&](mlir::Operation* op) {
+mlir::LogicalResult BackendCompiler::PlaceState(size_t entry) {
+  const std::vector<hlo::Literal>& state = entries_[entry].model.state;
+  size_t first = 0;
+  while (entries_[first].origin != entries_[entry].origin) ++first;
+  if (first == entry) {
+    interface_.entries[entry].variables = AddState(state, interface_.state, weights_);
+    return mlir::success();
+  }
+  const auto are_equal = [](const hlo::Literal& a, const hlo::Literal& b) {
+    return a.shape() == b.shape() && a.bytes() == b.bytes();
+  };
+  interface_.entries[entry].variables = interface_.entries[first].variables;
+  if (std::ranges::equal(state, entries_[first].model.state, are_equal)) return mlir::success();
+  return EmitError(context_) << "the entries '" << entries_[first].name << "' and '"
+                             << entries_[entry].name
+                             << "' are of one model, but their states differ";
+}
+
+// Each entry has counted its calls and their states from zero.
+void BackendCompiler::RenumberKernelCalls(size_t entry) {
+  if (interface_.kernel_calls.empty()) return;
+  ModuleOf(entry).walk([&](mlir::Operation* op) {
+    std::optional<hlo::KernelCall> call = hlo::KernelCallOf(op);
+    if (!call) return;
+    call->number += interface_.kernel_calls.rbegin()->first + 1;
+    if (call->state != hlo::KernelCall::kNoState) call->state += interface_.op_states;
+    hlo::SetKernelCall(op, call);
+  });
+}
+
+void BackendCompiler::NoteKernelCalls(size_t entry) {
+  entries_[entry].model.MainFunction().walk([&](mlir::Operation* op) {
     if (const std::optional<hlo::KernelCall> call = hlo::KernelCallOf(op)) {
       interface_.kernel_calls.emplace(call->number, *call);
       interface_.op_states = std::max(interface_.op_states, call->state + 1);
@@ -112,19 +178,39 @@ mlir::LogicalResult BackendCompiler::CheckStateHasOwner() {
   return mlir::success();
 }
 
-mlir::LogicalResult BackendCompiler::Optimize() {
-  if (failed(OptimizeHlo(*model_.module, options_.verify))) return mlir::failure();
-  for (mlir::BlockArgument input : model_.MainFunction().getArguments()) {
-    if (!input.use_empty()) interface_.input_is_read[input.getArgNumber()] = true;
+mlir::LogicalResult BackendCompiler::Optimize(size_t entry) {
+  if (failed(OptimizeHlo(ModuleOf(entry), options_.verify))) return mlir::failure();
+  for (mlir::BlockArgument input : entries_[entry].model.MainFunction().getArguments()) {
+    if (!input.use_empty()) interface_.entries[entry].input_is_read[input.getArgNumber()] = true;
   }
   return mlir::success();
 }
 
-mlir::FailureOr<File> BackendCompiler::CompileHostCode() {
-  if (weights_.bytes() > kMaxWeightBytes) {
-    return EmitError(context_) << "the weights take " << weights_.bytes()
-                               << " bytes, but an object can hold only " << kMaxWeightBytes;
+void BackendCompiler::NeedWorkspace(size_t entry, int64_t bytes) {
+  int64_t& own = interface_.entries[entry].workspace_bytes;
+  own = std::max(own, bytes);
+  interface_.workspace_bytes = std::max(interface_.workspace_bytes, bytes);
+}
+
+mlir::LogicalResult BackendCompiler::PlaceWeights() {
+  const bool has_file = !options_.weights_file.empty();
+  if (weights_.bytes() <= kMaxWeightBytes && (!has_file || options_.embeds_what_fits)) {
+    return mlir::success();
   }
+  if (!has_file) {
+    mlir::InFlightDiagnostic error = EmitError(context_);
+    error << "the weights take " << weights_.bytes() << " bytes, but an object can hold only "
+          << kMaxWeightBytes;
+    error.attachNote() << "graphcc compile --weights FILE keeps them in a file of their own";
+    return error;
+  }
+  weights_file_.emplace(std::exchange(weights_, {}));
+  interface_.external_weights = {options_.weights_file, weights_file_->header()};
+  return mlir::success();
+}
+
+mlir::FailureOr<File> BackendCompiler::CompileHostCode() {
+  if (failed(PlaceWeights())) return mlir::failure();
   // What runs before a variant is chosen must run on any processor.
   const std::unique_ptr<llvm::TargetMachine> baseline =
       llvm::cantFail(codegen::CreateTargetMachine(host_.str(), /*cpu=*/""));

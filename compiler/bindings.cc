@@ -1,5 +1,7 @@
 #include "compiler/bindings.h"
 
+#include <optional>
+
 #include "compiler/arrays/array_files.h"
 #include "compiler/diagnostics.h"
 #include "compiler/input_shapes.h"
@@ -10,6 +12,16 @@
 
 namespace graphcc {
 namespace {
+
+std::optional<size_t> FindPort(llvm::StringRef key, llvm::ArrayRef<Port> ports,
+                               llvm::ArrayRef<std::string> identifiers) {
+  for (size_t i = 0; i < ports.size(); ++i) {
+    if (key == ports[i].name || key == identifiers[i]) return i;
+  }
+  size_t position = 0;
+  if (llvm::to_integer(key, position, 10) && position < ports.size()) return position;
+  return std::nullopt;
+}
 
 class Binder {
  public:
@@ -112,11 +124,7 @@ class Binder {
   mlir::FailureOr<size_t> Find(llvm::StringRef key, llvm::StringRef role,
                                llvm::ArrayRef<Port> ports,
                                llvm::ArrayRef<std::string> identifiers) {
-    for (size_t i = 0; i < ports.size(); ++i) {
-      if (key == ports[i].name || key == identifiers[i]) return i;
-    }
-    size_t position = 0;
-    if (llvm::to_integer(key, position, 10) && position < ports.size()) return position;
+    if (const std::optional<size_t> port = FindPort(key, ports, identifiers)) return size_t{*port};
     auto names = llvm::map_to_vector(ports, [](const Port& port) { return port.name; });
     return EmitError(context_) << "the model has no " << role << " '" << key << "'; it has "
                                << (ports.empty() ? "none" : llvm::join(names, ", "));
@@ -134,6 +142,22 @@ class Binder {
 };
 
 }  // namespace
+
+bool HasInput(const Signature& signature, llvm::StringRef key) {
+  return FindPort(key, signature.inputs, Identifiers(signature.inputs, "arg")).has_value();
+}
+
+bool HasOutput(const Signature& signature, llvm::StringRef key) {
+  return FindPort(key, signature.outputs, Identifiers(signature.outputs, "result")).has_value();
+}
+
+bool HasDimension(const Signature& signature, llvm::StringRef name) {
+  return llvm::any_of(signature.inputs, [&](const Port& input) {
+    return llvm::any_of(input.dimensions, [&](const std::string& dimension) {
+      return llvm::is_contained(VariablesIn(dimension), name);
+    });
+  });
+}
 
 mlir::LogicalResult ApplyBindings(Model& model, const Bindings& bindings) {
   Binder binder(model);

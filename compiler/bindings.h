@@ -44,6 +44,11 @@ struct Bindings {
   GradientOptions gradients;
 };
 
+// Whether a binding could name this.
+bool HasInput(const Signature& signature, llvm::StringRef key);
+bool HasOutput(const Signature& signature, llvm::StringRef key);
+bool HasDimension(const Signature& signature, llvm::StringRef name);
+
 mlir::LogicalResult ApplyBindings(Model& model, const Bindings& bindings);
 
 }  // namespace graphcc

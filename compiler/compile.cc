@@ -8,26 +8,35 @@
 namespace graphcc {
 namespace {
 
-std::unique_ptr<BackendCompiler> CreateCompiler(Model model, Machines machines,
+std::unique_ptr<BackendCompiler> CreateCompiler(std::vector<EntryModel> entries, Machines machines,
                                                 const CompileOptions& options) {
   const auto create = options.backend == Backend::kCuda ? CreateGpuCompiler : CreateCpuCompiler;
-  return create(std::move(model), machines, options);
+  return create(std::move(entries), machines, options);
 }
 
 }  // namespace
 
-mlir::FailureOr<Compilation> Compile(Model model, Machines machines,
+mlir::FailureOr<Compilation> Compile(std::vector<EntryModel> entries, Machines machines,
                                      const CompileOptions& options) {
-  const auto compiler = CreateCompiler(std::move(model), machines, options);
+  const auto compiler = CreateCompiler(std::move(entries), machines, options);
   auto file = compiler->Run();
   if (failed(file)) return mlir::failure();
-  return Compilation{
-      .file = std::move(*file), .interface = compiler->interface(), .steps = compiler->steps()};
+  return Compilation{.file = std::move(*file),
+                     .interface = compiler->interface(),
+                     .steps = compiler->steps(),
+                     .weights = compiler->weights_file()};
 }
 
-mlir::FailureOr<Interface> PlanInterface(Model model, Machines machines,
+mlir::FailureOr<Compilation> Compile(Model model, Machines machines,
+                                     const CompileOptions& options) {
+  std::vector<EntryModel> entries;
+  entries.push_back({.model = std::move(model)});
+  return Compile(std::move(entries), machines, options);
+}
+
+mlir::FailureOr<Interface> PlanInterface(std::vector<EntryModel> entries, Machines machines,
                                          const CompileOptions& options) {
-  const auto compiler = CreateCompiler(std::move(model), machines, options);
+  const auto compiler = CreateCompiler(std::move(entries), machines, options);
   if (failed(compiler->EmitPrograms())) return mlir::failure();
   return Interface(compiler->interface());
 }

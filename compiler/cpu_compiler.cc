@@ -20,12 +20,12 @@
 namespace graphcc {
 namespace {
 
-// The model for one processor.
+// The object's code for one processor.
 struct Variant {
   llvm::TargetMachine* machine;
   cpu::Target target;
   std::vector<cpu::Requirement> requirements;
-  codegen::Program program;
+  std::vector<codegen::Program> programs;  // By entry.
 };
 
 // The best comes first: that with the widest vectors, and then with the most extensions.
@@ -51,22 +51,26 @@ std::string DescribeTarget(llvm::ArrayRef<Variant> variants) {
 
 class CpuCompiler : public BackendCompiler {
  public:
-  CpuCompiler(Model model, Machines machines, const CompileOptions& options)
-      : BackendCompiler(std::move(model), machines, options),
+  CpuCompiler(std::vector<EntryModel> entries, Machines machines, const CompileOptions& options)
+      : BackendCompiler(std::move(entries), machines, options),
         variants_(RankVariants(machines, options)) {
     interface_.target = DescribeTarget(variants_);
   }
 
-  std::vector<codegen::ProfiledStep> steps() const override { return variants_[0].program.steps; }
+  std::vector<codegen::ProfiledStep> steps() const override {
+    return variants_[0].programs.empty() ? std::vector<codegen::ProfiledStep>()
+                                         : variants_[0].programs[0].steps;
+  }
 
  private:
-  mlir::LogicalResult PlanEach(llvm::function_ref<void(size_t)> use) override {
+  mlir::LogicalResult PlanEach(size_t entry, llvm::function_ref<void(size_t)> use) override {
     std::optional<SavedModule> core;
-    if (variants_.size() > 1) core.emplace(*model_.module);
+    if (variants_.size() > 1) core.emplace(ModuleOf(entry));
     for (auto [i, variant] : llvm::enumerate(variants_)) {
-      if (i > 0) model_.module = core->Restore();
-      if (failed(Optimize()) || failed(PlanForCpu(*model_.module, variant.target,
-                                                  options_.direct_convolution, options_.verify))) {
+      if (i > 0) entries_[entry].model.module = core->Restore();
+      if (failed(Optimize(entry)) ||
+          failed(PlanForCpu(ModuleOf(entry), variant.target, options_.direct_convolution,
+                            options_.shares_weights, options_.verify))) {
         return mlir::failure();
       }
       use(i);
@@ -74,15 +78,15 @@ class CpuCompiler : public BackendCompiler {
     return mlir::success();
   }
 
-  void EmitProgram(size_t variant) override {
+  void EmitProgram(size_t entry, size_t variant) override {
     cpu::EmitOptions emit_options = {.profile = options_.profile};
     if (options_.instances) {
       emit_options.parallelism =
           options_.all_parallel ? cpu::Parallelism::kEverywhere : cpu::Parallelism::kWhereFaster;
     }
-    codegen::Program& program = variants_[variant].program;
-    program = cpu::EmitProgram(*model_.module, variants_[variant].target, emit_options, weights_);
-    interface_.workspace_bytes = std::max(interface_.workspace_bytes, program.workspace_bytes);
+    const codegen::Program& program = variants_[variant].programs.emplace_back(
+        cpu::EmitProgram(ModuleOf(entry), variants_[variant].target, emit_options, weights_));
+    NeedWorkspace(entry, program.workspace_bytes);
     interface_.scratch_bytes = std::max(interface_.scratch_bytes, program.scratch_bytes);
     interface_.is_parallel |= program.is_parallel;
   }
@@ -95,19 +99,23 @@ class CpuCompiler : public BackendCompiler {
                                             llvm::LLVMContext& llvm_context) override {
     std::unique_ptr<llvm::Module> module;
     std::vector<CompiledVariant> compiled;
+    int64_t count = 0;
     for (const Variant& variant : variants_) {
-      std::unique_ptr<llvm::Module> part = codegen::LowerToLlvm(
-          *variant.program.module, *variant.machine, llvm_context, options_.verify);
-      if (!part) return nullptr;
-      codegen::SetProcessor(*part, *variant.machine);
-      if (!module) {
-        module = std::move(part);
-      } else if (llvm::Linker::linkModules(*module, std::move(part))) {
-        llvm::reportFatalInternalError("the variants do not link");
+      compiled.push_back({.requirements = variant.requirements});
+      for (const codegen::Program& program : variant.programs) {
+        std::unique_ptr<llvm::Module> part =
+            codegen::LowerToLlvm(*program.module, *variant.machine, llvm_context, options_.verify);
+        if (!part) return nullptr;
+        codegen::SetProcessor(*part, *variant.machine);
+        if (!module) {
+          module = std::move(part);
+        } else if (llvm::Linker::linkModules(*module, std::move(part))) {
+          llvm::reportFatalInternalError("the programs do not link");
+        }
+        llvm::Function* entry = module->getFunction(codegen::kEntryName);
+        entry->setName(codegen::kEntryName + "." + llvm::Twine(count++));
+        compiled.back().entries.push_back(entry);
       }
-      llvm::Function* entry = module->getFunction(codegen::kEntryName);
-      entry->setName(codegen::kEntryName + "." + llvm::Twine(compiled.size()));
-      compiled.push_back({entry, variant.requirements});
     }
     codegen::LinkRuntime(*module, cpu::Runtime());
     AddCpuExports(*module, interface_, compiled);
@@ -115,12 +123,16 @@ class CpuCompiler : public BackendCompiler {
   }
 
   llvm::Error Measure(const llvm::Module& module, const codegen::MachineCode& code) override {
-    for (const char* suffix : {"_execute", "_invoke"}) {
-      const llvm::Function* function = module.getFunction(options_.name + suffix);
-      if (function == nullptr) continue;
-      llvm::Expected<int64_t> bytes = codegen::StackBound(*function, code.frame_bytes);
-      if (!bytes) return bytes.takeError();
-      interface_.stack_bytes = std::max(interface_.stack_bytes, *bytes);
+    for (Entry& entry : interface_.entries) {
+      const std::string prefix = options_.name + (entry.name.empty() ? "" : "_") + entry.name;
+      for (const char* suffix : {"_execute", "_invoke"}) {
+        const llvm::Function* function = module.getFunction(prefix + suffix);
+        if (function == nullptr) continue;
+        llvm::Expected<int64_t> bytes = codegen::StackBound(*function, code.frame_bytes);
+        if (!bytes) return bytes.takeError();
+        entry.stack_bytes = std::max(entry.stack_bytes, *bytes);
+      }
+      interface_.stack_bytes = std::max(interface_.stack_bytes, entry.stack_bytes);
     }
     return llvm::Error::success();
   }
@@ -130,9 +142,10 @@ class CpuCompiler : public BackendCompiler {
 
 }  // namespace
 
-std::unique_ptr<BackendCompiler> CreateCpuCompiler(Model model, Machines machines,
+std::unique_ptr<BackendCompiler> CreateCpuCompiler(std::vector<EntryModel> entries,
+                                                   Machines machines,
                                                    const CompileOptions& options) {
-  return std::make_unique<CpuCompiler>(std::move(model), machines, options);
+  return std::make_unique<CpuCompiler>(std::move(entries), machines, options);
 }
 
 }  // namespace graphcc

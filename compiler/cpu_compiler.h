@@ -6,7 +6,8 @@
 
 namespace graphcc {
 
-std::unique_ptr<BackendCompiler> CreateCpuCompiler(Model model, Machines machines,
+std::unique_ptr<BackendCompiler> CreateCpuCompiler(std::vector<EntryModel> entries,
+                                                   Machines machines,
                                                    const CompileOptions& options);
 
 }  // namespace graphcc

@@ -1,6 +1,7 @@
 #include "compiler/executable.h"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "backends/common/program.h"
@@ -8,6 +9,21 @@
 #include "hlo/ir/types.h"
 
 namespace graphcc {
+namespace {
+
+// The bytes of the weights file, or null if there is none.
+llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> JoinWeights(
+    const std::optional<WeightsFile>& file) {
+  if (!file) return nullptr;
+  auto buffer = llvm::WritableMemoryBuffer::getNewUninitMemBuffer(
+      file->header().FileBytes(), "", llvm::Align(runtime::kWeightsAlignment));
+  if (!buffer) return llvm::createStringError("there is not enough memory for the weights");
+  char* end = buffer->getBufferStart();
+  for (const llvm::StringRef piece : file->Pieces()) end = llvm::copy(piece, end);
+  return buffer;
+}
+
+}  // namespace
 
 llvm::Expected<Executable> Executable::Load(Compilation compilation, int threads,
                                             llvm::ArrayRef<hlo::Literal> inputs) {
@@ -22,6 +38,12 @@ llvm::Expected<Executable> Executable::Load(Compilation compilation, int threads
       *reinterpret_cast<const graphcc_model_table* (*)()>(*get_table)();
 
   graphcc_options options = {.struct_size = sizeof(options), .threads = threads};
+  auto weights = JoinWeights(std::exchange(compilation.weights, std::nullopt));
+  if (!weights) return weights.takeError();
+  if (*weights) {
+    options.weights = (*weights)->getBufferStart();
+    options.weights_bytes = (*weights)->getBufferSize();
+  }
   void* instance = nullptr;
   if (int status = table.create(&options, &instance)) {
     if (status != GRAPHCC_OUT_OF_MEMORY)
@@ -31,7 +53,8 @@ llvm::Expected<Executable> Executable::Load(Compilation compilation, int threads
                                    " bytes: " + table.status_message(status));
   }
   Executable executable(std::move(*object), table, instance,
-                        std::move(compilation.interface.signature));
+                        std::move(compilation.interface.entries.front().signature));
+  executable.weights_ = std::move(*weights);
   executable.steps_ = std::move(compilation.steps);
   if (compilation.interface.backend == Backend::kCuda) {
     if (llvm::Error error = gpu::DeviceMemory::Open().moveInto(executable.device_)) return error;

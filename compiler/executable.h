@@ -13,9 +13,9 @@
 
 namespace graphcc {
 
-// A compiled object, loaded into this process and called as a C program would call it: through its
-// model table, on one instance. Each paired input and output share one buffer. For a GPU, the
-// buffers are on the device.
+// A compiled object, loaded into this process and called as a C program would call it: through the
+// first entry of its model table, on one instance. Each paired input and output share one buffer.
+// For a GPU, the buffers are on the device.
 class Executable {
  public:
   // `compilation` must be an object with instances, for this machine.
@@ -40,7 +40,8 @@ class Executable {
 
   codegen::LoadedObject object_;
   const graphcc_model_table* table_;
-  std::unique_ptr<gpu::DeviceMemory> device_;  // Null for a CPU.
+  std::unique_ptr<llvm::MemoryBuffer> weights_;  // Null if the object holds them.
+  std::unique_ptr<gpu::DeviceMemory> device_;    // Null for a CPU.
   std::unique_ptr<void, void (*)(void*)> instance_;
   Signature signature_;
   std::vector<codegen::ProfiledStep> steps_;

@@ -17,41 +17,48 @@ namespace {
 
 class GpuCompiler : public BackendCompiler {
  public:
-  GpuCompiler(Model model, Machines machines, const CompileOptions& options)
-      : BackendCompiler(std::move(model), machines, options),
+  GpuCompiler(std::vector<EntryModel> entries, Machines machines, const CompileOptions& options)
+      : BackendCompiler(std::move(entries), machines, options),
         target_{.allow_tf32 = options.allow_tf32,
                 .deterministic = options.deterministic,
-                .unrolls = options.unroll} {
+                .unrolls = options.unroll,
+                .shares_weights = options.shares_weights} {
     interface_.target = "CUDA on " + host_.str();
   }
 
  private:
-  mlir::LogicalResult PlanEach(llvm::function_ref<void(size_t)> use) override {
-    if (failed(Optimize()) || failed(PlanForGpu(*model_.module, target_, options_.verify))) {
+  mlir::LogicalResult PlanEach(size_t entry, llvm::function_ref<void(size_t)> use) override {
+    if (failed(Optimize(entry)) || failed(PlanForGpu(ModuleOf(entry), target_, options_.verify))) {
       return mlir::failure();
     }
     use(0);
     return mlir::success();
   }
 
-  void EmitProgram(size_t /*variant*/) override {
-    program_ = gpu::EmitProgram(*model_.module, target_, weights_);
-    interface_.workspace_bytes = program_.workspace_bytes;
+  void EmitProgram(size_t entry, size_t /*variant*/) override {
+    programs_.push_back(gpu::EmitProgram(ModuleOf(entry), target_, kernel_count_, weights_));
+    NeedWorkspace(entry, programs_.back().workspace_bytes);
   }
 
   mlir::FailureOr<std::string> EmitPtx() override {
-    return Reported(context_, gpu::GeneratePtx(*program_.module, options_.verify));
+    const auto modules =
+        llvm::map_to_vector(programs_, [](const gpu::Program& program) { return *program.module; });
+    return Reported(context_, gpu::GeneratePtx(modules, options_.verify));
   }
 
   std::unique_ptr<llvm::Module> BuildModule(const llvm::TargetMachine& baseline,
                                             llvm::LLVMContext& llvm_context) override {
-    auto plan = Reported(context_, gpu::PlanHost(program_.steps, AddressPorts(interface_)));
-    if (failed(plan) || failed(AddImages(*plan))) return nullptr;
+    gpu::HostPlan plan;
+    for (auto [entry, program] : llvm::enumerate(programs_)) {
+      const gpu::PortAddresses ports = AddressPorts(interface_, entry);
+      if (failed(Reported(context_, gpu::PlanHost(program.steps, ports, plan)))) return nullptr;
+    }
+    if (failed(AddImages(plan))) return nullptr;
     auto module = std::make_unique<llvm::Module>("graphcc", llvm_context);
     module->setTargetTriple(baseline.getTargetTriple());
     module->setDataLayout(baseline.createDataLayout());
     codegen::LinkRuntime(*module, gpu::Runtime());
-    AddGpuExports(*module, interface_, *plan);
+    AddGpuExports(*module, interface_, plan);
     return module;
   }
 
@@ -74,14 +81,16 @@ class GpuCompiler : public BackendCompiler {
   }
 
   const gpu::Target target_;
-  gpu::Program program_;
+  std::vector<gpu::Program> programs_;  // By entry.
+  int64_t kernel_count_ = 0;
 };
 
 }  // namespace
 
-std::unique_ptr<BackendCompiler> CreateGpuCompiler(Model model, Machines machines,
+std::unique_ptr<BackendCompiler> CreateGpuCompiler(std::vector<EntryModel> entries,
+                                                   Machines machines,
                                                    const CompileOptions& options) {
-  return std::make_unique<GpuCompiler>(std::move(model), machines, options);
+  return std::make_unique<GpuCompiler>(std::move(entries), machines, options);
 }
 
 }  // namespace graphcc

@@ -6,7 +6,8 @@
 
 namespace graphcc {
 
-std::unique_ptr<BackendCompiler> CreateGpuCompiler(Model model, Machines machines,
+std::unique_ptr<BackendCompiler> CreateGpuCompiler(std::vector<EntryModel> entries,
+                                                   Machines machines,
                                                    const CompileOptions& options);
 
 }  // namespace graphcc

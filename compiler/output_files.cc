@@ -28,6 +28,7 @@ llvm::Error WriteError(llvm::StringRef path, const llvm::Twine& cause) {
 
 llvm::Error Write(const OutputFile& file, llvm::raw_fd_ostream& stream) {
   stream << file.content;
+  for (const llvm::StringRef piece : file.more) stream << piece;
   stream.flush();
   std::error_code code = stream.error();
   stream.clear_error();

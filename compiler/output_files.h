@@ -11,6 +11,7 @@ namespace graphcc {
 struct OutputFile {
   std::string path;  // "-" is standard output.
   llvm::StringRef content;
+  llvm::ArrayRef<llvm::StringRef> more = {};  // For content that lies in pieces.
 };
 
 // Writes all of `files`, or leaves them all as they were.

@@ -5,6 +5,7 @@
 #include "backends/common/planning/group_rows.h"
 #include "backends/common/planning/schedule.h"
 #include "backends/common/unrolled/outline.h"
+#include "backends/cpu/entries/pack_shared_weights.h"
 #include "backends/cpu/fusion_limits.h"
 #include "backends/cpu/pack_dots.h"
 #include "backends/cpu/winograd.h"
@@ -97,6 +98,8 @@ constexpr Pass kPasses[] = {
      WithCpuLimits<codegen::GroupRows, cpu::RowGroupLimitsOf>},
     {"cpu-pack-dots", "Lay the operands of dots out for the target's registers",
      ForCpu<cpu::PackDots>},
+    {"cpu-pack-shared-weights", "Lay the weights of dots out alike for any number of rows",
+     ForCpu<cpu::PackSharedWeights>},
     {"cpu-winograd", "Compute 3x3 convolutions with fewer products", ForCpu<cpu::UseWinograd>},
     {"gpu-count-loops", "Note how many steps each counted loop takes", AnyTarget<gpu::CountLoops>},
     {"gpu-expand-linalg", "Rewrite decompositions and solves as loops, few enough to be residents",

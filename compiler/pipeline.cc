@@ -73,7 +73,7 @@ mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, bool verify) {
 }
 
 mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
-                               bool direct_convolution, bool verify) {
+                               bool direct_convolution, bool shares_weights, bool verify) {
   llvm::SmallVector<llvm::StringRef> passes = {
       "hlo-expand-sorts",
       "hlo-expand-cumulative",
@@ -84,6 +84,7 @@ mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
       "hlo-simplify",
       "hlo-fold-constants",
       "cpu-reserve-small-dots",
+      "cpu-pack-shared-weights",
       "cpu-pack-dots",
       "hlo-fold-constants",
       "hlo-simplify",
@@ -95,6 +96,7 @@ mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
       "hlo-assign-buffers",
   };
   if (direct_convolution) llvm::erase(passes, "cpu-winograd");
+  if (!shares_weights) llvm::erase(passes, "cpu-pack-shared-weights");
   const Targets targets = {.cpu = target};
   if (failed(ChooseLayouts(module, targets, verify, "hlo-fold-constants"))) return mlir::failure();
   return RunPasses(module, targets, verify, passes);

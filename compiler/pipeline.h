@@ -19,7 +19,7 @@ mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, bool verify);
 
 // Decides the kernels, their order and their buffers. The result is ready for cpu::EmitProgram.
 mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
-                               bool direct_convolution, bool verify);
+                               bool direct_convolution, bool shares_weights, bool verify);
 
 // The same for gpu::EmitProgram.
 mlir::LogicalResult PlanForGpu(mlir::ModuleOp module, const gpu::Target& target, bool verify);

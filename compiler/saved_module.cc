@@ -31,4 +31,9 @@ mlir::OwningOpRef<mlir::ModuleOp> SavedModule::Restore() const {
   return module;
 }
 
+void Discard(mlir::ModuleOp module) {
+  module.getBody()->clear();
+  hlo::ReleaseUnusedBlobs(module);
+}
+
 }  // namespace graphcc

@@ -21,4 +21,7 @@ class SavedModule {
   std::vector<hlo::Literal> blobs_;
 };
 
+// Empties `module`, and frees its large constants, except those that a literal still holds.
+void Discard(mlir::ModuleOp module);
+
 }  // namespace graphcc

@@ -16,13 +16,23 @@ Session::Session(std::string model_path, llvm::raw_ostream& errors)
 
 mlir::FailureOr<Model> Session::LoadModel(const Bindings& bindings,
                                           std::shared_ptr<const CustomOps> ops) {
-  mlir::FailureOr<Model> model = ImportModel(
-      model_path_, bindings.platform, bindings.tensorflow,
-      {.ops = std::move(ops), .marks_gradients = !bindings.gradients.inputs.empty()}, context_);
-  if (failed(model) || failed(ApplyBindings(*model, bindings))) return mlir::failure();
+  mlir::FailureOr<Model> model = Import(bindings, std::move(ops));
+  if (failed(model) || failed(Bind(*model, bindings))) return mlir::failure();
+  return model;
+}
+
+mlir::FailureOr<Model> Session::Import(const Bindings& bindings,
+                                       std::shared_ptr<const CustomOps> ops) {
+  return ImportModel(model_path_, bindings.platform, bindings.tensorflow,
+                     {.ops = std::move(ops), .marks_gradients = !bindings.gradients.inputs.empty()},
+                     context_);
+}
+
+mlir::LogicalResult Session::Bind(Model& model, const Bindings& bindings) {
+  if (failed(ApplyBindings(model, bindings))) return mlir::failure();
   context_.appendDialectRegistry(HloDialects());
   context_.loadAllAvailableDialects();
-  return model;
+  return mlir::success();
 }
 
 }  // namespace graphcc

@@ -23,6 +23,10 @@ class Session {
   mlir::FailureOr<Model> LoadModel(const Bindings& bindings,
                                    std::shared_ptr<const CustomOps> ops = nullptr);
 
+  // The two halves of that. The first heeds only the bindings that choose what to read.
+  mlir::FailureOr<Model> Import(const Bindings& bindings, std::shared_ptr<const CustomOps> ops);
+  mlir::LogicalResult Bind(Model& model, const Bindings& bindings);
+
  private:
   std::string model_path_;
   mlir::MLIRContext context_;

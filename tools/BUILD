@@ -23,8 +23,12 @@ graphcc_cc_library(
     name = "commands",
     srcs = [
         "commands.cc",
+        "entries.cc",
+        "entries.h",
         "gen_ops.cc",
         "gen_ops.h",
+        "model_arguments.cc",
+        "model_arguments.h",
         "reports.cc",
         "reports.h",
         "request.cc",

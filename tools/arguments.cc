@@ -37,7 +37,9 @@ void AddTensorFlowFlags(CLI::App& command, Arguments& arguments) {
   add_list("--feed", "TENSOR,...", arguments.feeds, "The inputs, such as x or split:1")
       ->excludes(config);
   add_list("--fetch", "TENSOR,...", arguments.fetches, "The outputs")->excludes(config);
-  add("--signature", "KEY", arguments.signature, "Default: serving_default")->excludes(config);
+  add("--signature", "KEY", arguments.signatures, "Default: serving_default")
+      ->allow_extra_args(false)
+      ->excludes(config);
   add_list("--tags", "TAG,...", arguments.tags, "Choose a SavedModel's graph; default: serve");
   add("--checkpoint", "PREFIX", arguments.checkpoint, "Default: the model's own");
   add_list("--variables", "all|NODE,...", arguments.variables, "Make these variables inputs");
@@ -107,7 +109,8 @@ CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& 
   CLI::App& command = *app.add_subcommand(name, help)->footer("");
   command.callback([name, &arguments] { arguments.command = name; });
   command
-      .add_option("MODEL", arguments.model, "The model's file or folder, or - for standard input")
+      .add_option("MODEL", arguments.models,
+                  "A file or folder, or - for standard input. Several, as NAME=PATH, are entries")
       ->required();
   command.add_option("--backend", arguments.backend, "What executes the model; default: cpu")
       ->check(CLI::IsMember(backends));
@@ -117,7 +120,8 @@ CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& 
                   "Default: native; with --target, its baseline. Of a list, the object picks")
       ->type_name("NAME,...");
   AddPairs(command, "--shape", "NAME=1x3x8", arguments.shapes, "Fix the shape of an input");
-  AddPairs(command, "--dim", "NAME=SIZE", arguments.dimensions, "Fix a symbolic dimension");
+  AddPairs(command, "--dim", "NAME=SIZE", arguments.dimensions,
+           "Fix a symbolic dimension; a list such as 1,8 gives an entry for each");
   AddPairs(command, "--constant", "NAME=FILE.npy", arguments.constants,
            "Bind an input at compile time");
   AddPairs(command, "--alias", "IN=OUT", arguments.aliases,
@@ -142,6 +146,8 @@ CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& 
 void AddCallFlags(CLI::App& command, Arguments& arguments) {
   command.add_option("--inputs", arguments.inputs, "Arrays by input name, or as arr_0, arr_1, ...")
       ->type_name("IN.npz");
+  command.add_option("--entry", arguments.entry, "Which of several entries; default: the first")
+      ->type_name("NAME");
   command.add_option("--kernels", arguments.kernels, "A library with the kernels of custom ops")
       ->type_name("LIB.so")
       ->allow_extra_args(false);
@@ -158,6 +164,10 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
       ->required();
   compile.add_option("--name", arguments.name, "Prefix of every symbol; default: OUT")
       ->type_name("NAME");
+  compile
+      .add_option("--weights", arguments.weights,
+                  "Keep the weights in this file, which the object maps")
+      ->type_name("FILE");
   compile.add_option("--emit", arguments.emit, "Write this stage as text instead")
       ->check(CLI::IsMember({"stablehlo", "hlo", "llvm", "asm", "ptx"}));
   compile

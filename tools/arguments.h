@@ -14,11 +14,11 @@ enum class ExitStatus : uint8_t { kSuccess = 0, kBadInput = 1, kBadUsage = 2 };
 // The flags as they were typed, with each one's form checked. docs/cli.md says what they mean.
 struct Arguments {
   std::string command;
-  std::string model;
+  std::vector<std::string> models;      // PATH or NAME=PATH
   std::vector<std::string> constants;   // NAME=FILE
   std::vector<std::string> aliases;     // IN=OUT
   std::vector<std::string> shapes;      // NAME=2x3
-  std::vector<std::string> dimensions;  // NAME=8
+  std::vector<std::string> dimensions;  // NAME=8 or NAME=1,8
   std::string backend = "cpu";
   std::vector<std::string> platforms;
   std::string target;
@@ -43,16 +43,18 @@ struct Arguments {
   std::string config;
   std::vector<std::string> feeds;
   std::vector<std::string> fetches;
-  std::string signature;
+  std::vector<std::string> signatures;
   std::vector<std::string> tags;
   std::string checkpoint;
   std::vector<std::string> variables;
 
   std::string output;
   std::string name;
+  std::string weights;
   std::string emit;
   std::string runtime;  // Empty for the target's default.
 
+  std::string entry;
   std::string inputs;
   int threads = 1;
   double seconds = 1;

@@ -19,7 +19,7 @@
 #include "compiler/interpret.h"
 #include "compiler/output_files.h"
 #include "compiler/profile.h"
-#include "compiler/session.h"
+#include "tools/entries.h"
 #include "tools/gen_ops.h"
 #include "tools/reports.h"
 #include "tools/request.h"
@@ -28,6 +28,14 @@ namespace graphcc {
 namespace {
 
 using Arrays = std::vector<hlo::Literal>;
+using Entries = llvm::MutableArrayRef<LoadedEntry>;
+
+std::vector<EntryModel> TakeModels(Entries entries) {
+  std::vector<EntryModel> models;
+  for (LoadedEntry& entry : entries)
+    models.push_back({entry.name, entry.path, std::move(entry.model)});
+  return models;
+}
 
 mlir::FailureOr<Executable> CompileAndLoad(const Request& request, Model model,
                                            const Arrays& inputs) {
@@ -84,25 +92,32 @@ mlir::FailureOr<Arrays> ReadInputsAndSpecialize(const Request& request, Model& m
   return gains_inputs ? ReadGivenInputs(request, model, Surplus::kRefused) : inputs;
 }
 
-mlir::LogicalResult CompileCommand(const Request& request, Model model,
-                                   mlir::MLIRContext& context) {
-  const Bindings& bindings = request.bindings;
-  const bool stays_as_imported = request.options.product == Product::kStablehlo &&
-                                 bindings.shapes.empty() && bindings.dimensions.empty() &&
-                                 bindings.constants.empty() && bindings.gradients.inputs.empty() &&
-                                 !model.deferred_body;
-  if (!stays_as_imported && failed(SpecializeAndDifferentiate(request, model, {}))) {
-    return mlir::failure();
+mlir::LogicalResult CompileCommand(const Request& request, Entries entries) {
+  for (LoadedEntry& entry : entries) {
+    const Bindings& bindings = entry.bindings;
+    const bool stays_as_imported = request.options.product == Product::kStablehlo &&
+                                   bindings.shapes.empty() && bindings.dimensions.empty() &&
+                                   bindings.constants.empty() &&
+                                   bindings.gradients.inputs.empty() && !entry.model.deferred_body;
+    if (!stays_as_imported &&
+        failed(entry.Blame(SpecializeAndDifferentiate(request, entry.model, {})))) {
+      return mlir::failure();
+    }
   }
-  auto compilation = Compile(std::move(model), request.Machines(), request.options);
+  auto compilation = Compile(TakeModels(entries), request.Machines(), request.options);
   if (failed(compilation)) return mlir::failure();
-  OutputFile output = {request.arguments.output, compilation->file->getBuffer()};
-  if (request.header_path.empty()) return Reported(context, WriteFiles(output));
+  mlir::MLIRContext& context = entries.front().session->context();
+  std::vector<OutputFile> files = {{request.arguments.output, compilation->file->getBuffer()}};
+  if (request.header_path.empty()) return Reported(context, WriteFiles(files));
 
-  std::string header = GenerateHeader(compilation->interface);
-  if (failed(Reported(context, WriteFiles({output, {request.header_path, header}})))) {
-    return mlir::failure();
+  const std::string header = GenerateHeader(compilation->interface);
+  files.push_back({request.header_path, header});
+  std::vector<llvm::StringRef> weights;
+  if (compilation->weights) {
+    weights = compilation->weights->Pieces();
+    files.push_back({.path = request.arguments.weights, .more = weights});
   }
+  if (failed(Reported(context, WriteFiles(files)))) return mlir::failure();
   PrintSummary(request, compilation->interface);
   return mlir::success();
 }
@@ -136,15 +151,18 @@ mlir::LogicalResult BenchCommand(const Request& request, Model model, mlir::MLIR
   return mlir::success();
 }
 
-mlir::LogicalResult InspectCommand(const Request& request, Model model,
-                                   mlir::MLIRContext& /*context*/) {
-  // A model that cannot be specialised yet is shown too, since that tells which flags it needs.
-  const bool has_open_inputs = llvm::any_of(
-      model.GetSignature().inputs, [](const Port& input) { return !input.type.hasStaticShape(); });
-  if (has_open_inputs) PrintModel(model);
-  if (failed(SpecializeAndDifferentiate(request, model, {}))) return mlir::failure();
-  PrintModel(model);
-  auto interface = PlanInterface(std::move(model), request.Machines(), request.options);
+mlir::LogicalResult InspectCommand(const Request& request, Entries entries) {
+  for (LoadedEntry& entry : entries) {
+    if (!entry.name.empty()) llvm::outs() << "entry " << entry.name << "\n";
+    // A model that cannot be specialised yet is shown too, since that tells which flags it needs.
+    const bool has_open_inputs =
+        llvm::any_of(entry.model.GetSignature().inputs,
+                     [](const Port& input) { return !input.type.hasStaticShape(); });
+    if (has_open_inputs) PrintModel(entry.model);
+    if (failed(SpecializeAndDifferentiate(request, entry.model, {}))) return mlir::failure();
+    PrintModel(entry.model);
+  }
+  auto interface = PlanInterface(TakeModels(entries), request.Machines(), request.options);
   if (failed(interface)) return mlir::failure();
   PrintMemory(*interface);
   return mlir::success();
@@ -162,27 +180,47 @@ ExitStatus RefuseUsage(const llvm::Twine& message) {
   return ExitStatus::kBadUsage;
 }
 
+ExitStatus StatusOf(mlir::LogicalResult result) {
+  return succeeded(result) ? ExitStatus::kSuccess : ExitStatus::kBadInput;
+}
+
+// `run` and `bench` compile one entry, to the code that it has among the others.
+ExitStatus CallEntry(const Request& request, Entries entries) {
+  const Arguments& arguments = request.arguments;
+  const auto names = llvm::map_to_vector(entries, [](const LoadedEntry& entry) {
+    return entry.name.empty() ? llvm::StringRef(kMainFunction) : llvm::StringRef(entry.name);
+  });
+  const size_t index =
+      arguments.entry.empty() ? 0 : llvm::find(names, arguments.entry) - names.begin();
+  if (index == names.size()) {
+    return RefuseUsage("there is no entry '" + arguments.entry + "'; there are " +
+                       llvm::join(names, ", "));
+  }
+  LoadedEntry& entry = entries[index];
+  const bool is_run = arguments.command == "run";
+  if (is_run && arguments.inputs.empty() && !entry.model.GetSignature().inputs.empty()) {
+    return RefuseUsage("the model has inputs, so --inputs is required");
+  }
+  const auto command = is_run ? RunOnceCommand : BenchCommand;
+  return StatusOf(entry.Blame(command(request, std::move(entry.model), entry.session->context())));
+}
+
 }  // namespace
 
 ExitStatus RunCommand(const Arguments& arguments) {
   if (arguments.command == "gen-ops") return GenerateOps(arguments);
   llvm::Expected<Request> request = MakeRequest(arguments);
   if (!request) return RefuseUsage(llvm::toString(request.takeError()));
-  Session session(arguments.model, llvm::errs());
-  if (failed(Reported(session.context(), LoadCustomOps(*request)))) return ExitStatus::kBadInput;
-  mlir::FailureOr<Model> model = session.LoadModel(request->bindings, request->ops);
-  if (failed(model)) return ExitStatus::kBadInput;
-  if (arguments.command == "run" && arguments.inputs.empty() &&
-      !model->GetSignature().inputs.empty()) {
-    return RefuseUsage("the model has inputs, so --inputs is required");
+  if (llvm::Error error = LoadCustomOps(*request)) {
+    Session session(request->models.front().path, llvm::errs());
+    return StatusOf(Reported(session.context(), std::move(error)));
   }
-  auto command = llvm::StringSwitch<decltype(&CompileCommand)>(arguments.command)
-                     .Case("compile", CompileCommand)
-                     .Case("run", RunOnceCommand)
-                     .Case("bench", BenchCommand)
-                     .Default(InspectCommand);
-  return succeeded(command(*request, std::move(*model), session.context())) ? ExitStatus::kSuccess
-                                                                            : ExitStatus::kBadInput;
+  mlir::FailureOr<std::vector<LoadedEntry>> entries = LoadEntries(*request);
+  if (failed(entries)) return ExitStatus::kBadInput;
+  request->options.shares_weights = entries->size() > 1;
+  if (arguments.command == "compile") return StatusOf(CompileCommand(*request, *entries));
+  if (arguments.command == "inspect") return StatusOf(InspectCommand(*request, *entries));
+  return CallEntry(*request, *entries);
 }
 
 }  // namespace graphcc

@@ -51,11 +51,17 @@ std::string DescribeCode(const Arguments& arguments, const Interface& interface)
 
 void PrintSummary(const Request& request, const Interface& interface) {
   const Arguments& arguments = request.arguments;
+  const std::string objects =
+      arguments.output + (arguments.weights.empty() ? "" : ", " + arguments.weights);
   llvm::outs() << llvm::formatv(
-      "wrote {0} and {1} for {2}{3}: weights {4}, workspace {5}{6}\n", arguments.output,
-      request.header_path, interface.target, DescribeCode(arguments, interface),
-      FormatBytes(interface.weight_bytes), FormatBytes(interface.workspace_bytes),
+      "wrote {0} and {1} for {2}{3}: weights {4}, workspace {5}{6}\n", objects, request.header_path,
+      interface.target, DescribeCode(arguments, interface), FormatBytes(interface.weight_bytes),
+      FormatBytes(interface.workspace_bytes),
       interface.state.bytes > 0 ? ", state " + FormatBytes(interface.state.bytes) : "");
+  if (interface.entries.front().name.empty()) return;
+  const auto names =
+      llvm::map_range(interface.entries, [](const Entry& entry) { return entry.name; });
+  llvm::outs() << "entries: " << llvm::join(names, ", ") << "\n";
 }
 
 void PrintLatency(const Latency& latency) {

@@ -46,12 +46,29 @@ llvm::Error ChooseShapes(Request& request) {
       shape.sizes.push_back(*size);
     }
   }
+  return llvm::Error::success();
+}
+
+llvm::Error ChooseDimensions(Request& request) {
+  llvm::StringSet<> names;
   for (llvm::StringRef flag : request.arguments.dimensions) {
-    auto [name, text] = flag.split('=');
-    std::optional<int64_t> size = ParseSize(text);
-    if (!size) return llvm::createStringError("--dim '" + flag + "' needs one size, such as 8");
-    if (!request.bindings.dimensions.emplace(name, *size).second) {
+    auto [name, list] = flag.split('=');
+    if (!names.insert(name).second)
       return llvm::createStringError("--dim gives '" + name + "' twice");
+    std::vector<int64_t>& sizes = request.dimensions.emplace_back(name.str()).sizes;
+    for (llvm::StringRef text : llvm::split(list, ',')) {
+      std::optional<int64_t> size = ParseSize(text);
+      if (!size || llvm::is_contained(sizes, *size)) {
+        return llvm::createStringError("--dim '" + flag +
+                                       "' needs one size, such as 8, or a list of different ones");
+      }
+      sizes.push_back(*size);
+    }
+    if (sizes.size() > 1 && llvm::any_of(request.models, [](const ModelArgument& model) {
+          return model.path == "-";
+        })) {
+      return llvm::createStringError("--dim '" + flag +
+                                     "' needs the model in a file, to read it for each size");
     }
   }
   return llvm::Error::success();
@@ -91,6 +108,44 @@ llvm::Error ChooseName(Request& request) {
   return llvm::createStringError(
       "--name '" + arguments.name +
       "' must be a C identifier that starts with a letter, and no prefix of the C library's");
+}
+
+// The files need not exist yet.
+bool AreSameFile(llvm::StringRef a, llvm::StringRef b) {
+  const auto folder = [](llvm::StringRef path) {
+    return llvm::sys::path::has_parent_path(path) ? llvm::sys::path::parent_path(path) : ".";
+  };
+  return llvm::sys::fs::equivalent(a, b) ||
+         (llvm::sys::path::filename(a) == llvm::sys::path::filename(b) &&
+          llvm::sys::fs::equivalent(folder(a), folder(b)));
+}
+
+// An ONNX model's external data may well be called weights.bin.
+bool IsDataOf(llvm::StringRef path, llvm::StringRef model) {
+  const auto read = [](llvm::StringRef file) {
+    return llvm::MemoryBuffer::getFile(file, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  };
+  if (!llvm::sys::fs::is_regular_file(path) || !llvm::sys::fs::is_regular_file(model)) return false;
+  const auto old = read(path);
+  const auto graph = read(model);
+  return old && graph && !IsWeightsFile((*old)->getBuffer()) &&
+         (*graph)->getBuffer().contains(llvm::sys::path::filename(path));
+}
+
+llvm::Error ChooseWeightsFile(Request& request) {
+  const llvm::StringRef path = request.arguments.weights;
+  if (path.empty()) return llvm::Error::success();
+  if (path == "-" || path.ends_with("/") || AreSameFile(path, request.arguments.output) ||
+      AreSameFile(path, request.header_path)) {
+    return llvm::createStringError("--weights '" + path + "' must name a file of its own");
+  }
+  for (const ModelArgument& model : request.models) {
+    if (!IsDataOf(path, model.path)) continue;
+    return llvm::createStringError("--weights '" + path + "' would overwrite a file that '" +
+                                   model.path + "' refers to");
+  }
+  request.options.weights_file = llvm::sys::path::filename(path);
+  return llvm::Error::success();
 }
 
 llvm::Error ChooseMachines(Request& request) {
@@ -196,8 +251,8 @@ llvm::Error CheckMachinesRun(Request& request) {
 }
 
 llvm::Error CheckInputsSurvive(const Request& request) {
-  std::vector<std::string> inputs = {request.arguments.model, request.arguments.inputs,
-                                     request.arguments.config};
+  std::vector<std::string> inputs = {request.arguments.inputs, request.arguments.config};
+  for (const ModelArgument& model : request.models) inputs.push_back(model.path);
   for (const Bindings::Constant& constant : request.bindings.constants) {
     inputs.emplace_back(constant.path);
   }
@@ -206,7 +261,8 @@ llvm::Error CheckInputsSurvive(const Request& request) {
   }
   llvm::append_range(inputs, request.arguments.ops);
   llvm::append_range(inputs, request.arguments.kernels);
-  return CheckNoneIsOverwritten(inputs, {request.arguments.output, request.header_path});
+  return CheckNoneIsOverwritten(
+      inputs, {request.arguments.output, request.header_path, request.arguments.weights});
 }
 
 }  // namespace
@@ -239,7 +295,6 @@ llvm::Expected<Request> MakeRequest(const Arguments& arguments) {
                    .tensorflow = {.config = arguments.config,
                                   .feeds = arguments.feeds,
                                   .fetches = arguments.fetches,
-                                  .signature = arguments.signature,
                                   .tags = arguments.tags,
                                   .checkpoint = arguments.checkpoint,
                                   .variables = arguments.variables},
@@ -253,16 +308,21 @@ llvm::Expected<Request> MakeRequest(const Arguments& arguments) {
                   .profile = arguments.profile,
                   .allow_tf32 = arguments.allow_tf32,
                   .deterministic = arguments.deterministic}};
+  if (llvm::Error error = ParseModels(arguments).moveInto(request.models)) return error;
   if (llvm::Error error = ChooseBackend(request)) return error;
   if (arguments.command == "compile") {
     if (llvm::Error error = ChooseProduct(request)) return error;
     if (llvm::Error error = ChooseName(request)) return error;
+    if (llvm::Error error = ChooseWeightsFile(request)) return error;
   }
   if (llvm::Error error = ChooseShapes(request)) return error;
+  if (llvm::Error error = ChooseDimensions(request)) return error;
   if (llvm::Error error = ChooseMachines(request)) return error;
   if (llvm::Error error = FitToSystem(request)) return error;
   if (arguments.command == "run" || arguments.command == "bench") {
     if (llvm::Error error = CheckMachinesRun(request)) return error;
+    request.options.weights_file = "in memory";
+    request.options.embeds_what_fits = true;
   }
   if (llvm::Error error = CheckInputsSurvive(request)) return error;
   return request;

@@ -11,6 +11,7 @@
 #include "llvm/Support/Error.h"
 #include "llvm/Target/TargetMachine.h"
 #include "tools/arguments.h"
+#include "tools/model_arguments.h"
 
 namespace graphcc {
 
@@ -18,11 +19,18 @@ namespace custom_ops {
 class Library;
 }  // namespace custom_ops
 
+struct DimensionSizes {
+  std::string name;
+  std::vector<int64_t> sizes;
+};
+
 struct Request {
   llvm::SmallVector<llvm::TargetMachine*> Machines() const;
 
   Arguments arguments;
-  Bindings bindings;
+  std::vector<ModelArgument> models;
+  std::vector<DimensionSizes> dimensions;
+  Bindings bindings;  // Of all the models, and without `dimensions`.
   CompileOptions options;
   std::vector<std::unique_ptr<llvm::TargetMachine>> machines;
   std::shared_ptr<const custom_ops::Library> ops;  // Not set by MakeRequest.

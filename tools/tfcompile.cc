@@ -54,7 +54,14 @@ llvm::Expected<Request> MakeTfcompileRequest(const TfcompileArguments& arguments
     return llvm::createStringError("--target_cpu '" + common.cpu + "' must be one name");
   }
   llvm::Expected<Request> request = MakeRequest(common);
-  if (!request || arguments.target_features.empty()) return request;
+  if (!request) return request;
+  request->bindings.tensorflow.signature = arguments.signature;
+  for (const auto& [name, sizes] : request->dimensions) {
+    if (sizes.size() > 1)
+      return llvm::createStringError("a class needs one size for --dim " + name);
+    request->bindings.dimensions[name] = sizes.front();
+  }
+  if (arguments.target_features.empty()) return request;
   if (request->machines.front()->getTargetTriple().isArch32Bit()) {
     return llvm::createStringError("--target_features needs an x86-64 or AArch64 target");
   }
@@ -83,7 +90,7 @@ ExitStatus Run(const TfcompileArguments& arguments, llvm::raw_ostream& errors) {
   llvm::Expected<Request> request = MakeTfcompileRequest(arguments);
   if (!request) return Refuse(request.takeError(), ExitStatus::kBadUsage, errors);
 
-  Session session(arguments.common.model, errors);
+  Session session(arguments.model, errors);
   mlir::FailureOr<Model> model = session.LoadModel(request->bindings);
   if (failed(model) ||
       failed(tfcompile::CompileToClass(std::move(*model), *request->machines.front(), *job))) {

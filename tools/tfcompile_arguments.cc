@@ -41,7 +41,7 @@ void AddCommonFlags(CLI::App& app, TfcompileArguments& arguments) {
 
 void AddTfcompileFlags(CLI::App& app, TfcompileArguments& arguments) {
   app.description("Compiles a TensorFlow graph to an object file and a C++ class.");
-  app.add_option("--graph", arguments.common.model, "A GraphDef, binary or text");
+  app.add_option("--graph", arguments.model, "A GraphDef, binary or text");
   app.add_option("--config", arguments.common.config, "A tf2xla.Config, binary or text")
       ->required()
       ->check(NotEmpty);
@@ -67,7 +67,7 @@ void AddTfcompileFlags(CLI::App& app, TfcompileArguments& arguments) {
   }
   app.callback([&arguments] {
     if (arguments.dump_fetch_nodes) return;
-    if (arguments.common.model.empty()) throw CLI::RequiredError("--graph");
+    if (arguments.model.empty()) throw CLI::RequiredError("--graph");
     if (arguments.cpp_class.empty()) throw CLI::RequiredError("--cpp_class");
   });
 }
@@ -80,17 +80,17 @@ void AddSavedModelFlags(CLI::App& app, TfcompileArguments& arguments) {
     return app.add_option_function(flag, read, help);
   };
   Arguments& common = arguments.common;
-  common.signature = "serving_default";
+  arguments.signature = "serving_default";
   app.description("Compiles a signature of a SavedModel to an object file and a C++ class.");
   app.get_option("--cpp_class")->required();
-  app.add_option("--dir", common.model, "The SavedModel")->required();
+  app.add_option("--dir", arguments.model, "The SavedModel")->required();
   add("--tag_set", "The graph's tags, with commas", [&](const std::string& tags) {
     if (!tags.empty()) common.tags = split(tags, ',');
   })->required();
   app.add_option("--output_prefix", arguments.output_prefix, "Of PREFIX.h, PREFIX.o and the rest")
       ->required()
       ->check(NotEmpty);
-  app.add_option("--signature_def_key", common.signature, "The signature")->check(NotEmpty);
+  app.add_option("--signature_def_key", arguments.signature, "The signature")->check(NotEmpty);
   app.add_option("--checkpoint_path", common.checkpoint, "Default: DIR/variables/variables");
   add("--variables_to_feed", "Nodes, with commas, or all; the rest are frozen",
       [&](const std::string& nodes) {

@@ -15,6 +15,8 @@ struct TfcompileArguments {
   bool IsTfcompile() const { return common.command == "tfcompile"; }
 
   Arguments common;  // Those that graphcc's own commands have too.
+  std::string model;
+  std::string signature;
   std::string cpp_class;
   bool multithreading = false;
 

@@ -14,8 +14,9 @@ namespace {
 
 class StepEmitter {
  public:
-  StepEmitter(mlir::ModuleOp module, const Target& target, codegen::WeightLayout& weights)
-      : kernels_(module, target), places_(weights) {}
+  StepEmitter(mlir::ModuleOp module, const Target& target, int64_t& kernel_count,
+              codegen::WeightLayout& weights)
+      : kernels_(module, target, kernel_count), places_(weights) {}
 
   Steps EmitBlock(mlir::Block& block) {
     Steps steps;
@@ -79,13 +80,15 @@ class StepEmitter {
 
 }  // namespace
 
-Program EmitProgram(mlir::ModuleOp planned, const Target& target, codegen::WeightLayout& weights) {
+Program EmitProgram(mlir::ModuleOp planned, const Target& target, int64_t& kernel_count,
+                    codegen::WeightLayout& weights) {
   auto main = planned.lookupSymbol<mlir::func::FuncOp>("main");
   Program program;
   program.module = mlir::ModuleOp::create(planned.getLoc());
   program.workspace_bytes =
       main->getAttrOfType<mlir::IntegerAttr>(hlo::kWorkspaceBytesAttribute).getInt();
-  program.steps = StepEmitter(*program.module, target, weights).EmitBlock(main.front());
+  program.steps =
+      StepEmitter(*program.module, target, kernel_count, weights).EmitBlock(main.front());
   return program;
 }
 

@@ -8,7 +8,8 @@
 namespace graphcc::gpu {
 
 // Emits the function @main of a module whose buffers have been assigned, and adds its constants to
-// `weights`.
-Program EmitProgram(mlir::ModuleOp planned, const Target& target, codegen::WeightLayout& weights);
+// `weights`. `kernel_count` numbers the kernels of all an object's programs.
+Program EmitProgram(mlir::ModuleOp planned, const Target& target, int64_t& kernel_count,
+                    codegen::WeightLayout& weights);
 
 }  // namespace graphcc::gpu

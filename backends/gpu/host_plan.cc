@@ -56,12 +56,18 @@ struct Block {
 
 class HostPlanner {
  public:
-  explicit HostPlanner(const PortAddresses& ports) : ports_(ports) {}
+  HostPlanner(const PortAddresses& ports, HostPlan& plan) : ports_(ports), plan_(plan) {}
 
-  llvm::Expected<HostPlan> Plan(const Steps& steps) && {
-    Store({Lower(steps)});
+  llvm::Error Plan(const Steps& steps) && {
+    const size_t earlier_steps = plan_.steps.size();
+    const uint32_t block = Store({Lower(steps)});
     if (!excess_.empty()) return llvm::createStringError(excess_);
-    return std::move(plan_);
+    const bool reads_back =
+        llvm::any_of(llvm::drop_begin(plan_.steps, earlier_steps), [](const tables::Step& step) {
+          return step.kind == tables::Step::kWhile || step.kind == tables::Step::kChoose;
+        });
+    plan_.entries.push_back({block, ports_.first_input, reads_back});
+    return llvm::Error::success();
   }
 
  private:
@@ -192,7 +198,7 @@ class HostPlanner {
   }
 
   const PortAddresses& ports_;
-  HostPlan plan_;
+  HostPlan& plan_;
   llvm::StringMap<uint32_t> kernels_;
   std::string excess_;  // Of the first launch that has any.
 };
@@ -206,8 +212,8 @@ void HostPlan::AddImage(int architecture, bool is_ptx, llvm::StringRef code) {
   bytes += '\0';
 }
 
-llvm::Expected<HostPlan> PlanHost(const Steps& steps, const PortAddresses& ports) {
-  return HostPlanner(ports).Plan(steps);
+llvm::Error PlanHost(const Steps& steps, const PortAddresses& ports, HostPlan& plan) {
+  return HostPlanner(ports, plan).Plan(steps);
 }
 
 }  // namespace graphcc::gpu

@@ -22,6 +22,7 @@ struct HostPlan {
   std::vector<tables::Range> graphs;
   std::vector<tables::Step> steps;
   std::vector<tables::Range> blocks;
+  std::vector<tables::Entry> entries;
 };
 
 // Of HostPlan::bytes in memory.
@@ -29,10 +30,12 @@ inline constexpr int64_t kImageAlignment = 64;
 
 // Where the runtime keeps each argument and each result of the main function.
 struct PortAddresses {
+  uint32_t first_input;  // A buffer.
   std::vector<tables::Address> inputs;
   std::vector<tables::Address> outputs;
 };
 
-llvm::Expected<HostPlan> PlanHost(const Steps& steps, const PortAddresses& ports);
+// Adds one entry to `plan`.
+llvm::Error PlanHost(const Steps& steps, const PortAddresses& ports, HostPlan& plan);
 
 }  // namespace graphcc::gpu

@@ -8,6 +8,7 @@
 #include "backends/gpu/target.h"
 #include "backends/gpu/vector_accesses.h"
 #include "llvm/IR/Verifier.h"
+#include "llvm/Linker/Linker.h"
 #include "llvm/MC/TargetRegistry.h"
 #include "llvm/Support/TargetSelect.h"
 #include "mlir/Target/LLVMIR/Dialect/NVVM/NVVMToLLVMIRTranslation.h"
@@ -45,16 +46,26 @@ std::unique_ptr<llvm::TargetMachine> CreateMachine() {
                                 options, std::nullopt));
 }
 
-}  // namespace
-
-llvm::Expected<std::string> GeneratePtx(mlir::ModuleOp kernels, bool verify) {
-  const std::unique_ptr<llvm::TargetMachine> machine = CreateMachine();
+std::unique_ptr<llvm::Module> Lower(mlir::ModuleOp kernels, llvm::TargetMachine& machine,
+                                    llvm::LLVMContext& context, bool verify) {
   mlir::registerNVVMDialectTranslation(*kernels.getContext());
-  llvm::LLVMContext context;
-  const std::unique_ptr<llvm::Module> module =
-      codegen::LowerToLlvm(kernels, *machine, context, verify);
+  std::unique_ptr<llvm::Module> module = codegen::LowerToLlvm(kernels, machine, context, verify);
   if (!module || (verify && llvm::verifyModule(*module, &llvm::errs()))) {
     llvm::reportFatalInternalError("invalid kernels");
+  }
+  return module;
+}
+
+}  // namespace
+
+llvm::Expected<std::string> GeneratePtx(llvm::ArrayRef<mlir::ModuleOp> parts, bool verify) {
+  const std::unique_ptr<llvm::TargetMachine> machine = CreateMachine();
+  llvm::LLVMContext context;
+  const std::unique_ptr<llvm::Module> module = Lower(parts.front(), *machine, context, verify);
+  for (const mlir::ModuleOp part : parts.drop_front()) {
+    if (llvm::Linker::linkModules(*module, Lower(part, *machine, context, verify))) {
+      llvm::reportFatalInternalError("the kernels do not link");
+    }
   }
   InferAlignments(*module);
   codegen::RunPipeline(*module, *machine, kPipeline);

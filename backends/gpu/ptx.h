@@ -7,7 +7,7 @@
 
 namespace graphcc::gpu {
 
-// The kernels of a Program, as PTX that every supported GPU can run. This uses `kernels` up.
-llvm::Expected<std::string> GeneratePtx(mlir::ModuleOp kernels, bool verify);
+// The kernels of some Programs, as PTX that every supported GPU can run. This uses `parts` up.
+llvm::Expected<std::string> GeneratePtx(llvm::ArrayRef<mlir::ModuleOp> parts, bool verify);
 
 }  // namespace graphcc::gpu

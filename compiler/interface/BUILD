@@ -10,6 +10,7 @@ graphcc_cc_library(
     name = "interface",
     hdrs = ["interface.h"],
     deps = [
+        "//backends/common/runtime/weights:header",
         "//compiler/frontends:model",
         "//hlo/analysis:kernel_calls",
     ],
@@ -36,6 +37,7 @@ graphcc_cc_library(
     name = "header",
     srcs = [
         "header.cc",
+        "header_text.h",
         "shared_types.inc",
     ],
     hdrs = ["header.h"],
@@ -74,6 +76,8 @@ graphcc_cc_library(
     deps = [
         ":interface",
         "//backends/common:program",
+        "//backends/common/llvm:weights",
+        "//backends/common/runtime/weights:link",
         "//compiler:element_types",
         "//hlo/literal",
         "@toolchain//:mlir",
@@ -92,7 +96,6 @@ graphcc_cc_library(
         ":kernel_callers",
         ":state",
         "//backends/common:program",
-        "//backends/common/llvm:weights",
         "//backends/cpu:requirements",
         "@toolchain//:mlir",
     ],
@@ -108,7 +111,6 @@ graphcc_cc_library(
         ":exporter",
         ":interface",
         ":kernel_callers",
-        "//backends/common/llvm:weights",
         "//backends/gpu:host_plan",
         "@toolchain//:mlir",
     ],

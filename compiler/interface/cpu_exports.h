@@ -11,7 +11,7 @@ namespace graphcc {
 
 // A model's code for one processor.
 struct CompiledVariant {
-  llvm::Function* entry;
+  std::vector<llvm::Function*> entries;
   std::vector<cpu::Requirement> requirements;
 };
 

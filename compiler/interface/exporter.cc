@@ -1,6 +1,8 @@
 #include "compiler/interface/exporter.h"
 
+#include "backends/common/llvm/weights.h"
 #include "backends/common/program.h"
+#include "backends/common/runtime/weights/link.h"
 #include "compiler/element_types.h"
 #include "hlo/literal/literal.h"
 
@@ -15,6 +17,7 @@ constexpr int kTableVersion = 1;
 
 Exporter::Exporter(llvm::Module& module, const Interface& interface)
     : module_(module), interface_(interface), builder_(module.getContext()) {
+  if (interface.external_weights) codegen::LinkWeightsRuntime(module);
   for (llvm::GlobalValue& symbol : module.global_values()) {
     if (symbol.isDeclaration() || symbol.hasLocalLinkage()) continue;
     if (symbol.getName() == codegen::kCountersName) continue;
@@ -23,23 +26,66 @@ Exporter::Exporter(llvm::Module& module, const Interface& interface)
   // Or the linker would keep the runtime's inline functions of only one object in a program.
   for (llvm::GlobalObject& object : module.global_objects()) object.setComdat(nullptr);
   module.setSourceFileName(interface.name);
+  weight_source_ = WeightSource();
+}
+
+Constant* Exporter::WeightSource() {
+  if (!interface_.external_weights) {
+    return Pointers({codegen::DeclareWeights(module_), Null(), Null()});
+  }
+  const auto& [file_name, header] = *interface_.external_weights;
+  llvm::GlobalVariable* bytes = Global(llvm::ConstantDataArray::getString(
+      module_.getContext(), {reinterpret_cast<const char*>(&header), sizeof(header)},
+      /*AddNull=*/false));
+  bytes->setAlignment(llvm::Align::Of<runtime::WeightsHeader>());
+  return Pointers({Null(), bytes, String(file_name)});
+}
+
+// Gives NAME_check_weights.
+Constant* Exporter::ExportWeightsFunctions() {
+  if (interface_.has_instances) {
+    Export("map_weights", "GraphccMapWeights", {weight_source_});
+    Export("unmap_weights", "GraphccUnmapWeights", {weight_source_});
+  }
+  return Export("check_weights", "GraphccCheckWeights", {weight_source_});
+}
+
+// Gives its graphcc_entry.
+Constant* Exporter::ExportEntry(const Entry& entry, const EntryMembers& members) {
+  const auto publish = [&](llvm::Function* function, llvm::ArrayRef<const char*> verbs) {
+    std::vector<std::string> suffixes;
+    for (const char* verb : verbs) {
+      if (!entry.name.empty()) suffixes.push_back(entry.name + "_" + verb);
+      if (&entry == &interface_.entries.front()) suffixes.emplace_back(verb);
+    }
+    if (function != nullptr) Publish(suffixes, function);
+  };
+  publish(members.execute, {"execute"});
+  publish(members.choose_execute, {"choose_execute"});
+  // A struct of pointers is laid out as an array of them is.
+  publish(members.invoke, {"invoke", "run"});
+  return Struct(
+      {builder_.getInt32(codegen::kBufferAlignment), builder_.getInt64(entry.workspace_bytes),
+       String(entry.name.empty() ? llvm::StringRef(kMainFunction) : llvm::StringRef(entry.name)),
+       members.signature, members.execute, members.invoke});
 }
 
 void Exporter::ExportModel(const Members& members) {
-  // A struct of pointers is laid out as an array of them is.
-  if (members.invoke != nullptr) {
-    llvm::GlobalAlias::create(ClaimSymbol("run"), llvm::cast<llvm::Function>(members.invoke));
+  std::vector<Constant*> entries;
+  for (auto [entry, functions] : llvm::zip_equal(interface_.entries, members.entries)) {
+    entries.push_back(ExportEntry(entry, functions));
   }
-  Constant* entry = Struct({builder_.getInt32(codegen::kBufferAlignment),
-                            builder_.getInt64(interface_.workspace_bytes), String(kMainFunction),
-                            members.signature, members.execute, members.invoke});
+  const std::optional<ExternalWeights>& file = interface_.external_weights;
   const int64_t state_bytes = interface_.state.bytes;
-  Constant* model =
-      Struct({builder_.getInt32(kTableVersion), String(interface_.name), builder_.getInt32(1),
-              Pointers({entry}), Export("status_message", "GraphccStatusMessage"), members.create,
-              members.destroy, members.error, builder_.getInt64(state_bytes),
-              builder_.getInt32(state_bytes > 0 ? codegen::kBufferAlignment : 0),
-              members.initialize_state, members.reset, members.set_stream, members.synchronize});
+  Constant* model = Struct({builder_.getInt32(kTableVersion), String(interface_.name),
+                            builder_.getInt32(entries.size()), Pointers(entries),
+                            Export("status_message", "GraphccStatusMessage"), members.create,
+                            members.destroy, members.error, builder_.getInt64(state_bytes),
+                            builder_.getInt32(state_bytes > 0 ? codegen::kBufferAlignment : 0),
+                            members.initialize_state, members.reset, members.set_stream,
+                            members.synchronize, file ? String(file->file_name) : nullptr,
+                            builder_.getInt64(file ? file->header.FileBytes() : 0),
+                            file ? ExportWeightsFunctions() : nullptr});
   Export("model", "GraphccModel", {model});
 }
 
@@ -79,13 +125,13 @@ Constant* Exporter::TensorTable(const Port& port, bool used) {
        builder_.getInt32(port.paired_with.value_or(-1))});
 }
 
-Constant* Exporter::SignatureTable() {
+Constant* Exporter::SignatureTable(const Entry& entry) {
   llvm::SmallVector<Constant*> inputs;
-  for (auto [i, input] : llvm::enumerate(interface_.signature.inputs)) {
-    inputs.push_back(TensorTable(input, interface_.input_is_read[i]));
+  for (auto [i, input] : llvm::enumerate(entry.signature.inputs)) {
+    inputs.push_back(TensorTable(input, entry.input_is_read[i]));
   }
   llvm::SmallVector<Constant*> outputs;
-  for (const Port& output : interface_.signature.outputs) {
+  for (const Port& output : entry.signature.outputs) {
     outputs.push_back(TensorTable(output, /*used=*/true));
   }
   return Struct({builder_.getInt32(inputs.size()), builder_.getInt32(outputs.size()),
@@ -117,16 +163,20 @@ llvm::Function* Exporter::Bind(llvm::StringRef runtime_function, llvm::ArrayRef<
   return function;
 }
 
-Constant* Exporter::Publish(llvm::StringRef suffix, llvm::Function* function) {
-  function->setName(ClaimSymbol(suffix));
+void Exporter::Publish(llvm::ArrayRef<std::string> suffixes, llvm::Function* function) {
+  function->setName(ClaimSymbol(suffixes.front()));
   function->setLinkage(llvm::GlobalValue::ExternalLinkage);
   function->setDSOLocal(false);
-  return function;
+  for (const std::string& suffix : suffixes.drop_front()) {
+    llvm::GlobalAlias::create(ClaimSymbol(suffix), function);
+  }
 }
 
 Constant* Exporter::Export(llvm::StringRef suffix, llvm::StringRef runtime_function,
                            llvm::ArrayRef<Constant*> bound) {
-  return Publish(suffix, Bind(runtime_function, bound));
+  llvm::Function* function = Bind(runtime_function, bound);
+  Publish(suffix.str(), function);
+  return function;
 }
 
 }  // namespace graphcc

@@ -3,7 +3,6 @@
 #include <type_traits>
 #include <vector>
 
-#include "backends/common/llvm/weights.h"
 #include "compiler/interface/exporter.h"
 #include "compiler/interface/kernel_callers.h"
 
@@ -13,16 +12,29 @@ namespace {
 using llvm::Constant;
 namespace tables = gpu::tables;
 
+// The number of the first buffer after those of `entries`.
+uint32_t CountBuffers(llvm::ArrayRef<Entry> entries) {
+  size_t count = tables::kFirstInput;
+  for (const Entry& entry : entries) {
+    count += entry.signature.inputs.size() + entry.signature.outputs.size();
+  }
+  return count;
+}
+
 class GpuExporter : Exporter {
  public:
   GpuExporter(llvm::Module& module, const Interface& interface) : Exporter(module, interface) {}
 
   void ExportAll(const gpu::HostPlan& plan) {
-    Constant* signature = SignatureTable();
+    std::vector<EntryMembers> entries;
+    for (auto [i, entry] : llvm::enumerate(interface_.entries)) {
+      Constant* signature = SignatureTable(entry);
+      entries.push_back({.signature = signature,
+                         .invoke = Bind("GraphccInvoke", {signature, builder_.getInt32(i)})});
+    }
     ExportModel({
-        .signature = signature,
-        .invoke = Export("invoke", "GraphccInvoke", {signature}),
-        .create = Export("create", "GraphccCreate", {ProgramTable(plan)}),
+        .entries = entries,
+        .create = Export("create", "GraphccCreate", {ProgramTable(plan), weight_source_}),
         .destroy = Export("destroy", "GraphccDestroy"),
         .error = Export("error", "GraphccError"),
         .reset = interface_.HasReset() ? Export("reset", "GraphccReset") : nullptr,
@@ -55,9 +67,7 @@ class GpuExporter : Exporter {
       if (weight_offset) initial_values.emplace_back(offset, *weight_offset, bytes);
     }
     const std::vector<Constant*> callers = DefineKernelCallers(module_, interface_);
-    const auto& [inputs, outputs] = interface_.signature;
     return Global(llvm::ConstantStruct::getAnon({
-        Pair(codegen::DeclareWeights(module_), interface_.weight_bytes),
         Table(plan.bytes, gpu::kImageAlignment),
         Table(plan.images),
         Table(plan.kernels),
@@ -66,10 +76,12 @@ class GpuExporter : Exporter {
         Table(plan.graphs),
         Table(plan.steps),
         Table(plan.blocks),
+        Table(plan.entries),
         Table(initial_values),
         Pair(Pointers(callers), callers.size()),
         builder_.getInt64(interface_.op_states),
-        builder_.getInt64(tables::kFirstInput + inputs.size() + outputs.size()),
+        builder_.getInt64(CountBuffers(interface_.entries)),
+        builder_.getInt64(interface_.weight_bytes),
         builder_.getInt64(interface_.workspace_bytes),
         builder_.getInt64(interface_.state.bytes),
     }));
@@ -78,17 +90,19 @@ class GpuExporter : Exporter {
 
 }  // namespace
 
-gpu::PortAddresses AddressPorts(const Interface& interface) {
-  uint64_t buffer = tables::kFirstInput;
+gpu::PortAddresses AddressPorts(const Interface& interface, size_t entry) {
+  const uint32_t first = CountBuffers(llvm::ArrayRef(interface.entries).take_front(entry));
+  const Signature& signature = interface.entries[entry].signature;
+  uint64_t buffer = first;
   const auto address = [&](llvm::ArrayRef<Port> ports) {
     std::vector<tables::Address> addresses(ports.size());
     for (tables::Address& port : addresses) port.buffer = buffer++;
-    for (const StateLayout::Variable& variable : interface.state.variables) {
+    for (const StateLayout::Variable& variable : interface.entries[entry].variables) {
       addresses.push_back({tables::kState, static_cast<uint64_t>(variable.offset)});
     }
     return addresses;
   };
-  return {address(interface.signature.inputs), address(interface.signature.outputs)};
+  return {first, address(signature.inputs), address(signature.outputs)};
 }
 
 void AddGpuExports(llvm::Module& module, const Interface& interface, const gpu::HostPlan& plan) {

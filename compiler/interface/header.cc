@@ -5,6 +5,7 @@
 
 #include "backends/common/program.h"
 #include "compiler/element_types.h"
+#include "compiler/interface/header_text.h"
 #include "compiler/interface/names.h"
 #include "hlo/ir/types.h"
 #include "hlo/literal/literal.h"
@@ -18,114 +19,26 @@ constexpr uint8_t kSharedTypes[] = {
 #include "compiler/interface/shared_types.inc"
 };
 
-// In these templates, $ stands for the model's name.
-
-constexpr llvm::StringLiteral kOpening = R"(
-#ifndef GRAPHCC_MODEL_$_H
-#define GRAPHCC_MODEL_$_H
-
-#ifdef __cplusplus
-extern "C" {
-#endif
-)";
-
-constexpr llvm::StringLiteral kCpuBuffers =
-    "/* Buffers are dense and row-major, and need only their element's alignment. */\n";
-
-constexpr llvm::StringLiteral kGpuBuffers =
-    "/* Buffers are dense and row-major, in device memory, at multiples of 16. The arrays and "
-    "structs\n"
-    "   of pointers to them are in host memory. */\n";
-
-constexpr llvm::StringLiteral kCpuInstance = R"(
-/* An instance owns a workspace and any threads, and serves one call at a time. `options` may be
-   NULL. */)";
-
-constexpr llvm::StringLiteral kGpuInstance = R"(
-/* An instance owns a workspace, and serves one call at a time, from any thread. It belongs to the
-   CUDA context that is current at $_create, or else to device 0's primary one, and shares its
-   weights with the other instances there. `options` may be NULL. A GPU needs the driver, so there
-   is no $_execute. */)";
-
-constexpr llvm::StringLiteral kInstanceFunctions = R"(
-typedef struct $_instance $_instance;
-int $_create(const graphcc_options* options, $_instance** instance);
-void $_destroy($_instance* instance);
-
-/* Run the model, with its buffers given by name or in the order of their indices. */
-int $_run($_instance* instance, const $_inputs* inputs, const $_outputs* outputs);
-int $_invoke($_instance* instance, const void* const* inputs, void* const* outputs);
-
-/* Why the instance's last call failed, or "". The text lasts until its next call. */
-const char* $_error(const $_instance* instance);
-)";
-
-constexpr llvm::StringLiteral kStateFunction = R"(
-/* Gives the memory at `context->state` the model's initial state. Do this before the first call of
-   $_execute, which reads and updates that memory. Its bytes may be saved and copied. */
-int $_initialize_state(const graphcc_context* context);
-)";
-
-constexpr llvm::StringLiteral kResetFunction = R"(
-/* Each instance has its own state. This puts it back to what $_create made it. */
-int $_reset($_instance* instance);
-)";
-
-constexpr llvm::StringLiteral kStreamFunctions = R"(
-/* A call puts its work on the instance's stream, and may return before that is done. This waits
-   for the stream, and reports what has failed meanwhile. */
-int $_synchronize($_instance* instance);
-
-/* Later calls use `stream`, a cudaStream_t or a CUstream, and follow those made so far. The old
-   stream must still exist. NULL is the default stream. */
-int $_set_stream($_instance* instance, void* stream);
-)";
-
-constexpr llvm::StringLiteral kExecuteFunctions = R"(
-/* Runs the model in the caller's workspace. It needs no instance, and is reentrant. */
-int $_execute(const graphcc_context* context, const void* const* inputs, void* const* outputs);
-
-/* The version of $_execute that suits this processor, or NULL if there is none. Asking takes some
-   microseconds. $_execute asks on every call if it has several versions, and otherwise never. */
-typedef int (*$_execute_function)(const graphcc_context*, const void* const*, void* const*);
-$_execute_function $_choose_execute(void);
-)";
-
-constexpr llvm::StringLiteral kNoExecute = R"(
-/* A custom op keeps state, which only an instance can own, so there is no $_execute. */
-)";
-
-constexpr llvm::StringLiteral kClosing = R"(
-/* What a graphcc_status means. Each function that returns an int returns one; zero is success. */
-const char* $_status_message(int status);
-
-/* Describes the model to a generic loader. */
-const graphcc_model_table* $_model(void);
-
-#ifdef __cplusplus
-}
-#endif
-
-#endif /* GRAPHCC_MODEL_$_H */
-)";
-
 // The inputs or the outputs.
 struct Side {
   llvm::StringRef word;
   llvm::StringRef qualifier;
   llvm::ArrayRef<Port> ports;
   std::vector<std::string> identifiers;
+  const std::vector<bool>* is_read = nullptr;  // Only for inputs.
 };
+
+// In any encoding, and free of trigraphs.
+std::string Quoted(llvm::StringRef text) {
+  std::string quoted;
+  llvm::raw_string_ostream(quoted).write_escaped(text);
+  return '"' + llvm::join(llvm::split(quoted, '?'), "\\?") + '"';
+}
 
 class HeaderWriter {
  public:
   HeaderWriter(const Interface& interface, llvm::raw_ostream& out)
-      : interface_(interface),
-        out_(out),
-        inputs_{"input", "const ", interface.signature.inputs,
-                Identifiers(interface.signature.inputs, "arg")},
-        outputs_{"output", "", interface.signature.outputs,
-                 Identifiers(interface.signature.outputs, "result")} {}
+      : interface_(interface), out_(out), prefix_(interface.name) {}
 
   void Write() {
     out_ << "/* The interface of the model " << interface_.name << ", compiled for "
@@ -133,22 +46,17 @@ class HeaderWriter {
     out_ << SharedTypes();
     Expand(IsGpu() ? kGpuBuffers : kCpuBuffers);
     Expand(kOpening);
-    WriteConstants(inputs_, outputs_);
-    WriteConstants(outputs_, inputs_);
     WriteMemory();
+    WriteWeightsFile();
     if (interface_.has_instances) {
-      WriteStruct(inputs_);
-      WriteStruct(outputs_);
       Expand(IsGpu() ? kGpuInstance : kCpuInstance);
       Expand(kInstanceFunctions);
     }
     if (interface_.state.bytes > 0) WriteState();
     if (interface_.has_instances && interface_.HasReset()) Expand(kResetFunction);
-    if (IsGpu()) {
-      Expand(kStreamFunctions);
-    } else {
-      Expand(interface_.HasExecute() ? kExecuteFunctions : kNoExecute);
-    }
+    if (IsGpu()) Expand(kStreamFunctions);
+    if (!IsGpu() && !interface_.HasExecute()) Expand(kNoExecute);
+    WriteEntries();
     WriteKernels();
     Expand(kClosing);
   }
@@ -156,10 +64,55 @@ class HeaderWriter {
  private:
   bool IsGpu() const { return interface_.backend == Backend::kCuda; }
 
-  void Expand(llvm::StringRef text) { out_ << llvm::join(llvm::split(text, '$'), interface_.name); }
+  void Expand(llvm::StringRef text) {
+    const std::string for_entry = llvm::join(llvm::split(text, '@'), prefix_);
+    out_ << llvm::join(llvm::split(for_entry, '$'), interface_.name);
+  }
 
   void Define(const llvm::Twine& macro, int64_t value) {
-    out_ << "#define " << interface_.name << "_" << macro << " " << value << "\n";
+    out_ << "#define " << prefix_ << "_" << macro << " " << value << "\n";
+  }
+
+  void WriteEntries() {
+    const Entry& first = interface_.entries.front();
+    if (first.name.empty()) return WriteEntry(first);
+    for (const Entry& entry : interface_.entries) {
+      prefix_ = interface_.name + "_" + entry.name;
+      out_ << "\n/* The entry " << entry.name << ". */\n\n";
+      Define("WORKSPACE_BYTES", entry.workspace_bytes);
+      if (!IsGpu()) Define("WORKSPACE_ALIGNMENT", codegen::kBufferAlignment);
+      if (!IsGpu()) Define("STACK_BYTES", entry.stack_bytes);
+      WriteEntry(entry);
+    }
+    prefix_ = interface_.name;
+    Expand(kFirstEntry);
+    WriteEntry(first);
+  }
+
+  void WriteEntry(const Entry& entry) {
+    const auto& [input_ports, output_ports] = entry.signature;
+    const Side inputs = {"input", "const ", input_ports, Identifiers(input_ports, "arg"),
+                         &entry.input_is_read};
+    const Side outputs = {"output", "", output_ports, Identifiers(output_ports, "result")};
+    WriteConstants(inputs, outputs);
+    WriteConstants(outputs, inputs);
+    if (interface_.has_instances) {
+      WriteStruct(inputs);
+      WriteStruct(outputs);
+      Expand(kInvokeFunctions);
+    }
+    if (interface_.HasExecute()) Expand(kExecuteFunctions);
+  }
+
+  void WriteWeightsFile() {
+    if (!interface_.external_weights) return;
+    const auto& [file_name, header] = *interface_.external_weights;
+    out_ << "\n/* The weights are in a file of their own, which belongs to this very object. */\n"
+         << "#define " << interface_.name << "_WEIGHTS_FILE " << Quoted(file_name) << "\n";
+    Define("WEIGHTS_FILE_BYTES", static_cast<int64_t>(header.FileBytes()));
+    Define("WEIGHTS_ALIGNMENT", runtime::kWeightsAlignment);
+    Expand(kCheckWeightsFunction);
+    if (interface_.has_instances) Expand(kMapWeightsFunctions);
   }
 
   // The kind of constant comes before the tensor's name, so that no two macros can be spelt alike.
@@ -169,7 +122,7 @@ class HeaderWriter {
     Define(upper + "_COUNT", side.ports.size());
     for (auto [i, port] : llvm::enumerate(side.ports)) {
       out_ << "\n/* " << InComment(port.name) << ": " << hlo::FormatType(port.type) << ".";
-      if (&side == &inputs_ && !interface_.input_is_read[i]) out_ << " Unused: it may be NULL.";
+      if (side.is_read != nullptr && !(*side.is_read)[i]) out_ << " Unused: it may be NULL.";
       if (port.paired_with) {
         out_ << " May share its buffer with " << other.word << " "
              << other.identifiers[*port.paired_with] << ".";
@@ -220,7 +173,7 @@ class HeaderWriter {
   }
 
   void WriteStruct(const Side& side) {
-    std::string type = interface_.name + "_" + side.word.str() + "s";
+    std::string type = prefix_ + "_" + side.word.str() + "s";
     out_ << "\ntypedef struct " << type << " {\n";
     for (auto [port, identifier] : llvm::zip_equal(side.ports, side.identifiers)) {
       out_ << "  " << side.qualifier << ExternalTypeOf(port.type.getElementType()).c_type << "* "
@@ -232,8 +185,7 @@ class HeaderWriter {
 
   const Interface& interface_;
   llvm::raw_ostream& out_;
-  Side inputs_;
-  Side outputs_;
+  std::string prefix_;  // NAME, or NAME_entry.
 };
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "backends/common/runtime/weights/header.h"
 #include "compiler/frontends/model.h"
 #include "hlo/analysis/kernel_calls.h"
 
@@ -27,6 +28,22 @@ struct StateLayout {
 
 enum class Backend : uint8_t { kCpu, kCuda };
 
+// One function of an object.
+struct Entry {
+  std::string name;  // Empty for an only entry, unless the user named it.
+  Signature signature;
+  std::vector<bool> input_is_read;
+  std::vector<StateLayout::Variable> variables;  // Those of the object's state that it uses.
+  int64_t workspace_bytes = 0;
+  int64_t stack_bytes = 0;
+};
+
+struct ExternalWeights {
+  std::string file_name;  // Without a folder.
+  runtime::WeightsHeader header;
+};
+
+// Sizes are enough for every entry.
 struct Interface {
   bool HasReset() const { return state.bytes > 0 || op_states > 0; }
   // Only an instance can drive a GPU, or free the state of a custom op.
@@ -34,10 +51,10 @@ struct Interface {
 
   std::string name;    // The prefix of every symbol.
   std::string target;  // For people to read.
-  Signature signature;
-  std::vector<bool> input_is_read;
+  std::vector<Entry> entries;
   bool has_instances = true;  // Without them the object needs no operating system.
   int64_t weight_bytes = 0;
+  std::optional<ExternalWeights> external_weights;
   int64_t workspace_bytes = 0;
   int64_t scratch_bytes = 0;  // What each further thread adds to the workspace.
   bool is_parallel = false;   // Whether any kernel can use more than one thread.

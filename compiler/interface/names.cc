@@ -57,13 +57,20 @@ bool MayBeReserved(llvm::StringRef word) {
   return looks_like_macro || kReservedWords.contains((" " + word + " ").str());
 }
 
+bool HasMacroMark(llvm::StringRef word) {
+  return llvm::any_of(kMacroMarks, [&](auto mark) { return word.contains(mark); });
+}
+
+bool IsPlainWord(llvm::StringRef name) {
+  return !name.empty() && llvm::isAlpha(name.front()) &&
+         llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; });
+}
+
 std::string Identifier(llvm::StringRef name, llvm::StringRef prefix, size_t position) {
   std::string word = Transliterate(name);
   if (word.empty()) return prefix.str() + std::to_string(position);
   if (llvm::isDigit(word.front())) word = prefix.str() + "_" + word;
-  if (llvm::any_of(kMacroMarks, [&](auto mark) { return llvm::StringRef(word).contains(mark); })) {
-    word = llvm::StringRef(word).lower();
-  }
+  if (HasMacroMark(word)) word = llvm::StringRef(word).lower();
   return MayBeReserved(word) ? word + "_" : word;
 }
 
@@ -84,9 +91,18 @@ std::vector<std::string> Identifiers(llvm::ArrayRef<Port> ports, llvm::StringRef
 }
 
 bool IsValidModelName(llvm::StringRef name) {
-  return !name.empty() && llvm::isAlpha(name.front()) &&
-         llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; }) &&
-         !llvm::is_contained(kLibraryPrefixes, name);
+  return IsPlainWord(name) && !llvm::is_contained(kLibraryPrefixes, name);
+}
+
+bool IsValidEntryName(llvm::StringRef name) {
+  const std::string infix = "_" + name.str() + "_";
+  return IsPlainWord(name) && !HasMacroMark(infix) && !infix.ends_with("_choose_");
+}
+
+std::string DescribeDimension(llvm::StringRef dimension, int64_t size) {
+  std::string word = Transliterate(dimension);
+  if (word.empty() || llvm::isDigit(word.front())) word = "dim" + word;
+  return word + (llvm::isDigit(word.back()) ? "_" : "") + std::to_string(size);
 }
 
 std::string ModelNameFor(llvm::StringRef path) {

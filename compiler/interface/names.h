@@ -18,6 +18,12 @@ std::vector<std::string> Identifiers(llvm::ArrayRef<Port> ports, llvm::StringRef
 // Whether `name` can be the prefix of an object's symbols.
 bool IsValidModelName(llvm::StringRef name);
 
+// Whether NAME_<entry>_invoke and the rest are sure to differ from an object's other names.
+bool IsValidEntryName(llvm::StringRef name);
+
+// What an entry's name says of one dimension: "batch8".
+std::string DescribeDimension(llvm::StringRef dimension, int64_t size);
+
 // The valid name that is closest to the stem of `path`.
 std::string ModelNameFor(llvm::StringRef path);
 

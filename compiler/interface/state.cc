@@ -11,8 +11,8 @@ llvm::Value* Advance(llvm::IRBuilder<>& builder, llvm::Value* pointer, int64_t b
 
 }  // namespace
 
-StateLayout LayOutState(llvm::ArrayRef<hlo::Literal> initial, codegen::WeightLayout& weights) {
-  StateLayout layout;
+std::vector<StateLayout::Variable> AddState(llvm::ArrayRef<hlo::Literal> initial,
+                                            StateLayout& layout, codegen::WeightLayout& weights) {
   for (const hlo::Literal& value : initial) {
     StateLayout::Variable variable = {.offset = layout.bytes, .bytes = std::ssize(value.bytes())};
     if (llvm::any_of(value.bytes(), [](char byte) { return byte != 0; })) {
@@ -21,7 +21,7 @@ StateLayout LayOutState(llvm::ArrayRef<hlo::Literal> initial, codegen::WeightLay
     layout.bytes += static_cast<int64_t>(llvm::alignTo(variable.bytes, codegen::kBufferAlignment));
     layout.variables.push_back(variable);
   }
-  return layout;
+  return llvm::ArrayRef(layout.variables).take_back(initial.size()).vec();
 }
 
 void EmitInitialState(llvm::IRBuilder<>& builder, const StateLayout& layout, llvm::Value* state,
@@ -34,19 +34,19 @@ void EmitInitialState(llvm::IRBuilder<>& builder, const StateLayout& layout, llv
   }
 }
 
-llvm::Value* AppendStatePointers(llvm::IRBuilder<>& builder, const StateLayout& layout,
+llvm::Value* AppendStatePointers(llvm::IRBuilder<>& builder,
+                                 llvm::ArrayRef<StateLayout::Variable> variables,
                                  llvm::Value* state, llvm::Value* buffers, size_t count) {
-  if (layout.variables.empty()) return buffers;
+  if (variables.empty()) return buffers;
   llvm::Type* pointer = builder.getPtrTy();
-  llvm::Value* all =
-      builder.CreateAlloca(llvm::ArrayType::get(pointer, count + layout.variables.size()));
+  llvm::Value* all = builder.CreateAlloca(llvm::ArrayType::get(pointer, count + variables.size()));
   const auto store = [&](size_t i, llvm::Value* buffer) {
     builder.CreateStore(buffer, builder.CreateConstGEP1_64(pointer, all, i));
   };
   for (size_t i = 0; i < count; ++i) {
     store(i, builder.CreateLoad(pointer, builder.CreateConstGEP1_64(pointer, buffers, i)));
   }
-  for (auto [i, variable] : llvm::enumerate(layout.variables)) {
+  for (auto [i, variable] : llvm::enumerate(variables)) {
     store(count + i, Advance(builder, state, variable.offset));
   }
   return all;

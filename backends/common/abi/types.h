@@ -31,7 +31,12 @@ typedef enum graphcc_status {
   GRAPHCC_MISALIGNED_POINTER = 12, /* A device pointer is not a multiple of 16. */
   GRAPHCC_CANNOT_CAPTURE = 13,     /* The call must wait for a stream that is being captured. */
   GRAPHCC_DRIVER_ERROR = 14,       /* Any other failure of the CUDA driver. */
-  GRAPHCC_KERNEL_FAILED = 15       /* The kernel of a custom op gave up. */
+  GRAPHCC_KERNEL_FAILED = 15,      /* The kernel of a custom op gave up. */
+  GRAPHCC_MISSING_WEIGHTS = 16,    /* They were not given, or their file cannot be mapped. */
+  GRAPHCC_TRUNCATED_WEIGHTS = 17,
+  GRAPHCC_CORRUPT_WEIGHTS = 18,
+  GRAPHCC_FOREIGN_WEIGHTS = 19, /* They were not compiled together with this object. */
+  GRAPHCC_MISALIGNED_WEIGHTS = 20
 } graphcc_status;
 
 /* Calls work(argument, i) once for each i below count, on any threads and in any order, and
@@ -46,9 +51,13 @@ typedef struct graphcc_options {
   graphcc_parallel_for parallel_for; /* If set, the instance starts no threads of its own. */
   void* pool;                        /* For parallel_for. */
   void* stream;                      /* For a GPU: a cudaStream_t or a CUstream. */
+  const char* weights_path; /* With --weights: the file to map. Default: NAME_WEIGHTS_FILE. */
+  const void* weights;      /* Or all its bytes, which must outlive the instance. */
+  uint64_t weights_bytes;
+  uint64_t weights_flags; /* GRAPHCC_SKIP_CHECKSUM or zero. */
 } graphcc_options;
 
-/* Names that have the fields up to `pool` and up to `stream`, whichever header came first. */
+/* Names that have the fields up to `pool` and `weights_flags`, whichever header came first. */
 typedef graphcc_options graphcc_options_v1_1;
 typedef graphcc_options graphcc_options_v1_3;
 
@@ -61,9 +70,11 @@ typedef struct graphcc_context {
   uint64_t state_bytes;
   char* error; /* If set, it gets the message of a custom op's kernel that fails. */
   uint64_t error_bytes;
+  const void* weights; /* With --weights: all the file's bytes, after NAME_check_weights. */
+  uint64_t weights_bytes;
 } graphcc_context;
 
-/* Names that have the fields up to `state_bytes` and `error_bytes`, whichever header came first. */
+/* Names that have the fields up to `state_bytes` and `weights_bytes`, whichever came first. */
 typedef graphcc_context graphcc_context_v1_2;
 typedef graphcc_context graphcc_context_v1_3;
 
@@ -142,6 +153,9 @@ typedef struct graphcc_model_table {
   int (*reset)(void* instance);
   int (*set_stream)(void* instance, void* stream); /* These two are NULL for a CPU. */
   int (*synchronize)(void* instance);
+  const char* weights_file; /* Without --weights, this and the next two are zero. */
+  uint64_t weights_file_bytes;
+  int (*check_weights)(const void* weights, uint64_t bytes);
 } graphcc_model_table;
 
 /* NOLINTEND */
@@ -196,6 +210,11 @@ typedef struct graphcc_context_v1_2 {
 #define GRAPHCC_CANNOT_CAPTURE ((graphcc_status)13)
 #define GRAPHCC_DRIVER_ERROR ((graphcc_status)14)
 #define GRAPHCC_KERNEL_FAILED ((graphcc_status)15)
+#define GRAPHCC_MISSING_WEIGHTS ((graphcc_status)16)
+#define GRAPHCC_TRUNCATED_WEIGHTS ((graphcc_status)17)
+#define GRAPHCC_CORRUPT_WEIGHTS ((graphcc_status)18)
+#define GRAPHCC_FOREIGN_WEIGHTS ((graphcc_status)19)
+#define GRAPHCC_MISALIGNED_WEIGHTS ((graphcc_status)20)
 
 typedef struct graphcc_options_v1_3 {
   uint32_t struct_size;
@@ -203,6 +222,10 @@ typedef struct graphcc_options_v1_3 {
   graphcc_parallel_for parallel_for;
   void* pool;
   void* stream;
+  const char* weights_path;
+  const void* weights;
+  uint64_t weights_bytes;
+  uint64_t weights_flags;
 } graphcc_options_v1_3;
 
 typedef struct graphcc_context_v1_3 {
@@ -213,6 +236,11 @@ typedef struct graphcc_context_v1_3 {
   uint64_t state_bytes;
   char* error;
   uint64_t error_bytes;
+  const void* weights;
+  uint64_t weights_bytes;
 } graphcc_context_v1_3;
 
 #endif /* GRAPHCC_TYPES_V1_3 */
+
+/* Checks only the header and the size of weights, for a caller who has checked the rest. */
+#define GRAPHCC_SKIP_CHECKSUM 1

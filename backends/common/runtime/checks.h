@@ -97,4 +97,58 @@ static inline const graphcc_tensor* FindMissing(const graphcc_tensor* const* ten
   return GRAPHCC_OK;
 }
 
+struct WeightsHeader;
+inline constexpr uint64_t kWeightsHeaderBytes = 64;
+
+// Has either the first field, or the other two. It is a constant, so once the functions below are
+// inlined, an object that holds its weights needs none of the code for files.
+struct WeightSource {
+  const char* embedded;
+  const WeightsHeader* header;  // The file must start with these very bytes.
+  const char* default_path;
+};
+
+// The weights of an instance.
+struct Weights {
+  const void* file;  // Null if they are embedded.
+  bool is_mapped;    // By the instance, and not by its user.
+};
+
+// These are in weights/. Each int is a graphcc_status. The first function takes the same short time
+// for any weights.
+int CheckHeader(const WeightsHeader& expected, const void* file, uint64_t bytes);
+int OpenWeightsFile(const WeightSource& source, const graphcc_options& options, Weights& weights);
+void UnmapWeights(const WeightSource& source, const void* file);
+
+[[gnu::always_inline]] inline const char* DataOf(const WeightSource& source, const void* file) {
+  if (source.header == nullptr) return source.embedded;
+  return static_cast<const char*>(file) + kWeightsHeaderBytes;
+}
+
+// To ignore the weights that a caller gives would be a wrong answer.
+[[gnu::always_inline]] inline int CheckLentWeights(const WeightSource& source,
+                                                   const graphcc_context& context) {
+  if (source.header == nullptr) {
+    return context.weights == nullptr ? GRAPHCC_OK : GRAPHCC_FOREIGN_WEIGHTS;
+  }
+  return CheckHeader(*source.header, context.weights, context.weights_bytes);
+}
+
+// CloseWeights follows a success.
+[[gnu::always_inline]] inline int OpenWeights(const WeightSource& source,
+                                              const graphcc_options& options, Weights& weights) {
+  weights = {};
+  const bool are_given = options.weights_path != nullptr || options.weights != nullptr;
+  if ((options.weights_flags & ~uint64_t{GRAPHCC_SKIP_CHECKSUM}) != 0) {
+    return GRAPHCC_UNKNOWN_OPTION;
+  }
+  if (source.header == nullptr) return are_given ? GRAPHCC_FOREIGN_WEIGHTS : GRAPHCC_OK;
+  return OpenWeightsFile(source, options, weights);
+}
+
+[[gnu::always_inline]] inline void CloseWeights(const WeightSource& source,
+                                                const Weights& weights) {
+  if (source.header != nullptr && weights.is_mapped) UnmapWeights(source, weights.file);
+}
+
 }  // namespace graphcc::runtime

@@ -39,6 +39,16 @@ extern "C" {
       return "the CUDA driver reported an error";
     case GRAPHCC_KERNEL_FAILED:
       return "the kernel of a custom op failed";
+    case GRAPHCC_MISSING_WEIGHTS:
+      return "the weights were not given, or their file cannot be opened and mapped";
+    case GRAPHCC_TRUNCATED_WEIGHTS:
+      return "the weights are cut short";
+    case GRAPHCC_CORRUPT_WEIGHTS:
+      return "the weights are damaged: they do not match their checksum";
+    case GRAPHCC_FOREIGN_WEIGHTS:
+      return "these are not the weights that were compiled together with this object";
+    case GRAPHCC_MISALIGNED_WEIGHTS:
+      return "the pointer to the weights is not a multiple of 64";
     default:
       return "unknown status";
   }

@@ -29,7 +29,7 @@ using Entry = void (*)(int32_t variant, void* state, const void* const* inputs,
                        void* const* outputs, void* workspace, const void* weights, ThreadPool* pool,
                        runtime::KernelHost* host);
 
-using InitializeState = void (*)(void* state);
+using InitializeState = void (*)(void* state, const void* weights);
 
 // The custom ops' states, the pool, the state, the workspace and the further workers' scratch
 // follow in one allocation.
@@ -39,16 +39,19 @@ struct Instance {
   void* state;
   void* workspace;
   ThreadPool* pool;  // Null for one thread.
+  runtime::Weights weights;
   int32_t variant;
   runtime::Message error;
 };
 
 namespace {
 
+using runtime::DataOf;
 using runtime::FindMissing;
 using runtime::kFirstContextSize;
 using runtime::kFirstOptionsSize;
 using runtime::Read;
+using runtime::WeightSource;
 
 // More would only be in each other's way.
 constexpr int32_t kMaxWorkers = 512;
@@ -119,7 +122,7 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
 }
 
 [[gnu::always_inline]] int GraphccExecute(const graphcc_signature* signature, Entry entry,
-                                          const void* weights, uint64_t workspace_bytes,
+                                          const WeightSource* source, uint64_t workspace_bytes,
                                           uint64_t state_bytes, uint64_t alignment,
                                           int32_t calls_kernels, ChooseVariant choose,
                                           const graphcc_context* given, const void* const* inputs,
@@ -131,6 +134,7 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
   }
   if (!Suffices(context.state, context.state_bytes, state_bytes, alignment))
     return GRAPHCC_BAD_STATE;
+  if (int status = runtime::CheckLentWeights(*source, context)) return status;
   if (FindMissing(signature->inputs, signature->input_count, inputs) != nullptr ||
       FindMissing(signature->outputs, signature->output_count, outputs) != nullptr) {
     return GRAPHCC_NULL_POINTER;
@@ -140,30 +144,32 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
   runtime::Message error;
   runtime::KernelHost host = {
       .has_failed = 0, .error = &error, .states = nullptr, .stream = nullptr};
-  entry(variant, context.state, inputs, outputs, context.workspace, weights, /*pool=*/nullptr,
-        calls_kernels != 0 ? &host : nullptr);
+  entry(variant, context.state, inputs, outputs, context.workspace,
+        DataOf(*source, context.weights), /*pool=*/nullptr, calls_kernels != 0 ? &host : nullptr);
   if (calls_kernels == 0 || host.has_failed == 0) return GRAPHCC_OK;
   CopyMessage(error.text, context.error, context.error_bytes);
   return GRAPHCC_KERNEL_FAILED;
 }
 
-[[gnu::always_inline]] int GraphccInitializeState(InitializeState initialize, uint64_t state_bytes,
+[[gnu::always_inline]] int GraphccInitializeState(InitializeState initialize,
+                                                  const WeightSource* source, uint64_t state_bytes,
                                                   uint64_t alignment,
                                                   const graphcc_context* given) {
   graphcc_context context;
   if (int status = Read(given, kFirstContextSize, context)) return status;
   if (!Suffices(context.state, context.state_bytes, state_bytes, alignment))
     return GRAPHCC_BAD_STATE;
-  initialize(context.state);
+  if (int status = runtime::CheckLentWeights(*source, context)) return status;
+  initialize(context.state, DataOf(*source, context.weights));
   return GRAPHCC_OK;
 }
 
 // `is_parallel` is a constant, so a model that has no use for threads gets none of their code.
 [[gnu::always_inline]] int GraphccCreate(uint64_t workspace_bytes, uint64_t scratch_bytes,
                                          uint64_t state_bytes, uint64_t op_states,
-                                         InitializeState initialize, int32_t is_parallel,
-                                         ChooseVariant choose, const graphcc_options* given,
-                                         Instance** created) {
+                                         InitializeState initialize, const WeightSource* source,
+                                         int32_t is_parallel, ChooseVariant choose,
+                                         const graphcc_options* given, Instance** created) {
   if (created == nullptr) return GRAPHCC_NULL_POINTER;
   *created = nullptr;
   graphcc_options options;
@@ -171,28 +177,34 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
   if (!AreValid(options)) return GRAPHCC_INVALID_OPTION;
   const int32_t variant = choose();
   if (variant == kNoVariant) return GRAPHCC_UNSUPPORTED_CPU;
+  runtime::Weights weights;
+  if (int status = runtime::OpenWeights(*source, options, weights)) return status;
 
   const uint32_t workers = is_parallel != 0 ? CountWorkers(options) : 1;
   const size_t pool_bytes = workers > 1 ? ThreadPool::BytesFor(workers) : 0;
   auto* instance = static_cast<Instance*>(
       malloc(sizeof(Instance) + op_states * sizeof(runtime::OpState) + kLineBytes + pool_bytes +
              state_bytes + workspace_bytes + (workers - 1) * scratch_bytes));
-  if (instance == nullptr) return GRAPHCC_OUT_OF_MEMORY;
+  if (instance == nullptr) {
+    runtime::CloseWeights(*source, weights);
+    return GRAPHCC_OUT_OF_MEMORY;
+  }
   for (uint64_t i = 0; i < op_states; ++i) instance->op_states()[i] = {};
   char* rest = AlignUp(reinterpret_cast<char*>(instance->op_states() + op_states), kLineBytes);
   instance->state = rest + pool_bytes;
   instance->workspace = rest + pool_bytes + state_bytes;
   instance->pool = workers > 1 ? reinterpret_cast<ThreadPool*>(rest) : nullptr;
+  instance->weights = weights;
   instance->variant = variant;
   instance->error.Clear();
-  initialize(instance->state);
+  initialize(instance->state, DataOf(*source, weights.file));
   if (workers > 1) instance->pool->Start(workers, scratch_bytes, options);
   *created = instance;
   return GRAPHCC_OK;
 }
 
 [[gnu::always_inline]] int GraphccInvoke(const graphcc_signature* signature, Entry entry,
-                                         const void* weights, int32_t calls_kernels,
+                                         const WeightSource* source, int32_t calls_kernels,
                                          Instance* instance, const void* const* inputs,
                                          void* const* outputs) {
   if (instance == nullptr) return GRAPHCC_NULL_POINTER;
@@ -203,17 +215,18 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
                               .error = &instance->error,
                               .states = instance->op_states(),
                               .stream = nullptr};
-  entry(instance->variant, instance->state, inputs, outputs, instance->workspace, weights,
-        instance->pool, calls_kernels != 0 ? &host : nullptr);
+  entry(instance->variant, instance->state, inputs, outputs, instance->workspace,
+        DataOf(*source, instance->weights.file), instance->pool,
+        calls_kernels != 0 ? &host : nullptr);
   return calls_kernels != 0 && host.has_failed != 0 ? GRAPHCC_KERNEL_FAILED : GRAPHCC_OK;
 }
 
-[[gnu::always_inline]] int GraphccReset(InitializeState initialize, uint64_t op_states,
-                                        Instance* instance) {
+[[gnu::always_inline]] int GraphccReset(InitializeState initialize, const WeightSource* source,
+                                        uint64_t op_states, Instance* instance) {
   if (instance == nullptr) return GRAPHCC_NULL_POINTER;
   runtime::FreeOpStates(instance->op_states(), op_states);
   instance->error.Clear();
-  initialize(instance->state);
+  initialize(instance->state, DataOf(*source, instance->weights.file));
   return GRAPHCC_OK;
 }
 
@@ -221,10 +234,12 @@ void GraphccRunPieces(ThreadPool* pool, Work work, void* const* buffers, void* s
   return instance == nullptr ? runtime::kNullInstance : instance->error.text;
 }
 
-[[gnu::always_inline]] void GraphccDestroy(int32_t is_parallel, uint64_t op_states,
-                                           Instance* instance) {
-  if (instance != nullptr) runtime::FreeOpStates(instance->op_states(), op_states);
-  if (is_parallel != 0 && instance != nullptr && instance->pool != nullptr) instance->pool->Stop();
+[[gnu::always_inline]] void GraphccDestroy(const WeightSource* source, int32_t is_parallel,
+                                           uint64_t op_states, Instance* instance) {
+  if (instance == nullptr) return;
+  runtime::FreeOpStates(instance->op_states(), op_states);
+  if (is_parallel != 0 && instance->pool != nullptr) instance->pool->Stop();
+  runtime::CloseWeights(*source, instance->weights);
   free(instance);
 }
 

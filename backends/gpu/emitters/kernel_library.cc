@@ -35,8 +35,8 @@ void EmitBody(Kernel& kernel) {
 
 }  // namespace
 
-KernelLibrary::KernelLibrary(mlir::ModuleOp module, const Target& target)
-    : module_(module), target_(target) {
+KernelLibrary::KernelLibrary(mlir::ModuleOp module, const Target& target, int64_t& kernel_count)
+    : module_(module), target_(target), kernel_count_(kernel_count) {
   LoadKernelDialects(*module.getContext());
 }
 
@@ -73,7 +73,7 @@ KernelFunction KernelLibrary::Define(llvm::StringRef kind, llvm::ArrayRef<Place>
   llvm::SmallVector<mlir::Type> parameters(places.size(), b.getType<mlir::LLVM::LLVMPointerType>());
   parameters.push_back(b.getI32Type());
   auto function = b.create<mlir::LLVM::LLVMFuncOp>(
-      llvm::formatv("kernel{0}_{1}", emitted_++, kind).str(),
+      llvm::formatv("kernel{0}_{1}", kernel_count_++, kind).str(),
       mlir::LLVM::LLVMFunctionType::get(b.getType<mlir::LLVM::LLVMVoidType>(), parameters));
   for (auto [i, alignment] : llvm::enumerate(AlignmentsOf(places))) {
     function.setArgAttr(i, Dialect::getAlignAttrName(), b.getI64IntegerAttr(alignment));

@@ -15,7 +15,7 @@ namespace graphcc::gpu {
 
 class KernelLibrary {
  public:
-  KernelLibrary(mlir::ModuleOp module, const Target& target);
+  KernelLibrary(mlir::ModuleOp module, const Target& target, int64_t& kernel_count);
 
   const Target& target() const { return target_; }
 
@@ -34,7 +34,7 @@ class KernelLibrary {
 
   mlir::ModuleOp module_;
   const Target& target_;
-  int64_t emitted_ = 0;
+  int64_t& kernel_count_;  // Of the whole object, for their names.
   codegen::DistinctFusions distinct_;
   std::map<std::pair<mlir::Operation*, Alignments>, KernelFunction> fusions_;
   std::map<std::pair<int64_t, Alignments>, KernelFunction> copies_;

@@ -7,7 +7,8 @@
 //   %y = hlo.packed_dot %x, reshape(%w) : (bf16[512,64], bf16[1,64,256]) -> f32[512,256]
 //
 // A deep product with few tiles becomes a batch of shallower ones, and then their sum. A product
-// with a vector, or with little work, becomes a multiply and a reduce.
+// with a vector, or with little work, becomes a multiply and a reduce. A weight that entries
+// share always lies with its depth last, and is never padded.
 
 #include "backends/gpu/matrix/lower_dots.h"
 
@@ -119,22 +120,35 @@ class Lowering {
         rhs_(DotOperand::Rhs(op)) {
     lhs_.value = BeforeWidening(b_, lhs_.value);
     rhs_.value = BeforeWidening(b_, rhs_.value);
+    if (target.shares_weights && IsWeight(lhs_) != IsWeight(rhs_))
+      shared_ = IsWeight(lhs_) ? &lhs_ : &rhs_;
   }
 
   Value Run() {
+    if (shared_ != nullptr) {
+      codegen::FollowMemoryOfLhs(Other(*shared_), *shared_);
+      *shared_ = shared_->WithDepthLast(b_);
+    }
     if (!IsWorthTiling()) return SumProducts();
     ChooseTypes();
-    const bool swap = !lhs_.IsWindowed() && codegen::IsWantedTransposed(op_);
-    if (swap) std::swap(lhs_, rhs_);
+    if (!lhs_.IsWindowed() && codegen::IsWantedTransposed(op_)) Swap();
     codegen::FollowMemoryOfLhs(lhs_, rhs_);
     const Value product = b_.Convert(MultiplyInParts(), element_);
-    return swap ? codegen::UndoSwap(b_, op_, product) : product;
+    return is_swapped_ ? codegen::UndoSwap(b_, op_, product) : product;
   }
 
  private:
   int64_t rows() const { return lhs_.Count(lhs_.free); }
   int64_t columns() const { return rhs_.Count(rhs_.free); }
   int64_t depth() const { return lhs_.Count(lhs_.contracting); }
+
+  DotOperand& Other(const DotOperand& x) { return &x == &lhs_ ? rhs_ : lhs_; }
+
+  void Swap() {
+    std::swap(lhs_, rhs_);
+    is_swapped_ = !is_swapped_;
+    if (shared_ != nullptr) shared_ = &Other(*shared_);
+  }
 
   bool IsWorthTiling() const {
     if (std::min(rows(), columns()) == 1 || hlo::BitWidth(element_) < 8) return false;
@@ -187,7 +201,7 @@ class Lowering {
   }
 
   Value MultiplyInParts() {
-    if (lhs_.contracting.empty()) return Multiply();
+    if (lhs_.contracting.empty() || (shared_ != nullptr && lhs_.IsWindowed())) return Multiply();
     const Dims sizes = lhs_.Sizes(lhs_.contracting);
     const size_t which = llvm::max_element(sizes) - sizes.begin();
     const int64_t whole = sizes[which];
@@ -198,11 +212,13 @@ class Lowering {
     for (int64_t wanted = 2; wanted <= std::min(whole, kMaxParts); wanted *= 2) {
       const int64_t size = static_cast<int64_t>(
           llvm::alignTo(llvm::divideCeilSigned(whole, wanted), is_minor ? kAlignedElements : 1));
+      if (shared_ != nullptr && whole % size != 0) continue;
       const double cycles =
           EstimateCycles(llvm::divideCeilSigned(whole, size), depth() / whole * size);
       if (size < whole && cycles < best) std::tie(best, best_size) = std::pair(cycles, size);
     }
     if (best_size == whole) return Multiply();
+    if (shared_ == &rhs_) Swap();  // Only the left operand's parts can stay where they are.
     const int64_t parts = llvm::divideCeilSigned(whole, best_size);
     lhs_ = SplitDepth(b_, lhs_, which, parts, best_size);
     rhs_ = SplitDepth(b_, rhs_, which, parts, best_size);
@@ -211,6 +227,7 @@ class Lowering {
 
   // Tensor cores and narrow tiles prefer to read along the depth, and a weight can lie either way.
   bool ShouldPutDepthLast() const {
+    if (shared_ == &rhs_) return true;
     return IsWeight(rhs_) && depth() % kAlignedElements == 0 &&
            (uses_tensor_cores_ || rows() <= kFewRows || columns() % kAlignedElements != 0);
   }
@@ -237,6 +254,8 @@ class Lowering {
   HloBuilder b_;
   DotOperand lhs_;
   DotOperand rhs_;
+  DotOperand* shared_ = nullptr;  // The one of those that is a shared weight.
+  bool is_swapped_ = false;
   mlir::Type sum_type_;
   bool uses_tensor_cores_ = false;
 };

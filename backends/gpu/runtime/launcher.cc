@@ -12,9 +12,6 @@ using tables::Step;
 Result Launcher::Prepare(const LoadedModel& model, cuda::DevicePointer workspace,
                          cuda::DevicePointer state) {
   model_ = &model;
-  for (const Step& step : program_.steps) {
-    reads_back_ |= step.kind == Step::kWhile || step.kind == Step::kChoose;
-  }
   uint32_t most = 0;
   for (const tables::Launch& launch : program_.launches) {
     if (launch.arguments.count > most) most = launch.arguments.count;
@@ -83,11 +80,12 @@ Result Launcher::Build(Graph& graph, Range launches) {
   return driver_.graph_instantiate(&graph.executable, graph.original, 0);
 }
 
-Result Launcher::Run(cuda::Stream stream, bool is_captured, runtime::Message& error) {
+Result Launcher::Run(uint32_t block, cuda::Stream stream, bool is_captured,
+                     runtime::Message& error) {
   host_ = {.has_failed = 0, .error = &error, .states = host_.states, .stream = stream};
   stream_ = stream;
   is_captured_ = is_captured;
-  return RunBlock(program_.blocks.size - 1);
+  return RunBlock(block);
 }
 
 Result Launcher::RunBlock(uint32_t block) {

@@ -24,11 +24,8 @@ class Launcher {
     if (buffers_[buffer].address != address) buffers_[buffer] = {address, ++moves_};
   }
 
-  // Whether Run waits for the stream, to read a predicate or an index.
-  bool reads_back() const { return reads_back_; }
-
   // A stream that is being captured takes kernels, but no graphs.
-  cuda::Result Run(cuda::Stream stream, bool is_captured, runtime::Message& error);
+  cuda::Result Run(uint32_t block, cuda::Stream stream, bool is_captured, runtime::Message& error);
 
   // The stream must have finished.
   void FreeOpStates() {
@@ -66,7 +63,6 @@ class Launcher {
   const cuda::Driver& driver_;
   const tables::Program& program_;
   const LoadedModel* model_ = nullptr;
-  bool reads_back_ = false;
 
   Buffer* buffers_ = nullptr;
   uint64_t moves_ = 0;

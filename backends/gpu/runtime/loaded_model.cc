@@ -33,13 +33,13 @@ bool Suits(const tables::Image& image, uint32_t architecture) {
 }  // namespace
 
 cuda::Result LoadedModel::Acquire(const Device& device, const tables::Program& program,
-                                  cuda::Stream stream, LoadedModel*& model) {
+                                  const char* weights, cuda::Stream stream, LoadedModel*& model) {
   const Lock lock;
   LoadedModel* found = loaded_models;
   while (found != nullptr && found->context_ != device.context()) found = found->next_;
   if (found == nullptr) {
     if (!AllocateZeros(found, 1)) return cuda::kOutOfMemory;
-    if (cuda::Result error = found->Load(device, program, stream)) {
+    if (cuda::Result error = found->Load(device, program, weights, stream)) {
       found->Destroy(device.driver());
       return error;
     }
@@ -61,12 +61,12 @@ void LoadedModel::Release(const cuda::Driver& driver) {
 }
 
 cuda::Result LoadedModel::Load(const Device& device, const tables::Program& program,
-                               cuda::Stream stream) {
+                               const char* weights, cuda::Stream stream) {
   const cuda::Driver& driver = device.driver();
   context_ = device.context();
   if (cuda::Result error = LoadBestImage(device, program)) return error;
   if (cuda::Result error = FindFunctions(driver, program)) return error;
-  const auto [weights, bytes] = program.weights;
+  const uint64_t bytes = program.weight_bytes;
   if (bytes == 0) return cuda::kSuccess;
   if (cuda::Result error = driver.allocate(&weights_, bytes)) return error;
   if (cuda::Result error = driver.upload(weights_, weights, bytes, stream)) return error;

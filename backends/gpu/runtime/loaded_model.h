@@ -10,14 +10,15 @@ class LoadedModel {
  public:
   // Both need the device's context to be current. `model` is set only on success.
   static cuda::Result Acquire(const Device& device, const tables::Program& program,
-                              cuda::Stream stream, LoadedModel*& model);
+                              const char* weights, cuda::Stream stream, LoadedModel*& model);
   void Release(const cuda::Driver& driver);
 
   cuda::Function function(uint32_t kernel) const { return functions_[kernel]; }
   cuda::DevicePointer weights() const { return weights_; }
 
  private:
-  cuda::Result Load(const Device& device, const tables::Program& program, cuda::Stream stream);
+  cuda::Result Load(const Device& device, const tables::Program& program, const char* weights,
+                    cuda::Stream stream);
   cuda::Result LoadBestImage(const Device& device, const tables::Program& program);
   cuda::Result FindFunctions(const cuda::Driver& driver, const tables::Program& program);
   void Destroy(const cuda::Driver& driver);

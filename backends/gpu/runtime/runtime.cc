@@ -31,9 +31,9 @@ class Instance {
       : program_(program), launcher_(driver(), program), stream_(stream) {}
 
   // Stop follows a success.
-  int Start() {
+  int Start(const char* weights) {
     if (int status = device_.Open()) return status;
-    const Result result = device_.Enter([&] { return Acquire(); });
+    const Result result = device_.Enter([&] { return Acquire(weights); });
     if (result != kSuccess) Stop();
     return StatusOf(result);
   }
@@ -51,17 +51,19 @@ class Instance {
     device_.Close();
   }
 
-  int Invoke(const graphcc_signature& signature, const void* const* inputs, void* const* outputs) {
+  int Invoke(const graphcc_signature& signature, uint32_t index, const void* const* inputs,
+             void* const* outputs) {
     if (int status = runtime::CheckPresent(signature, inputs, outputs, error_)) return status;
+    const tables::Entry& entry = program_.entries[index];
     const int32_t count = signature.input_count;
-    if (!SetBuffers("input", tables::kFirstInput, signature.inputs, count, inputs) ||
-        !SetBuffers("output", tables::kFirstInput + count, signature.outputs,
-                    signature.output_count, outputs)) {
+    if (!SetBuffers("input", entry.first_input, signature.inputs, count, inputs) ||
+        !SetBuffers("output", entry.first_input + count, signature.outputs, signature.output_count,
+                    outputs)) {
       return GRAPHCC_MISALIGNED_POINTER;
     }
-    return Perform(launcher_.reads_back(), [&](bool is_captured) {
+    return Perform(entry.reads_back != 0, [&](bool is_captured) {
       may_be_busy_ |= !is_captured;
-      return launcher_.Run(stream_, is_captured, error_);
+      return launcher_.Run(entry.block, stream_, is_captured, error_);
     });
   }
 
@@ -96,8 +98,9 @@ class Instance {
     return bytes == 0 ? kSuccess : driver().allocate(&memory, bytes);
   }
 
-  Result Acquire() {
-    if (Result error = LoadedModel::Acquire(device_, program_, stream_, model_)) return error;
+  Result Acquire(const char* weights) {
+    if (Result error = LoadedModel::Acquire(device_, program_, weights, stream_, model_))
+      return error;
     if (Result error = Allocate(workspace_, program_.workspace_bytes)) return error;
     if (Result error = Allocate(state_, program_.state_bytes)) return error;
     if (Result error = launcher_.Prepare(*model_, workspace_, state_)) return error;
@@ -197,10 +200,23 @@ class Instance {
   runtime::Message error_ = {};
 };
 
+static int StartInstance(const tables::Program& program, const char* weights, cuda::Stream stream,
+                         Instance*& started) {
+  auto* instance = new Instance(program, stream);
+  if (instance == nullptr) return GRAPHCC_OUT_OF_MEMORY;
+  if (int status = instance->Start(weights)) {
+    delete instance;
+    return status;
+  }
+  started = instance;
+  return GRAPHCC_OK;
+}
+
 extern "C" {
 
-int GraphccCreate(const tables::Program* program, const graphcc_options* given,
-                  Instance** created) {
+[[gnu::always_inline]] int GraphccCreate(const tables::Program* program,
+                                         const runtime::WeightSource* source,
+                                         const graphcc_options* given, Instance** created) {
   if (created == nullptr) return GRAPHCC_NULL_POINTER;
   *created = nullptr;
   graphcc_options options;
@@ -210,19 +226,18 @@ int GraphccCreate(const tables::Program* program, const graphcc_options* given,
       options.struct_size < offsetof(graphcc_options, stream) + sizeof(void*);
   if (ends_inside_stream) return GRAPHCC_INVALID_OPTION;
 
-  auto* instance = new Instance(*program, static_cast<cuda::Stream>(options.stream));
-  if (instance == nullptr) return GRAPHCC_OUT_OF_MEMORY;
-  if (int status = instance->Start()) {
-    delete instance;
-    return status;
-  }
-  *created = instance;
-  return GRAPHCC_OK;
+  runtime::Weights weights;
+  if (int status = runtime::OpenWeights(*source, options, weights)) return status;
+  const int status = StartInstance(*program, runtime::DataOf(*source, weights.file),
+                                   static_cast<cuda::Stream>(options.stream), *created);
+  runtime::CloseWeights(*source, weights);  // The GPU has its own copy.
+  return status;
 }
 
-int GraphccInvoke(const graphcc_signature* signature, Instance* instance, const void* const* inputs,
-                  void* const* outputs) {
-  return instance == nullptr ? GRAPHCC_NULL_POINTER : instance->Invoke(*signature, inputs, outputs);
+int GraphccInvoke(const graphcc_signature* signature, uint32_t entry, Instance* instance,
+                  const void* const* inputs, void* const* outputs) {
+  return instance == nullptr ? GRAPHCC_NULL_POINTER
+                             : instance->Invoke(*signature, entry, inputs, outputs);
 }
 
 int GraphccSetStream(Instance* instance, cuda::Stream stream) {

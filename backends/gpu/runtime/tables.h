@@ -9,7 +9,7 @@
 
 namespace graphcc::gpu::tables {
 
-// The inputs follow these, and then the outputs.
+// The inputs and then the outputs of each entry follow these.
 enum Buffer : uint8_t { kWorkspace, kWeights, kState, kFirstInput };
 
 struct Address {
@@ -59,6 +59,12 @@ struct Step {
   Address condition;
 };
 
+struct Entry {
+  uint32_t block;
+  uint32_t first_input;  // A buffer.
+  uint32_t reads_back;   // Whether a call waits for the stream, to read a predicate or an index.
+};
+
 // A part of the state that does not start as zeros.
 struct InitialValue {
   uint64_t state_offset;
@@ -78,7 +84,6 @@ struct Table {
 };
 
 struct Program {
-  Table<char> weights;
   Table<char> bytes;
   Table<Image> images;  // The best first.
   Table<Kernel> kernels;
@@ -86,11 +91,13 @@ struct Program {
   Table<Launch> launches;
   Table<Range> graphs;  // Of launches.
   Table<Step> steps;
-  Table<Range> blocks;  // Of steps. The last is the whole program.
+  Table<Range> blocks;  // Of steps.
+  Table<Entry> entries;
   Table<InitialValue> initial_values;
   Table<runtime::KernelCaller> callers;  // Of the kernels of custom ops.
   uint64_t op_states;
   uint64_t buffer_count;
+  uint64_t weight_bytes;
   uint64_t workspace_bytes;
   uint64_t state_bytes;
 };

@@ -27,14 +27,14 @@ int main(void) {
   plain.threads = 2;
   EXPECT(Create(&plain) == GRAPHCC_OK);
 
-  graphcc_options_v1_3 full = {sizeof full, 2, InOrder, NULL, NULL};
-  EXPECT(sizeof full == 32 && Create((const graphcc_options*)&full) == GRAPHCC_OK);
+  graphcc_options_v1_3 full = {sizeof full, 2, InOrder, NULL, NULL, NULL, NULL, 0, 0};
+  EXPECT(sizeof full == 64 && Create((const graphcc_options*)&full) == GRAPHCC_OK);
   full.struct_size = offsetof(graphcc_options_v1_1, pool) + sizeof(void*);
   EXPECT(Create((const graphcc_options*)&full) == GRAPHCC_OK);
   full.struct_size = 16; /* The object sees the new fields: it misses the second. */
   EXPECT(Create((const graphcc_options*)&full) == GRAPHCC_INVALID_OPTION);
 
-  graphcc_context_v1_3 context = {sizeof context, NULL, 0, NULL, 0, NULL, 0};
+  graphcc_context_v1_3 context = {sizeof context, NULL, 0, NULL, 0, NULL, 0, NULL, 0};
   EXPECT(step_execute((const graphcc_context*)&context, NULL, NULL) == GRAPHCC_BAD_WORKSPACE);
   context.struct_size = offsetof(graphcc_context_v1_2, state_bytes) + sizeof(uint64_t);
   EXPECT(step_execute((const graphcc_context*)&context, NULL, NULL) == GRAPHCC_BAD_WORKSPACE);
@@ -44,5 +44,6 @@ int main(void) {
   EXPECT(strstr(step_status_message(status), "processor") != NULL);
   EXPECT(strstr(step_status_message(GRAPHCC_NO_DRIVER), "driver") != NULL);
   EXPECT(strstr(step_status_message(GRAPHCC_KERNEL_FAILED), "kernel") != NULL);
+  EXPECT(strstr(step_status_message(GRAPHCC_FOREIGN_WEIGHTS), "weights") != NULL);
   return 0;
 }

@@ -23,7 +23,7 @@ static void TestSignature(const graphcc_signature* signature) {
 
 int main(void) {
   const graphcc_model_table* model = step_model();
-  EXPECT(model->struct_size == END_OF(graphcc_model_table, synchronize) && model->version == 1);
+  EXPECT(model->struct_size == END_OF(graphcc_model_table, check_weights) && model->version == 1);
   EXPECT(!model->state_bytes && !model->initialize_state && !model->reset);
   EXPECT(strcmp(model->name, "step") == 0 && model->entry_count == 1);
   const graphcc_entry* entry = model->entries[0];

@@ -1,0 +1,18 @@
+load("//build_tools:cc.bzl", "graphcc_cc_library")
+
+graphcc_cc_library(
+    name = "pack_shared_weights",
+    srcs = ["pack_shared_weights.cc"],
+    hdrs = ["pack_shared_weights.h"],
+    pch = "hlo",
+    visibility = ["//compiler:__pkg__"],
+    deps = [
+        "//backends/common/planning:dot_operand",
+        "//backends/cpu:matrix_tiling",
+        "//backends/cpu:target",
+        "//hlo/builder",
+        "//hlo/ir:plan",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
