@@ -3,7 +3,10 @@
 load(":archive.bzl", "archive")
 load(":version.bzl", "VERSION")
 
-package(default_visibility = ["//tests/build_tools/packaging:__pkg__"])
+package(default_visibility = [
+    "//tests/build_tools/packaging:__pkg__",
+    "//tests/rules:__pkg__",
+])
 
 # That of the toolchain's sysroot.
 GLIBC = (2, 28)

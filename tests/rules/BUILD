@@ -12,10 +12,7 @@ load("//build_tools:python.bzl", "python_test")
             "//build_tools/packaging:tarball",
             "//examples:projects",
         ],
-        tags = [
-            "manual",  # Until the tarball is visible to this package.
-            "system_tools",
-        ],
+        tags = ["system_tools"],
         tools = ["@cuda//:ptxas"],
     )
     for name in [
