@@ -11,4 +11,11 @@ filegroup(
     data = glob(["lib/**/*.so*"]),
 )
 
+# All that the classes from `graphcc tfcompile` depend on.
+cc_library(
+    name = "tfcompile_headers",
+    hdrs = glob(["share/graphcc/tensorflow_aot/include/**"]),
+    includes = ["share/graphcc/tensorflow_aot/include"],
+)
+
 platform_settings()

@@ -28,6 +28,7 @@ _FLAGS = [
     "-Wextra",
     "-Werror",
     "-I.",
+    "-fdebug-compilation-dir=.",  # Or Windows' bitcode names the sandbox.
     "-ffreestanding",
     "-nostdlibinc",
     "-fPIC",
