@@ -34,6 +34,8 @@ graphcc_cc_library(
         "request.cc",
         "request.h",
         "tfcompile.cc",
+        "weights_flag.cc",
+        "weights_flag.h",
     ],
     hdrs = [
         "commands.h",
@@ -55,6 +57,7 @@ graphcc_cc_library(
         "//compiler:output_files",
         "//compiler:profile",
         "//compiler:session",
+        "//compiler:weights_file",
         "//compiler/arrays",
         "//compiler/custom_ops:attach_gradients",
         "//compiler/custom_ops:bind_calls",

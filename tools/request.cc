@@ -15,6 +15,7 @@
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/Program.h"
+#include "tools/weights_flag.h"
 
 namespace graphcc {
 namespace {
@@ -108,44 +109,6 @@ llvm::Error ChooseName(Request& request) {
   return llvm::createStringError(
       "--name '" + arguments.name +
       "' must be a C identifier that starts with a letter, and no prefix of the C library's");
-}
-
-// The files need not exist yet.
-bool AreSameFile(llvm::StringRef a, llvm::StringRef b) {
-  const auto folder = [](llvm::StringRef path) {
-    return llvm::sys::path::has_parent_path(path) ? llvm::sys::path::parent_path(path) : ".";
-  };
-  return llvm::sys::fs::equivalent(a, b) ||
-         (llvm::sys::path::filename(a) == llvm::sys::path::filename(b) &&
-          llvm::sys::fs::equivalent(folder(a), folder(b)));
-}
-
-// An ONNX model's external data may well be called weights.bin.
-bool IsDataOf(llvm::StringRef path, llvm::StringRef model) {
-  const auto read = [](llvm::StringRef file) {
-    return llvm::MemoryBuffer::getFile(file, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  };
-  if (!llvm::sys::fs::is_regular_file(path) || !llvm::sys::fs::is_regular_file(model)) return false;
-  const auto old = read(path);
-  const auto graph = read(model);
-  return old && graph && !IsWeightsFile((*old)->getBuffer()) &&
-         (*graph)->getBuffer().contains(llvm::sys::path::filename(path));
-}
-
-llvm::Error ChooseWeightsFile(Request& request) {
-  const llvm::StringRef path = request.arguments.weights;
-  if (path.empty()) return llvm::Error::success();
-  if (path == "-" || path.ends_with("/") || AreSameFile(path, request.arguments.output) ||
-      AreSameFile(path, request.header_path)) {
-    return llvm::createStringError("--weights '" + path + "' must name a file of its own");
-  }
-  for (const ModelArgument& model : request.models) {
-    if (!IsDataOf(path, model.path)) continue;
-    return llvm::createStringError("--weights '" + path + "' would overwrite a file that '" +
-                                   model.path + "' refers to");
-  }
-  request.options.weights_file = llvm::sys::path::filename(path);
-  return llvm::Error::success();
 }
 
 llvm::Error ChooseMachines(Request& request) {
