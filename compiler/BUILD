@@ -298,6 +298,7 @@ graphcc_cc_library(
         ":dimension_expression",
         "//compiler/frontends:deferred_body",
         "//compiler/frontends:model",
+        "//compiler/gradients:options",
         "//compiler/interface:names",
         "//hlo/analysis:kernel_calls",
         "//hlo/ir",

@@ -5,6 +5,7 @@
 
 #include "compiler/diagnostics.h"
 #include "compiler/frontends/deferred_body.h"
+#include "compiler/gradients/options.h"
 #include "compiler/interface/names.h"
 #include "hlo/analysis/kernel_calls.h"
 #include "hlo/ir/ops.h"
@@ -162,6 +163,10 @@ mlir::LogicalResult Specialize(Model& model, llvm::ArrayRef<hlo::Literal> inputs
     if (index >= ports.size()) {
       return begin_error() << "needs a value at compile time that depends on the model's state, "
                               "which changes from call to call";
+    }
+    if (main.getArgAttr(index, kGradientAttribute)) {
+      return begin_error() << "needs the value of input '" << ports[index].name
+                           << "' at compile time, so --grad cannot name it";
     }
     if (!inputs.empty()) return hlo::Literal(inputs[index]);
     mlir::InFlightDiagnostic error = begin_error();

@@ -1,4 +1,5 @@
 load("//build_tools:cc.bzl", "graphcc_cc_binary", "graphcc_cc_library")
+load("//build_tools/packaging:version.bzl", "VERSION")
 
 graphcc_cc_binary(
     name = "graphcc",
@@ -16,6 +17,7 @@ graphcc_cc_library(
     name = "arguments",
     srcs = ["arguments.cc"],
     hdrs = ["arguments.h"],
+    local_defines = ['GRAPHCC_VERSION=\\"%s\\"' % VERSION],
     deps = ["@toolchain//:cli11"],
 )
 

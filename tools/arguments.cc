@@ -205,6 +205,7 @@ std::variant<Arguments, ExitStatus> ParseArguments(int argc, char** argv) {
   CLI::App app("Compiles a graph of tensor operations to an object file that needs no runtime.",
                "graphcc");
   app.require_subcommand(0, 1)->footer(kExamples);
+  app.set_version_flag("--version", "graphcc " GRAPHCC_VERSION);
   app.failure_message([](const CLI::App*, const CLI::Error& error) {
     return "graphcc: error: " + std::string(error.what()) + "\n  note: --help lists the choices\n";
   });

@@ -49,6 +49,18 @@ class LayersTest(OnnxTest):
         with np.load(self.folder / "out.npz") as outputs:
             return list(outputs.values())
 
+    def test_an_input_that_decides_a_shape_is_refused(self):
+        graph = """(double stop) => (double loss) {
+            zero = Constant<value = double {0}>() one = Constant<value = double {1}>()
+            steps = Range(zero, stop, one)
+            loss = ReduceSum<keepdims = 0>(steps)
+        }"""
+        np.savez(self.folder / "in.npz", np.float64(3))
+        flags = ["--inputs=in.npz", "--outputs=out.npz", "--grad=stop"]
+        result = self.graphcc("run", model(graph), *flags)
+        self.assertEqual(result.returncode, 1)
+        self.assertIn("input 'stop' at compile time, so --grad cannot name it", result.stderr)
+
     def test_layers(self):
         rng = np.random.default_rng(0)
         x, dx = rng.normal(size=(2, 2, 2, 4))
