@@ -49,7 +49,7 @@ def _clang_tidy_impl(target, ctx):
     flags = [
         ctx.expand_location(flag, attributes.additional_compiler_inputs)
         for flag in attributes.copts
-    ] + ["-D" + define for define in attributes.local_defines]
+    ] + ["-D" + word for define in attributes.local_defines for word in ctx.tokenize(define)]
     extra_inputs = ctx.rule.files.additional_compiler_inputs
     return [OutputGroupInfo(**{
         source.short_path: _check(ctx, source, headers, flags, extra_inputs)

@@ -19,7 +19,7 @@ constexpr uint8_t kKernelTypes[] = {
 #include "compiler/custom_ops/kernel_types.inc"
 };
 
-constexpr llvm::StringLiteral kOp = R"(
+constexpr char kOp[] = R"(
 #ifndef GRAPHCC_OP_{0}
 #define GRAPHCC_OP_{0}
 
@@ -30,7 +30,7 @@ constexpr llvm::StringLiteral kOp = R"(
 )";
 
 // The macro lets the user's code keep its name when the symbol changes with the definition.
-constexpr llvm::StringLiteral kPrototype = R"(
+constexpr char kPrototype[] = R"(
 #define {0}_{1} {2}
 GRAPHCC_KERNEL int {0}_{1}(graphcc_call* call, const {0}_arguments* args);
 )";
@@ -75,6 +75,7 @@ Field AttributeField(const Attribute& attribute) {
 
 std::string Fields(const Definition& op) {
   std::vector<Field> fields;
+  fields.reserve(op.inputs.size() + op.outputs.size() + op.attributes.size());
   for (const Tensor& input : op.inputs) fields.push_back(TensorField(op, input, true));
   for (const Tensor& output : op.outputs) fields.push_back(TensorField(op, output, false));
   for (const std::string& name : op.NamedDimensions()) {
@@ -100,10 +101,10 @@ std::string GenerateKernelHeader(llvm::ArrayRef<Definition> ops) {
                      "#ifdef __cplusplus\nextern \"C\" {\n#endif\n";
   for (const Definition& op : ops) {
     // Headers for two definitions of one op clash, rather than one hiding the other.
-    text += llvm::formatv(kOp.data(), op.KernelSymbol("arguments"), Comment(op.doc, ""), op.name,
-                          Fields(op));
+    text +=
+        llvm::formatv(kOp, op.KernelSymbol("arguments"), Comment(op.doc, ""), op.name, Fields(op));
     for (const std::string& backend : op.backends) {
-      text += llvm::formatv(kPrototype.data(), op.name, backend, op.KernelSymbol(backend));
+      text += llvm::formatv(kPrototype, op.name, backend, op.KernelSymbol(backend));
     }
   }
   return text + "\n#ifdef __cplusplus\n}\n#endif\n";

@@ -24,7 +24,7 @@ constexpr uint8_t kRuntime[] = {
 #include "compiler/custom_ops/python/runtime.inc"
 };
 
-constexpr llvm::StringLiteral kOp = R"(
+constexpr char kOp[] = R"(
 
 _OPS[{0}] = _Op(
     name={0},
@@ -39,7 +39,7 @@ _OPS[{0}] = _Op(
 )
 )";
 
-constexpr llvm::StringLiteral kFunction = R"(
+constexpr char kFunction[] = R"(
 
 def {0}({1}) -> {2}:
     """{3}"""
@@ -153,7 +153,7 @@ std::string Data(const Definition& op) {
     kinds.push_back(key + Quoted(attribute.TypeName()));
     if (attribute.default_value) defaults.push_back(key + Default(attribute));
   }
-  return llvm::formatv(kOp.data(), Quoted(op.name), Quoted(op.call_target),
+  return llvm::formatv(kOp, Quoted(op.name), Quoted(op.call_target),
                        Quoted(kWrappedOpPrefix.str() + op.tensorflow_op), Ports(op, op.inputs),
                        Ports(op, op.outputs), llvm::join(kinds, ", "), llvm::join(defaults, ", "),
                        op.HasEffects() ? "True" : "False", Quoted(op.gradient_op));
@@ -206,9 +206,9 @@ std::string Function(const Definition& op, StringRef function) {
   for (const std::string& parameter : parameters) lines += "\n    " + parameter + ",";
   const bool is_tuple = op.outputs.size() > 1;
   const std::string give = op.outputs.empty() ? "" : "return ";
-  return llvm::formatv(kFunction.data(), function, lines.empty() ? "" : lines + "\n",
-                       ResultType(op), Docstring(op), give + (is_tuple ? "(*" : ""),
-                       Quoted(op.name), llvm::join(inputs, ", "), llvm::join(attributes, ", "),
+  return llvm::formatv(kFunction, function, lines.empty() ? "" : lines + "\n", ResultType(op),
+                       Docstring(op), give + (is_tuple ? "(*" : ""), Quoted(op.name),
+                       llvm::join(inputs, ", "), llvm::join(attributes, ", "),
                        is_tuple ? ",)" : "");
 }
 
