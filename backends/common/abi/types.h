@@ -5,6 +5,7 @@
 #define GRAPHCC_TYPES_V1_1
 #define GRAPHCC_TYPES_V1_2
 #define GRAPHCC_TYPES_V1_3
+#define GRAPHCC_TYPES_V1_4
 
 #include <stddef.h>
 #include <stdint.h>
@@ -57,9 +58,10 @@ typedef struct graphcc_options {
   uint64_t weights_flags; /* GRAPHCC_SKIP_CHECKSUM or zero. */
 } graphcc_options;
 
-/* Names that have the fields up to `pool` and `weights_flags`, whichever header came first. */
+/* Names that have the fields up to `pool`, `stream` and `weights_flags`, whichever came first. */
 typedef graphcc_options graphcc_options_v1_1;
 typedef graphcc_options graphcc_options_v1_3;
+typedef graphcc_options graphcc_options_v1_4;
 
 /* The memory that the caller lends to one call of NAME_execute. */
 typedef struct graphcc_context {
@@ -76,7 +78,7 @@ typedef struct graphcc_context {
 
 /* Names that have the fields up to `state_bytes` and `weights_bytes`, whichever came first. */
 typedef graphcc_context graphcc_context_v1_2;
-typedef graphcc_context graphcc_context_v1_3;
+typedef graphcc_context graphcc_context_v1_4;
 
 typedef enum graphcc_type {
   GRAPHCC_BOOL = 1,
@@ -209,6 +211,20 @@ typedef struct graphcc_context_v1_2 {
 #define GRAPHCC_MISALIGNED_POINTER ((graphcc_status)12)
 #define GRAPHCC_CANNOT_CAPTURE ((graphcc_status)13)
 #define GRAPHCC_DRIVER_ERROR ((graphcc_status)14)
+
+typedef struct graphcc_options_v1_3 {
+  uint32_t struct_size;
+  int32_t threads;
+  graphcc_parallel_for parallel_for;
+  void* pool;
+  void* stream;
+} graphcc_options_v1_3;
+
+#endif /* GRAPHCC_TYPES_V1_3 */
+
+#ifndef GRAPHCC_TYPES_V1_4
+#define GRAPHCC_TYPES_V1_4
+
 #define GRAPHCC_KERNEL_FAILED ((graphcc_status)15)
 #define GRAPHCC_MISSING_WEIGHTS ((graphcc_status)16)
 #define GRAPHCC_TRUNCATED_WEIGHTS ((graphcc_status)17)
@@ -216,7 +232,7 @@ typedef struct graphcc_context_v1_2 {
 #define GRAPHCC_FOREIGN_WEIGHTS ((graphcc_status)19)
 #define GRAPHCC_MISALIGNED_WEIGHTS ((graphcc_status)20)
 
-typedef struct graphcc_options_v1_3 {
+typedef struct graphcc_options_v1_4 {
   uint32_t struct_size;
   int32_t threads;
   graphcc_parallel_for parallel_for;
@@ -226,9 +242,9 @@ typedef struct graphcc_options_v1_3 {
   const void* weights;
   uint64_t weights_bytes;
   uint64_t weights_flags;
-} graphcc_options_v1_3;
+} graphcc_options_v1_4;
 
-typedef struct graphcc_context_v1_3 {
+typedef struct graphcc_context_v1_4 {
   uint32_t struct_size;
   void* workspace;
   uint64_t workspace_bytes;
@@ -238,9 +254,9 @@ typedef struct graphcc_context_v1_3 {
   uint64_t error_bytes;
   const void* weights;
   uint64_t weights_bytes;
-} graphcc_context_v1_3;
+} graphcc_context_v1_4;
 
-#endif /* GRAPHCC_TYPES_V1_3 */
+#endif /* GRAPHCC_TYPES_V1_4 */
 
 /* Checks only the header and the size of weights, for a caller who has checked the rest. */
 #define GRAPHCC_SKIP_CHECKSUM 1
