@@ -33,6 +33,10 @@ graphcc_cc_library(
     srcs = ["pack_dots.cc"],
     hdrs = ["pack_dots.h"],
     pch = "hlo",
+    visibility = [
+        ":__subpackages__",
+        "//compiler:__subpackages__",
+    ],
     deps = [
         ":matrix_tiling",
         ":target",
@@ -78,20 +82,6 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
-    name = "cost",
-    srcs = ["cost.cc"],
-    hdrs = ["cost.h"],
-    pch = "hlo",
-    visibility = ["//backends/cpu:__subpackages__"],
-    deps = [
-        ":target",
-        "//hlo/ir:plan",
-        "//hlo/literal",
-        "@toolchain//:mlir",
-    ],
-)
-
-graphcc_cc_library(
     name = "emit_program",
     srcs = [
         "emit_program.cc",
@@ -105,10 +95,11 @@ graphcc_cc_library(
     hdrs = ["emit_program.h"],
     pch = "codegen",
     deps = [
-        ":cost",
         ":target",
+        "//backends/common:cost",
         "//backends/common:places",
         "//backends/common:program",
+        "//backends/common:step_names",
         "//backends/common:weight_layout",
         "//backends/common/kernel",
         "//backends/common/planning:assign_buffers",

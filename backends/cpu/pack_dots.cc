@@ -14,7 +14,6 @@
 
 #include <utility>
 
-#include "backends/common/planning/dot_operand.h"
 #include "backends/cpu/matrix_tiling.h"
 #include "hlo/builder/builder.h"
 #include "hlo/builder/sum_products.h"
@@ -105,13 +104,7 @@ Value PackPanels(hlo::HloBuilder& b, const Operand& rhs, int64_t width) {
 Value MultiplyPacked(hlo::HloBuilder& b, Operand lhs, Operand rhs, const Target& target) {
   codegen::FollowMemoryOfLhs(lhs, rhs);  // For the innermost loop.
   if (ShouldTranspose(lhs, rhs, target)) lhs = lhs.WithDepthLast(b);
-  const MatrixProblem problem = ProblemOf(lhs, rhs);
-  const Dims rows = Join(lhs.Sizes(lhs.batch), lhs.Sizes(lhs.free));
-  const Value panels = PackPanels(b, rhs, ChoosePanelWidth(problem, target));
-  const Value product = b.create<hlo::PackedDotOp>(
-      hlo::TensorTypeOf(lhs.value).clone(Join(rows, Dims{problem.columns})), lhs.value, panels,
-      lhs.batch, lhs.contracting);
-  return b.Reshape(product, Join(rows, rhs.Sizes(rhs.free)));
+  return MultiplyInPanels(b, lhs, rhs, ChoosePanelWidth(ProblemOf(lhs, rhs), target));
 }
 
 Value LowerDot(hlo::DotGeneralOp op, const Target& target) {
@@ -130,6 +123,15 @@ Value LowerDot(hlo::DotGeneralOp op, const Target& target) {
 }
 
 }  // namespace
+
+Value MultiplyInPanels(hlo::HloBuilder& b, const Operand& lhs, const Operand& rhs, int64_t width) {
+  const Dims rows = Join(lhs.Sizes(lhs.batch), lhs.Sizes(lhs.free));
+  const Value panels = PackPanels(b, rhs, width);
+  const Value product = b.create<hlo::PackedDotOp>(
+      hlo::TensorTypeOf(lhs.value).clone(Join(rows, Dims{rhs.Count(rhs.free)})), lhs.value, panels,
+      lhs.batch, lhs.contracting);
+  return b.Reshape(product, Join(rows, rhs.Sizes(rhs.free)));
+}
 
 Value MultiplyBySharedWeights(hlo::HloBuilder& b, Value lhs, const hlo::Literal& weights,
                               const Target& target) {

@@ -77,7 +77,6 @@ graphcc_cc_library(
         ":interface",
         "//backends/common:program",
         "//backends/common/llvm:weights",
-        "//backends/common/runtime/weights:link",
         "//compiler:element_types",
         "//hlo/literal",
         "@toolchain//:mlir",

@@ -2,7 +2,6 @@
 
 #include "backends/common/llvm/weights.h"
 #include "backends/common/program.h"
-#include "backends/common/runtime/weights/link.h"
 #include "compiler/element_types.h"
 #include "hlo/literal/literal.h"
 
@@ -17,7 +16,6 @@ constexpr int kTableVersion = 1;
 
 Exporter::Exporter(llvm::Module& module, const Interface& interface)
     : module_(module), interface_(interface), builder_(module.getContext()) {
-  if (interface.external_weights) codegen::LinkWeightsRuntime(module);
   for (llvm::GlobalValue& symbol : module.global_values()) {
     if (symbol.isDeclaration() || symbol.hasLocalLinkage()) continue;
     if (symbol.getName() == codegen::kCountersName) continue;

@@ -41,13 +41,22 @@ _FLAGS = [
     "-emit-llvm",
 ]
 
-_COMMON_SOURCES = ["//backends/common/runtime:model.cc"]
+_COMMON_SOURCES = [
+    "//backends/common/runtime:model.cc",
+    "//backends/common/runtime/weights:mapping_none.cc",
+    "//backends/common/runtime/weights:mapping_posix.cc",
+    "//backends/common/runtime/weights:mapping_windows.cc",
+    "//backends/common/runtime/weights:weights.cc",
+]
 
 _COMMON_HEADERS = [
     "//backends/common/abi:kernel.h",
     "//backends/common/abi:types.h",
     "//backends/common/runtime:checks.h",
     "//backends/common/runtime:kernel_host.h",
+    "//backends/common/runtime/weights:checksum.h",
+    "//backends/common/runtime/weights:header.h",
+    "//backends/common/runtime/weights:mapping.h",
 ]
 
 # What runtime_bitcode writes by default.

@@ -9,6 +9,7 @@ graphcc_cc_library(
     deps = [
         "//backends/common/planning:dot_operand",
         "//backends/cpu:matrix_tiling",
+        "//backends/cpu:pack_dots",
         "//backends/cpu:target",
         "//hlo/builder",
         "//hlo/ir:plan",

@@ -9,11 +9,11 @@
 
 #include "backends/cpu/entries/pack_shared_weights.h"
 
-#include <algorithm>
 #include <utility>
 
 #include "backends/common/planning/dot_operand.h"
 #include "backends/cpu/matrix_tiling.h"
+#include "backends/cpu/pack_dots.h"
 #include "hlo/ir/plan_ops.h"
 #include "hlo/literal/literal.h"
 
@@ -21,28 +21,9 @@ namespace graphcc::cpu {
 namespace {
 
 using codegen::DotOperand;
-using hlo::Dims;
-using hlo::Join;
-using hlo::Sequence;
 
 // A multiple of every tile's height.
 constexpr int64_t kManyRows = 840;
-
-// From [batch..., contracting..., columns] to [batch..., panels, contracting..., width].
-mlir::Value CutIntoPanels(hlo::HloBuilder& b, const DotOperand& weight, int64_t width) {
-  const Dims outer = weight.Sizes(Join(weight.batch, weight.contracting));
-  const int64_t columns = weight.Count(weight.free);
-  const auto padded = static_cast<int64_t>(llvm::alignTo(columns, width));
-  const mlir::Value matrix =
-      b.Reshape(b.Transpose(weight.value, Join(weight.batch, weight.contracting, weight.free)),
-                Join(outer, Dims{columns}));
-  const mlir::Value whole =
-      b.Pad(matrix, b.Scalar(hlo::ElementTypeOf(matrix), 0), Dims(outer.size() + 1),
-            Join(Dims(outer.size()), Dims{padded - columns}));
-  Dims order = Sequence(0, outer.size() + 2);
-  std::rotate(order.begin() + weight.batch.size(), order.end() - 2, order.end() - 1);
-  return b.Transpose(b.Reshape(whole, Join(outer, Dims{padded / width, width})), order);
-}
 
 // Null for a weight that is never worth packing.
 mlir::Value Multiply(hlo::HloBuilder& b, DotOperand data, DotOperand weight, const Target& target) {
@@ -57,11 +38,7 @@ mlir::Value Multiply(hlo::HloBuilder& b, DotOperand data, DotOperand weight, con
       hlo::ByteSize(data.value.getType()) > target.l1_bytes) {
     data = data.WithDepthLast(b);
   }
-  const Dims rows = data.Sizes(Join(data.batch, data.free));
-  const mlir::Value product = b.create<hlo::PackedDotOp>(
-      hlo::TensorTypeOf(data.value).clone(Join(rows, Dims{problem.columns})), data.value,
-      CutIntoPanels(b, weight, ChoosePanelWidth(problem, target)), data.batch, data.contracting);
-  return b.Reshape(product, Join(rows, weight.Sizes(weight.free)));
+  return MultiplyInPanels(b, data, weight, ChoosePanelWidth(problem, target));
 }
 
 }  // namespace
