@@ -44,6 +44,7 @@ class CallTest(Case):
             ((X.astype(float), B), {}, TypeError, "'x' must be float32, not float64"),
             ((X.astype(">f4"), B), {}, TypeError, "'x' must be float32, not >f4"),
             ((X.tolist(), B), {}, TypeError, "'x' must be an array of float32, not list"),
+            (({"x": X, "b": B},), {}, TypeError, "not dict; pass a pytree as its leaves"),
             ((X.reshape(3, 2), B), {}, ValueError, r"shape \(2, 3\), not \(3, 2\)"),
             ((1.0, B), {}, ValueError, r"shape \(2, 3\), not \(\)"),
             ((np.asfortranarray(X), B), {}, ValueError, "'x' must be contiguous"),

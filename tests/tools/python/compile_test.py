@@ -48,6 +48,9 @@ class CompileTest(Case):
             graphcc.compile("absent.onnx", self.folder / "model.o")
         with self.assertRaisesRegex(TypeError, "for a JAX function"):
             self.compile(AFFINE, args=(1.0,))
+        for model in [b"module {}", {"prefill": abs}, [abs], None]:
+            with self.assertRaisesRegex(TypeError, "model must be a JAX function, a file"):
+                graphcc.compile(model, self.folder / "model.o", args=(1.0,))
 
     def test_import_leaves_the_command_fast(self):
         script = "import sys, tools.python.graphcc._launcher; print(*sys.modules)"

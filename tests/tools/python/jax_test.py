@@ -52,9 +52,22 @@ class JaxTest(Case):
         self.assertEqual(list(model.entries), ["batch1", "batch2"])
         assert_array_equal(model(X), -X)
 
+    def test_entries_with_gradients_and_a_weights_file(self):
+        w = np.random.default_rng(0).standard_normal((3, 200), np.float32)
+
+        def loss(x):
+            return jnp.tanh(x @ w).mean()
+
+        x = jax.ShapeDtypeStruct(jax.export.symbolic_shape("batch, 3"), np.float32)
+        model = self.trace(loss, x, dim={"batch": [1, 2]}, grad="x", weights=self.folder / "w")
+        for rows in [X[1:], X]:
+            for result, value in zip(model(rows), jax.value_and_grad(loss)(rows), strict=True):
+                assert_allclose(result, value, atol=1e-6)
+
     def test_jax_arrays_and_bfloat16(self):
         x = jnp.asarray(X, jnp.bfloat16)
         assert_array_equal(self.trace(lambda x: x + x, x)(x), np.asarray(x + x), strict=True)
+        self.assertEqual(self.trace(lambda x: x + x, x[0, 0])(1.25), 2.5)
 
     def test_linear_algebra_for_either_backend(self):
         a = X @ X.T + np.eye(2, dtype=np.float32)

@@ -46,10 +46,22 @@ def compile(
             file = Path(scratch, "function")
             file.write_bytes(export(model, args, kwargs or {}, platform, bool(flags.get("ops"))))
             model = file
+        elif not _are_files(model):
+            raise TypeError(
+                "model must be a JAX function, a file, or a list or a dictionary of files, "
+                f"not this {type(model).__name__}"
+            )
         elif len(args) or kwargs:
             raise TypeError("args and kwargs are for a JAX function; a file takes shape= or dim=")
         _run([*words, *_models(model)])
     return Path(output)
+
+
+def _are_files(model: object) -> bool:
+    if isinstance(model, Mapping):
+        model = list(model.values())
+    files = model if isinstance(model, (list, tuple)) else [model]
+    return all(isinstance(file, (str, os.PathLike)) for file in files)
 
 
 def _models(files: Files) -> list[str]:

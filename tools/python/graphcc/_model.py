@@ -133,9 +133,10 @@ class Entry:
             if self._positions[name] in values:
                 raise TypeError(f"input '{name}' is given twice")
             values[self._positions[name]] = value
+        arrays = {i: as_input(self.inputs[i], value) for i, value in values.items()}
         if missing := [f"'{t.name}'" for i, t in enumerate(self.inputs) if i not in values]:
             raise TypeError(f"{self} needs a value for {', '.join(missing)}")
-        return [as_input(tensor, values[i]) for i, tensor in enumerate(self.inputs)]
+        return [arrays[i] for i in range(len(self.inputs))]
 
     def _fits(self, args: Sequence[Any], kwargs: Mapping[str, Any]) -> bool:
         try:

@@ -57,20 +57,28 @@ def _dtype(element: str) -> np.dtype[Any]:
 def as_input(tensor: Tensor, value: Any) -> Array:
     """A view of the value, which must fit. Only a Python number is converted."""
     what = f"input '{tensor.name}'"
-    if tensor.dtype.kind in _KINDS.get(type(value), ""):
+    if _kind(tensor) in _KINDS.get(type(value), ""):
         array = np.array(value, tensor.dtype)
         if tensor.dtype.kind in "iu" and int(array) != value:
             raise OverflowError(f"{what} must be {tensor.type}, which cannot hold {value}")
     elif hasattr(value, "__array__"):
         array = np.asarray(value)
     else:
-        raise TypeError(f"{what} must be an array of {tensor.type}, not {type(value).__name__}")
+        message = f"{what} must be an array of {tensor.type}, not {type(value).__name__}"
+        is_tree = isinstance(value, (dict, tuple, list))
+        raise TypeError(f"{message}; pass a pytree as its leaves" if is_tree else message)
     _check(tensor, array, what)
     if tensor.type in _NARROW:
         _, low, high = _NARROW[tensor.type]
         if ((array < low) | (array > high)).any():
             raise ValueError(f"{what} is {tensor.type}, so it must lie from {low} to {high}")
     return array
+
+
+def _kind(tensor: Tensor) -> str:
+    """NumPy takes most of ml_dtypes' floats for plain bytes."""
+    is_named_float = tensor.dtype.name.startswith(("bfloat16", "float8"))
+    return "f" if is_named_float else tensor.dtype.kind
 
 
 def as_output(tensor: Tensor, value: Any) -> Array:
