@@ -37,10 +37,10 @@ def function(inputs: list[np.ndarray], body: str, results: dict[str, str]) -> st
     return f"func.func @main({parameters}) -> ({types}) {{\n{body}\n{ending}\n}}\n"
 
 
-def dense_layer(element: str, tolerance: float) -> Model:
+def dense_layer(element: str, tolerance: float, batch: int = 67) -> Model:
     """Large enough for threads, with weights, and with edges that fill no tile."""
-    x, weights = random(element, 67, 130), random(element, 130, 203)
-    wide, rows = f"tensor<67x203x{element}>", f"tensor<67x{element}>"
+    x, weights = random(element, batch, 130), random(element, 130, 203)
+    wide, rows = f"tensor<{batch}x203x{element}>", f"tensor<{batch}x{element}>"
     reduced = f"across dimensions = [1] : ({wide}, tensor<{element}>) -> {rows}"
     body = f"""
       %w = {constant(weights / 8)}
@@ -51,7 +51,7 @@ def dense_layer(element: str, tolerance: float) -> Model:
       %e = stablehlo.exponential %y : {wide}
       %sum = stablehlo.reduce(%e init: %zero) applies stablehlo.add {reduced}"""
     text = function([x], body, {"%y": wide, "%top": rows, "%sum": rows})
-    return Model(f"dense_{element}", text, [x], tolerance, tolerance)
+    return Model(f"dense_{element}_{batch}", text, [x], tolerance, tolerance)
 
 
 def convolution() -> Model:
@@ -160,6 +160,11 @@ def loop() -> Model:
         stablehlo.return %j, %next : {index}, {row}
       }}"""
     return Model("loop", function(inputs, body, {"%count": index, "%end": row}), inputs, 1e-5, 1e-5)
+
+
+def entries() -> list[Model]:
+    """The first two have the same weights, and those are most of all."""
+    return [dense_layer("f32", 1e-5), dense_layer("f32", 1e-5, batch=1), convolution()]
 
 
 def all_models() -> list[Model]:

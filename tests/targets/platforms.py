@@ -23,6 +23,10 @@ WINDOWS = (
 )
 WEBASSEMBLY = f"{MEMORY}|__stack_pointer|__memory_base|__table_base|__indirect_function_table"
 CORTEX_M = f"{MEMORY}|__aeabi_(?!mem|unwind).*|__clzsi2"
+POSIX_FILES = "open|lseek|mmap|munmap|close"
+WINDOWS_FILES = (
+    "MultiByteToWideChar|CreateFileW|GetFileSizeEx|CreateFileMappingW|MapViewOfFile|UnmapViewOfFile"
+)
 
 WARNINGS = ["-std=c99", "-O1", "-Wall", "-Wextra", "-Werror", "-pedantic"]
 FREESTANDING = ["-ffreestanding", "-nostdlib", str(PROGRAMS / "bare.c")]

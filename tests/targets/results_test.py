@@ -10,7 +10,7 @@ from pathlib import Path
 import numpy as np
 
 from tests.targets import platforms
-from tests.targets.models import Model, all_models
+from tests.targets.models import Model, all_models, entries
 from tests.targets.platforms import PROGRAMS, Platform, run
 
 OPS = ["--ops", PROGRAMS / "ops.pbtxt"]
@@ -29,6 +29,10 @@ def run_on_host(model: Model, folder: Path) -> list[np.ndarray]:
         return list(outputs.values())
 
 
+def inputs_of(models: list[Model]) -> bytes:
+    return b"".join(x.tobytes() for model in models for x in model.inputs)
+
+
 def compare(model: Model, actual: np.ndarray, expected: np.ndarray) -> None:
     if model.rtol > 0:
         np.testing.assert_allclose(actual, expected, rtol=model.rtol, atol=model.atol)
@@ -44,7 +48,8 @@ class ResultsTest(unittest.TestCase):
     def setUpClass(cls):
         cls.sources = new_folder()
         cls.models = all_models()
-        cls.expected = {model.name: run_on_host(model, cls.sources) for model in cls.models}
+        every = {model.name: model for model in cls.models + entries()}
+        cls.expected = {name: run_on_host(model, cls.sources) for name, model in every.items()}
 
     def check(self, platform: Platform, extension: str = ".o", count: int | None = None):
         folder, models = new_folder(), self.models[:count]
@@ -53,8 +58,21 @@ class ResultsTest(unittest.TestCase):
             source = self.sources / f"{file.stem}.mlir"
             run("graphcc", "compile", source, "-o", file, *platform.flags)
             self.assertEqual(platforms.unexpected_symbols(file, platform.symbols), [], file.name)
-        inputs = b"".join(x.tobytes() for model in models for x in model.inputs)
-        stream = io.BytesIO(platforms.run_driver(platform, files, inputs))
+        self.check_results(platforms.run_driver(platform, files, inputs_of(models)), models, files)
+
+    def check_entries(self, platform: Platform, file_symbols: str = ""):
+        models, file = entries(), new_folder() / "entries.o"
+        weights = file.with_name("données.weights")
+        sources = [self.sources / f"{model.name}.mlir" for model in models]
+        run("graphcc", "compile", *sources, "-o", file, "--weights", weights, *platform.flags)
+        symbols = f"{platform.symbols}|{file_symbols}"
+        self.assertEqual(platforms.unexpected_symbols(file, symbols), [])
+        self.assertLess(weights.stat().st_size, 1.5 * 130 * 203 * 4, "a weight is stored twice")
+        written = platforms.run_driver(platform, [file], weights.read_bytes() + inputs_of(models))
+        self.check_results(written, models, [file] * len(models))
+
+    def check_results(self, written: bytes, models: list[Model], files: list[Path]):
+        stream = io.BytesIO(written)
         deepest = 0
         for model, file in zip(models, files, strict=True):
             outputs, stack_bytes = platforms.read_results(stream, self.expected[model.name])
@@ -112,6 +130,18 @@ class ResultsTest(unittest.TestCase):
     def test_cortex_m33_library_with_instances(self):
         platform = platforms.cortex_m("thumbv8m.main-none-eabi", "cortex-m33")
         self.check(platforms.with_instances(platform), ".a", count=3)
+
+    def test_windows_entries_with_a_weights_file(self):
+        self.check_entries(platforms.windows("x86_64-windows-gnu"), platforms.WINDOWS_FILES)
+
+    def test_aarch64_entries_with_a_weights_file(self):
+        self.check_entries(platforms.aarch64(), platforms.POSIX_FILES)
+
+    def test_webassembly_entries_with_a_weights_file(self):
+        self.check_entries(platforms.with_instances(platforms.webassembly()))
+
+    def test_cortex_m_entries_with_a_weights_file(self):
+        self.check_entries(platforms.cortex_m("thumbv6m-none-eabi", "cortex-m0"))
 
     def test_windows_kernel(self):
         self.check_kernel(platforms.windows("x86_64-windows-gnu"))

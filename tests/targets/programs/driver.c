@@ -1,5 +1,6 @@
-/* Runs each model of models.h through its table, with nothing from the C library. For each it reads
-   the inputs, and writes the outputs and the stack that the call used. */
+/* Runs each model of models.h through its table, with nothing from the C library. It reads any file
+   of weights. Then for each entry it reads the inputs, and writes the outputs and the stack that
+   the call used. */
 #include "driver.h"
 
 #include "models.h"
@@ -11,6 +12,7 @@ enum { kMaxTensors = 256, kMemoryBytes = 64 << 20, kWatchedBytes = 128 << 10, kP
 
 static unsigned char memory[kMemoryBytes];
 static size_t taken;
+static unsigned char* weights; /* Of the model at hand, if they are in a file. */
 
 static void* Take(uint64_t bytes, size_t alignment) {
   taken += -(uintptr_t)(memory + taken) % alignment;
@@ -35,19 +37,24 @@ static int AreEqual(const unsigned char* a, const unsigned char* b, uint64_t byt
 }
 
 /* An instance must give the same bits as `execute`, with any number of threads. */
-static int CheckInstance(const graphcc_model_table* model, int threads, const void* const* inputs,
-                         void* const* expected) {
-  const graphcc_signature* signature = model->entries[0]->signature;
-  const graphcc_options options = {.struct_size = sizeof options, .threads = threads};
+static int CheckInstance(const graphcc_model_table* model, const graphcc_entry* entry, int threads,
+                         const void* const* inputs, void* const* expected) {
+  const graphcc_signature* signature = entry->signature;
+  graphcc_options options = {.struct_size = sizeof options, .threads = threads};
   void* outputs[kMaxTensors];
   void* instance;
+  if (weights != NULL && !__STDC_HOSTED__) { /* Or else the instance maps the file. */
+    CHECK(model->create(&options, &instance) == GRAPHCC_MISSING_WEIGHTS);
+    options.weights = weights;
+    options.weights_bytes = model->weights_file_bytes;
+  }
   for (int i = 0; i < signature->output_count; ++i) {
     outputs[i] = Take(signature->outputs[i]->bytes, 8);
   }
   CHECK(taken <= kMemoryBytes);
   CHECK(model->create(&options, &instance) == GRAPHCC_OK);
   Idle(); /* So that the call has to wake the threads. */
-  CHECK(model->entries[0]->invoke(instance, inputs, outputs) == GRAPHCC_OK);
+  CHECK(entry->invoke(instance, inputs, outputs) == GRAPHCC_OK);
   model->destroy(instance);
   for (int i = 0; i < signature->output_count; ++i) {
     CHECK(AreEqual(outputs[i], expected[i], signature->outputs[i]->bytes));
@@ -55,17 +62,17 @@ static int CheckInstance(const graphcc_model_table* model, int threads, const vo
   return 0;
 }
 
-static int RunModel(const graphcc_model_table* model) {
-  const graphcc_entry* entry = model->entries[0];
+static int RunEntry(const graphcc_model_table* model, const graphcc_entry* entry) {
   const graphcc_signature* signature = entry->signature;
   void* inputs[kMaxTensors];
   void* outputs[kMaxTensors];
   CHECK(entry->struct_size <= sizeof *entry && signature->struct_size == sizeof *signature);
   CHECK(signature->input_count <= kMaxTensors && signature->output_count <= kMaxTensors);
-  taken = 0;
   graphcc_context context = {.struct_size = sizeof context,
                              .workspace = Take(entry->workspace_bytes, entry->workspace_alignment),
-                             .workspace_bytes = entry->workspace_bytes};
+                             .workspace_bytes = entry->workspace_bytes,
+                             .weights = weights,
+                             .weights_bytes = model->weights_file_bytes};
   for (int i = 0; i < signature->input_count; ++i) {
     inputs[i] = Take(signature->inputs[i]->bytes, 8);
     CHECK(taken <= kMemoryBytes && ReadBytes(inputs[i], (size_t)signature->inputs[i]->bytes));
@@ -82,8 +89,30 @@ static int RunModel(const graphcc_model_table* model) {
   }
   CHECK(WriteBytes(&stack_bytes, sizeof stack_bytes));
   if (model->create == NULL) return 0;
-  const int line = CheckInstance(model, 3, (const void* const*)inputs, outputs);
-  return line != 0 ? line : CheckInstance(model, -1, (const void* const*)inputs, outputs);
+  const int line = CheckInstance(model, entry, 3, (const void* const*)inputs, outputs);
+  return line != 0 ? line : CheckInstance(model, entry, -1, (const void* const*)inputs, outputs);
+}
+
+static int ReadWeights(const graphcc_model_table* model) {
+  const uint64_t bytes = model->weights_file_bytes;
+  weights = Take(bytes, 64);
+  CHECK(taken <= kMemoryBytes && ReadBytes(weights, (size_t)bytes));
+  CHECK(model->check_weights(weights, bytes - 1) == GRAPHCC_TRUNCATED_WEIGHTS);
+  weights[bytes - 1] ^= 1;
+  CHECK(model->check_weights(weights, bytes) == GRAPHCC_CORRUPT_WEIGHTS);
+  weights[bytes - 1] ^= 1;
+  CHECK(model->check_weights(weights, bytes) == GRAPHCC_OK);
+  return 0;
+}
+
+static int RunModel(const graphcc_model_table* model) {
+  taken = 0;
+  weights = NULL;
+  int line = model->weights_file == NULL ? 0 : ReadWeights(model);
+  for (int i = 0; line == 0 && i < model->entry_count; ++i) {
+    line = RunEntry(model, model->entries[i]);
+  }
+  return line;
 }
 
 int RunModels(void) {
