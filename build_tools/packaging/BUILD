@@ -43,3 +43,12 @@ filegroup(
     name = "scripts",
     srcs = glob(["*.py"]),
 )
+
+# What pip reads of a checkout.
+filegroup(
+    name = "pip_backend",
+    srcs = [
+        "backend.py",
+        "//:pyproject.toml",
+    ],
+)

@@ -144,7 +144,8 @@ llvm::Error CompileAndCompare(const Graph& graph, const Target& target) {
   if (failed(expected)) return Failure("the interpreter failed");
 
   auto compilation = Compile(ModelOf(graph), target.machine,
-                             {.verify = true,
+                             {.shares_weights = graph.Main().getNumResults() % 2 == 0,
+                              .verify = true,
                               .unroll = graph.unroll,
                               .cache_divisor = graph.inputs.size() % 2 == 0 ? 1 : 128,
                               .all_parallel = true,

@@ -7,6 +7,7 @@ load("//build_tools:python.bzl", "python_test")
         srcs = [archive + ".test"],
         data = glob(["programs/*"]) + [
             "//build_tools/packaging:" + archive,
+            "//build_tools/packaging:pip_backend",
             "//examples/word2vec:sources",
             "//tensorflow_aot:files",
         ],
