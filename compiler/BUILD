@@ -25,6 +25,7 @@ graphcc_cc_library(
     pch = "hlo",
     deps = [
         ":supported_ops",
+        "//backends/common:loop_steps",
         "//backends/common/planning:assign_buffers",
         "//backends/common/planning:fuse",
         "//backends/common/planning:group_rows",
@@ -75,6 +76,7 @@ graphcc_cc_library(
     hdrs = ["pipeline.h"],
     pch = "mlir",
     deps = [
+        ":observers",
         ":passes",
         "//backends/cpu:target",
         "@toolchain//:mlir",
@@ -178,6 +180,7 @@ graphcc_cc_library(
     pch = "mlir",
     deps = [
         ":diagnostics",
+        ":observers",
         ":pipeline",
         ":saved_module",
         ":weights_file",
@@ -264,8 +267,8 @@ graphcc_cc_library(
     deps = [
         ":benchmark",
         ":executable",
+        ":source_names",
         "//backends/common:program",
-        "//compiler/frontends:text",
         "@toolchain//:mlir",
     ],
 )
@@ -275,7 +278,10 @@ graphcc_cc_library(
     srcs = ["output_files.cc"],
     hdrs = ["output_files.h"],
     pch = "mlir",
-    deps = ["@toolchain//:mlir"],
+    deps = [
+        ":held_signals",
+        "@toolchain//:mlir",
+    ],
 )
 
 graphcc_cc_library(
@@ -323,6 +329,70 @@ graphcc_cc_library(
         "//hlo/ir",
         "//hlo/transforms:custom_call_targets",
         "//hlo/transforms/expand/ops",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "observers",
+    hdrs = ["observers.h"],
+    deps = ["@toolchain//:mlir"],
+)
+
+graphcc_cc_library(
+    name = "held_signals",
+    hdrs = ["held_signals.h"],
+)
+
+graphcc_cc_library(
+    name = "source_names",
+    srcs = ["source_names.cc"],
+    hdrs = ["source_names.h"],
+    pch = "mlir",
+    deps = [
+        "//compiler/frontends:text",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "ir_dump",
+    srcs = ["ir_dump.cc"],
+    hdrs = ["ir_dump.h"],
+    pch = "mlir",
+    deps = [
+        ":diagnostics",
+        ":output_files",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "comparison",
+    srcs = ["comparison.cc"],
+    hdrs = ["comparison.h"],
+    pch = "hlo",
+    deps = [
+        "//hlo/ir",
+        "//hlo/literal",
+        "//hlo/literal:convert",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "check",
+    srcs = ["check.cc"],
+    hdrs = ["check.h"],
+    pch = "hlo",
+    deps = [
+        ":comparison",
+        ":diagnostics",
+        ":pipeline",
+        ":saved_module",
+        "//compiler/frontends:model",
+        "//hlo/ir",
+        "//hlo/literal",
         "@toolchain//:mlir",
     ],
 )

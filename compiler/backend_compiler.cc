@@ -100,7 +100,7 @@ mlir::FailureOr<std::string> BackendCompiler::PrintPlans() {
 }
 
 mlir::LogicalResult BackendCompiler::Expand(size_t entry) {
-  return ExpandToCore(ModuleOf(entry), options_.verify, options_.backend == Backend::kCuda);
+  return ExpandToCore(ModuleOf(entry), pass_options(), options_.backend == Backend::kCuda);
 }
 
 mlir::LogicalResult BackendCompiler::EmitPrograms() {
@@ -108,6 +108,8 @@ mlir::LogicalResult BackendCompiler::EmitPrograms() {
     if (failed(PlaceState(entry)) || failed(Expand(entry))) return mlir::failure();
     RenumberKernelCalls(entry);
     const auto emit = [&](size_t variant) {
+      options_.observers.planned(entry, entries_[entry].model.MainFunction());
+      options_.observers.starting("emitting kernels");
       NoteKernelCalls(entry);
       EmitProgram(entry, variant);
     };
@@ -179,7 +181,8 @@ mlir::LogicalResult BackendCompiler::CheckStateHasOwner() {
 }
 
 mlir::LogicalResult BackendCompiler::Optimize(size_t entry) {
-  if (failed(OptimizeHlo(ModuleOf(entry), options_.verify))) return mlir::failure();
+  if (failed(OptimizeHlo(ModuleOf(entry), pass_options()))) return mlir::failure();
+  options_.observers.optimized(entry, entries_[entry].model.MainFunction());
   for (mlir::BlockArgument input : entries_[entry].model.MainFunction().getArguments()) {
     if (!input.use_empty()) interface_.entries[entry].input_is_read[input.getArgNumber()] = true;
   }
@@ -216,15 +219,18 @@ mlir::FailureOr<File> BackendCompiler::CompileHostCode() {
       llvm::cantFail(codegen::CreateTargetMachine(host_.str(), /*cpu=*/""));
   // Programs that do without a runtime are often small. Their linker can drop what is not used.
   baseline->Options.FunctionSections = baseline->Options.DataSections = !options_.instances;
+  options_.observers.starting("lowering kernels");
   llvm::LLVMContext llvm_context;
   const std::unique_ptr<llvm::Module> built = BuildModule(*baseline, llvm_context);
   if (!built) return mlir::failure();
   llvm::Module& module = *built;
   if (options_.verify) Verify(module);
+  options_.observers.starting("optimising kernels");
   codegen::Optimize(module, *baseline);
   IsText() ? codegen::DefineWeights(module, weights_) : codegen::ReserveWeights(module, weights_);
   if (options_.verify) Verify(module);
   if (options_.product == Product::kLlvm) return TextFile(Print(module));
+  options_.observers.starting("generating machine code");
   return Reported(context_, GenerateFile(module, *baseline));
 }
 

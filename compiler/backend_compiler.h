@@ -8,6 +8,7 @@
 #include "backends/common/llvm/machine_code.h"
 #include "backends/common/weight_layout.h"
 #include "compiler/compile.h"
+#include "compiler/pipeline.h"
 #include "llvm/IR/Module.h"
 #include "llvm/TargetParser/Triple.h"
 
@@ -49,6 +50,7 @@ class BackendCompiler {
   mlir::LogicalResult Optimize(size_t entry);
 
   mlir::ModuleOp ModuleOf(size_t entry) { return *entries_[entry].model.module; }
+  PassOptions pass_options() const { return {options_.verify, options_.observers}; }
   void NeedWorkspace(size_t entry, int64_t bytes);
 
   std::vector<EntryModel> entries_;

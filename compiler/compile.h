@@ -11,6 +11,7 @@
 #include "backends/common/profiled_step.h"
 #include "compiler/frontends/model.h"
 #include "compiler/interface/interface.h"
+#include "compiler/observers.h"
 #include "compiler/weights_file.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "mlir/Support/LLVM.h"
@@ -57,6 +58,8 @@ struct CompileOptions {
   bool deterministic = false;
   std::string ptxas;                   // Its path. Without it an object holds only PTX.
   std::vector<int> gpu_architectures;  // Those to run it for, such as 90 for sm_90.
+
+  Observers observers = {};
 };
 
 struct Compilation {

@@ -70,7 +70,7 @@ class CpuCompiler : public BackendCompiler {
       if (i > 0) entries_[entry].model.module = core->Restore();
       if (failed(Optimize(entry)) ||
           failed(PlanForCpu(ModuleOf(entry), variant.target, options_.direct_convolution,
-                            options_.shares_weights, options_.verify))) {
+                            options_.shares_weights, pass_options()))) {
         return mlir::failure();
       }
       use(i);

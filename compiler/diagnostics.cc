@@ -26,14 +26,16 @@ std::string FormatPosition(mlir::FileLineColLoc position) {
 }  // namespace
 
 DiagnosticPrinter::DiagnosticPrinter(mlir::MLIRContext& context, std::string model_path,
-                                     llvm::raw_ostream& stream)
+                                     llvm::raw_ostream& stream, DiagnosticListener listener)
     : model_path_(std::move(model_path)),
       stream_(stream),
+      listener_(std::move(listener)),
       handler_(&context, [this](mlir::Diagnostic& diagnostic) { Print(diagnostic); }) {
   context.printOpOnDiagnostic(false);
 }
 
 void DiagnosticPrinter::Print(mlir::Diagnostic& diagnostic) {
+  if (listener_) listener_(diagnostic);
   mlir::FileLineColLoc position = FindPosition(diagnostic.getLocation(), /*in_model=*/true);
   stream_ << (position ? FormatPosition(position) : "graphcc") << ": "
           << SeverityName(diagnostic.getSeverity()) << ": "

@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <utility>
@@ -14,6 +15,9 @@
 
 namespace graphcc {
 
+// Where diagnostics go, besides being printed. It may be null.
+using DiagnosticListener = std::function<void(mlir::Diagnostic&)>;
+
 // Prints the diagnostics of `context` while it lives:
 //
 //   model.mlir:7:10: error: 'stablehlo.add' op ...
@@ -21,7 +25,8 @@ namespace graphcc {
 //     note: made by jit(predict)/add at train.py:41:11
 class DiagnosticPrinter {
  public:
-  DiagnosticPrinter(mlir::MLIRContext& context, std::string model_path, llvm::raw_ostream& stream);
+  DiagnosticPrinter(mlir::MLIRContext& context, std::string model_path, llvm::raw_ostream& stream,
+                    DiagnosticListener listener);
 
  private:
   void Print(mlir::Diagnostic& diagnostic);
@@ -33,6 +38,7 @@ class DiagnosticPrinter {
 
   std::string model_path_;
   llvm::raw_ostream& stream_;
+  DiagnosticListener listener_;
   std::unique_ptr<llvm::MemoryBuffer> source_;  // Read when it is first quoted.
   mlir::ScopedDiagnosticHandler handler_;
 };

@@ -28,7 +28,7 @@ class GpuCompiler : public BackendCompiler {
 
  private:
   mlir::LogicalResult PlanEach(size_t entry, llvm::function_ref<void(size_t)> use) override {
-    if (failed(Optimize(entry)) || failed(PlanForGpu(ModuleOf(entry), target_, options_.verify))) {
+    if (failed(Optimize(entry)) || failed(PlanForGpu(ModuleOf(entry), target_, pass_options()))) {
       return mlir::failure();
     }
     use(0);
@@ -67,6 +67,7 @@ class GpuCompiler : public BackendCompiler {
     const mlir::FailureOr<std::string> ptx = EmitPtx();
     if (failed(ptx)) return mlir::failure();
     if (!options_.ptxas.empty()) {
+      options_.observers.starting("running ptxas");
       interface_.cubins = options_.gpu_architectures;
       llvm::sort(interface_.cubins);
       const auto cubins =

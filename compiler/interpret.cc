@@ -8,8 +8,9 @@ namespace graphcc {
 
 mlir::FailureOr<std::vector<hlo::Literal>> Interpret(Model model,
                                                      llvm::ArrayRef<hlo::Literal> inputs,
-                                                     bool verify) {
-  if (failed(ExpandToCore(*model.module, verify))) return mlir::failure();
+                                                     const PassOptions& options) {
+  if (failed(ExpandToCore(*model.module, options))) return mlir::failure();
+  options.observers.starting("interpreting");
   std::vector<hlo::Literal> arguments = inputs;
   llvm::append_range(arguments, model.state);
   custom_ops::KernelRunner kernels;

@@ -3,6 +3,7 @@
 #include <vector>
 
 #include "compiler/frontends/model.h"
+#include "compiler/pipeline.h"
 #include "hlo/literal/literal.h"
 #include "mlir/Support/LLVM.h"
 
@@ -12,6 +13,6 @@ namespace graphcc {
 // state has its initial value.
 mlir::FailureOr<std::vector<hlo::Literal>> Interpret(Model model,
                                                      llvm::ArrayRef<hlo::Literal> inputs,
-                                                     bool verify);
+                                                     const PassOptions& options);
 
 }  // namespace graphcc

@@ -3,9 +3,11 @@
 
 #include "compiler/output_files.h"
 
+#include <csignal>
 #include <utility>
 #include <vector>
 
+#include "compiler/held_signals.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
@@ -47,13 +49,19 @@ llvm::Error WriteStream(const OutputFile& file) {
   return code ? WriteError(file.path, code.message()) : Write(file, stream);
 }
 
+// LLVM removes the file on a signal, but only once it has noted the name.
+llvm::Expected<fs::TempFile> CreateTemporary(llvm::StringRef pattern) {
+  const HeldSignals held(kInterrupts);
+  return fs::TempFile::create(pattern);
+}
+
 llvm::Error Stage(const OutputFile& file, std::vector<StagedFile>& staged) {
   if (fs::is_directory(file.path)) return WriteError(file.path, "it is a directory");
   llvm::SmallString<128> destination;  // A symbolic link stays, and its target is replaced.
   if (fs::real_path(file.path, destination)) destination = file.path;
   llvm::SmallString<128> pattern = llvm::sys::path::parent_path(destination);
   llvm::sys::path::append(pattern, ".graphcc-%%%%%%%%");
-  llvm::Expected<fs::TempFile> temporary = fs::TempFile::create(pattern);
+  llvm::Expected<fs::TempFile> temporary = CreateTemporary(pattern);
   if (!temporary) return WriteError(file.path, llvm::toString(temporary.takeError()));
   staged.push_back({std::move(*temporary), destination.str().str()});
   llvm::raw_fd_ostream stream(staged.back().temporary.FD, /*shouldClose=*/false);
@@ -62,7 +70,17 @@ llvm::Error Stage(const OutputFile& file, std::vector<StagedFile>& staged) {
 
 }  // namespace
 
+bool AreSameFile(llvm::StringRef a, llvm::StringRef b) {
+  const auto folder = [](llvm::StringRef path) {
+    return llvm::sys::path::has_parent_path(path) ? llvm::sys::path::parent_path(path) : ".";
+  };
+  return fs::equivalent(a, b) || (llvm::sys::path::filename(a) == llvm::sys::path::filename(b) &&
+                                  fs::equivalent(folder(a), folder(b)));
+}
+
 llvm::Error WriteFiles(llvm::ArrayRef<OutputFile> files) {
+  // With these held, a write fails instead, and the temporary files go before the process does.
+  const HeldSignals write_failures({SIGPIPE, SIGXFSZ});
   std::vector<StagedFile> staged;
   auto discard_the_rest = llvm::make_scope_exit([&] {
     for (StagedFile& file : staged) llvm::consumeError(file.temporary.discard());
@@ -72,6 +90,7 @@ llvm::Error WriteFiles(llvm::ArrayRef<OutputFile> files) {
       return error;
     }
   }
+  const HeldSignals interrupts(kInterrupts);  // An object must not be left with an older header.
   for (; !staged.empty(); staged.pop_back()) {
     StagedFile& file = staged.back();
     if (llvm::Error error = file.temporary.keep(file.destination)) {

@@ -14,6 +14,9 @@ struct OutputFile {
   llvm::ArrayRef<llvm::StringRef> more = {};  // For content that lies in pieces.
 };
 
+// The files need not exist yet.
+bool AreSameFile(llvm::StringRef a, llvm::StringRef b);
+
 // Writes all of `files`, or leaves them all as they were.
 llvm::Error WriteFiles(llvm::ArrayRef<OutputFile> files);
 

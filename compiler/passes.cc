@@ -1,5 +1,6 @@
 #include "compiler/passes.h"
 
+#include "backends/common/loop_steps.h"
 #include "backends/common/planning/assign_buffers.h"
 #include "backends/common/planning/fuse.h"
 #include "backends/common/planning/group_rows.h"
@@ -150,6 +151,8 @@ constexpr Pass kPasses[] = {
     {"hlo-specialize-shapes", "Make every shape static", AnyTarget<hlo::SpecializeShapes>},
     {"hlo-expand-windows", "Rewrite convolution and pooling as dot and reduce",
      AnyTarget<hlo::ExpandWindows>},
+    {"hlo-note-loop-steps", "Record the length of each counted loop, for reports",
+     AnyTarget<codegen::NoteLoopSteps>},
     {"hlo-scan-in-place", "Update a scanned tensor instead of copying its rows",
      AnyTarget<hlo::UpdateScansInPlace>},
     {"hlo-schedule", "Order kernels to save memory and copies", AnyTarget<codegen::Schedule>},

@@ -6,11 +6,15 @@
 namespace graphcc {
 namespace {
 
-mlir::LogicalResult RunPasses(mlir::ModuleOp module, const Targets& targets, bool verify,
-                              llvm::ArrayRef<llvm::StringRef> names) {
+mlir::LogicalResult RunPasses(mlir::ModuleOp module, const Targets& targets,
+                              const PassOptions& options, llvm::ArrayRef<llvm::StringRef> names) {
   for (llvm::StringRef name : names) {
-    if (failed(FindPass(name).run(module, targets))) return mlir::failure();
-    if (verify && failed(mlir::verify(module))) {
+    options.observers.starting(name);
+    if (failed(FindPass(name).run(module, targets)) ||
+        failed(options.observers.after_pass(name, module))) {
+      return mlir::failure();
+    }
+    if (options.verify && failed(mlir::verify(module))) {
       llvm::reportFatalInternalError("the pass " + name + " left invalid IR");
     }
   }
@@ -18,9 +22,9 @@ mlir::LogicalResult RunPasses(mlir::ModuleOp module, const Targets& targets, boo
 }
 
 // What both backends do before they choose algorithms.
-mlir::LogicalResult ChooseLayouts(mlir::ModuleOp module, const Targets& targets, bool verify,
-                                  llvm::StringRef folder) {
-  return RunPasses(module, targets, verify,
+mlir::LogicalResult ChooseLayouts(mlir::ModuleOp module, const Targets& targets,
+                                  const PassOptions& options, llvm::StringRef folder) {
+  return RunPasses(module, targets, options,
                    {
                        "hlo-scan-in-place",
                        "hlo-widen-accumulators",
@@ -44,8 +48,8 @@ mlir::LogicalResult ChooseLayouts(mlir::ModuleOp module, const Targets& targets,
 
 }  // namespace
 
-mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, bool verify, bool for_gpu) {
-  return RunPasses(module, /*targets=*/{}, verify,
+mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, const PassOptions& options, bool for_gpu) {
+  return RunPasses(module, /*targets=*/{}, options,
                    {
                        "hlo-inline",
                        "hlo-specialize-shapes",
@@ -58,8 +62,8 @@ mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, bool verify, bool for_gp
                    });
 }
 
-mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, bool verify) {
-  return RunPasses(module, /*targets=*/{}, verify,
+mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, const PassOptions& options) {
+  return RunPasses(module, /*targets=*/{}, options,
                    {
                        "hlo-expand-for-kernels",
                        "hlo-simplify",
@@ -73,7 +77,8 @@ mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, bool verify) {
 }
 
 mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
-                               bool direct_convolution, bool shares_weights, bool verify) {
+                               bool direct_convolution, bool shares_weights,
+                               const PassOptions& options) {
   llvm::SmallVector<llvm::StringRef> passes = {
       "hlo-expand-sorts",
       "hlo-expand-cumulative",
@@ -89,6 +94,7 @@ mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
       "hlo-fold-constants",
       "hlo-simplify",
       "cse",
+      "hlo-note-loop-steps",
       "cpu-outline-small",
       "cpu-fuse",
       "cpu-group-rows",
@@ -98,36 +104,27 @@ mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
   if (direct_convolution) llvm::erase(passes, "cpu-winograd");
   if (!shares_weights) llvm::erase(passes, "cpu-pack-shared-weights");
   const Targets targets = {.cpu = target};
-  if (failed(ChooseLayouts(module, targets, verify, "hlo-fold-constants"))) return mlir::failure();
-  return RunPasses(module, targets, verify, passes);
+  if (failed(ChooseLayouts(module, targets, options, "hlo-fold-constants"))) return mlir::failure();
+  return RunPasses(module, targets, options, passes);
 }
 
-mlir::LogicalResult PlanForGpu(mlir::ModuleOp module, const gpu::Target& target, bool verify) {
+mlir::LogicalResult PlanForGpu(mlir::ModuleOp module, const gpu::Target& target,
+                               const PassOptions& options) {
   const Targets targets = {.gpu = target};
-  if (failed(ChooseLayouts(module, targets, verify, "hlo-fold-narrow"))) return mlir::failure();
-  return RunPasses(module, targets, verify,
+  if (failed(ChooseLayouts(module, targets, options, "hlo-fold-narrow"))) return mlir::failure();
+  return RunPasses(module, targets, options,
                    {
-                       "gpu-order-scatters",
-                       "hlo-expand-sorts",
-                       "gpu-join-exchanges",
-                       "hlo-expand-cumulative",
-                       "hlo-expand-windows",
-                       "hlo-unfold-gathers",
-                       "hlo-simplify",
-                       "hlo-fold-narrow",
-                       "gpu-reserve-small-dots",
-                       "gpu-reserve-attention",
-                       "gpu-lower-dots",
-                       "hlo-fold-narrow",
-                       "hlo-simplify",
-                       "cse",
-                       "gpu-fuse-attention",
-                       "gpu-split-reductions",
-                       "gpu-count-loops",
-                       "gpu-outline-small",
-                       "gpu-fuse",
-                       "gpu-group-rows",
-                       "hlo-schedule",
+                       "gpu-order-scatters",     "hlo-expand-sorts",
+                       "gpu-join-exchanges",     "hlo-expand-cumulative",
+                       "hlo-expand-windows",     "hlo-unfold-gathers",
+                       "hlo-simplify",           "hlo-fold-narrow",
+                       "gpu-reserve-small-dots", "gpu-reserve-attention",
+                       "gpu-lower-dots",         "hlo-fold-narrow",
+                       "hlo-simplify",           "cse",
+                       "gpu-fuse-attention",     "gpu-split-reductions",
+                       "gpu-count-loops",        "hlo-note-loop-steps",
+                       "gpu-outline-small",      "gpu-fuse",
+                       "gpu-group-rows",         "hlo-schedule",
                        "hlo-assign-buffers",
                    });
 }

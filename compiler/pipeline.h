@@ -4,24 +4,32 @@
 
 #include "backends/cpu/target.h"
 #include "backends/gpu/target.h"
+#include "compiler/observers.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Support/LLVM.h"
 
 namespace graphcc {
 
-// In every stage, `verify` checks the module after each pass.
+// What is done around each pass.
+struct PassOptions {
+  bool verify = false;
+  Observers observers = {};
+};
 
 // Reduces a model as imported to one function of core ops, for the interpreter and every backend.
-mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, bool verify, bool for_gpu = false);
+mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, const PassOptions& options,
+                                 bool for_gpu = false);
 
 // Simplifies a model of core ops.
-mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, bool verify);
+mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, const PassOptions& options);
 
 // Decides the kernels, their order and their buffers. The result is ready for cpu::EmitProgram.
 mlir::LogicalResult PlanForCpu(mlir::ModuleOp module, const cpu::Target& target,
-                               bool direct_convolution, bool shares_weights, bool verify);
+                               bool direct_convolution, bool shares_weights,
+                               const PassOptions& options);
 
 // The same for gpu::EmitProgram.
-mlir::LogicalResult PlanForGpu(mlir::ModuleOp module, const gpu::Target& target, bool verify);
+mlir::LogicalResult PlanForGpu(mlir::ModuleOp module, const gpu::Target& target,
+                               const PassOptions& options);
 
 }  // namespace graphcc

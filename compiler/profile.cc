@@ -8,9 +8,7 @@
 #include <utility>
 
 #include "backends/common/profiled_step.h"
-#include "compiler/frontends/text.h"
-#include "llvm/Support/Path.h"
-#include "mlir/IR/Location.h"
+#include "compiler/source_names.h"
 
 namespace graphcc {
 namespace {
@@ -20,7 +18,6 @@ using Clock = std::chrono::steady_clock;
 // A batch should be long beside a tick, and short beside the system's time slice.
 constexpr Seconds kBatchTime = std::chrono::microseconds(200);
 constexpr size_t kMinBatches = 3;
-constexpr size_t kMaxNameBytes = 200;
 
 double Median(std::vector<double> samples) {
   const auto middle = samples.begin() + std::ssize(samples) / 2;
@@ -39,26 +36,6 @@ double TicksPerReading() {
     samples.push_back(static_cast<double>(end - start) / kReadings);
   }
   return Median(std::move(samples));
-}
-
-// The scopes and name of an op, through the calls that were inlined. Empty if it has none.
-std::string ScopedName(mlir::Location location) {
-  if (auto call = mlir::dyn_cast<mlir::CallSiteLoc>(location)) {
-    const std::string caller = ScopedName(call.getCaller());
-    const std::string callee = ScopedName(call.getCallee());
-    return caller + (caller.empty() || callee.empty() ? "" : "/") + callee;
-  }
-  auto name = location->findInstanceOf<mlir::NameLoc>();
-  return name ? name.getName().str() : "";
-}
-
-std::string SourceName(mlir::Location location) {
-  std::string name = ScopedName(location);
-  if (auto place = location->findInstanceOf<mlir::FileLineColLoc>(); place && name.empty()) {
-    name = llvm::sys::path::filename(place.getFilename()).str() + ":" +
-           std::to_string(place.getLine());
-  }
-  return Printable(name, kMaxNameBytes);
 }
 
 // For each step, one sample from each batch, as an average over its calls of the model.

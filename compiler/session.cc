@@ -7,10 +7,10 @@
 
 namespace graphcc {
 
-Session::Session(std::string model_path, llvm::raw_ostream& errors)
+Session::Session(std::string model_path, llvm::raw_ostream& errors, DiagnosticListener listener)
     : model_path_(std::move(model_path)),
       context_(ModelDialects(), mlir::MLIRContext::Threading::DISABLED),
-      printer_(context_, model_path_, errors) {
+      printer_(context_, model_path_, errors, std::move(listener)) {
   context_.loadAllAvailableDialects();
 }
 

@@ -16,7 +16,7 @@ namespace graphcc {
 // their diagnostics to `errors`.
 class Session {
  public:
-  Session(std::string model_path, llvm::raw_ostream& errors);
+  Session(std::string model_path, llvm::raw_ostream& errors, DiagnosticListener listener = nullptr);
 
   mlir::MLIRContext& context() { return context_; }
 

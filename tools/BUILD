@@ -18,7 +18,10 @@ graphcc_cc_library(
     srcs = ["arguments.cc"],
     hdrs = ["arguments.h"],
     local_defines = ['GRAPHCC_VERSION=\\"%s\\"' % VERSION],
-    deps = ["@toolchain//:cli11"],
+    deps = [
+        ":suggestions",
+        "@toolchain//:cli11",
+    ],
 )
 
 graphcc_cc_library(
@@ -29,6 +32,8 @@ graphcc_cc_library(
         "entries.h",
         "gen_ops.cc",
         "gen_ops.h",
+        "insight.cc",
+        "insight.h",
         "model_arguments.cc",
         "model_arguments.h",
         "reports.cc",
@@ -46,16 +51,20 @@ graphcc_cc_library(
     pch = "mlir",
     deps = [
         ":arguments",
+        ":progress",
         ":tfcompile_arguments",
         "//backends/common/llvm:target_machine",
         "//backends/gpu:ptxas",
         "//backends/gpu:target",
         "//compiler:benchmark",
         "//compiler:bindings",
+        "//compiler:check",
         "//compiler:compile",
+        "//compiler:diagnostics",
         "//compiler:executable",
         "//compiler:input_shapes",
         "//compiler:interpret",
+        "//compiler:ir_dump",
         "//compiler:output_files",
         "//compiler:profile",
         "//compiler:session",
@@ -74,6 +83,8 @@ graphcc_cc_library(
         "//compiler/interface",
         "//compiler/interface:header",
         "//compiler/interface:names",
+        "//compiler/report:inspection",
+        "//compiler/report:page",
         "//compiler/tfcompile",
         "//hlo/ir",
         "@toolchain//:mlir",
@@ -102,5 +113,24 @@ graphcc_cc_library(
     deps = [
         ":arguments",
         "@toolchain//:cli11",
+    ],
+)
+
+graphcc_cc_library(
+    name = "suggestions",
+    srcs = ["suggestions.cc"],
+    hdrs = ["suggestions.h"],
+    deps = [
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "progress",
+    srcs = ["progress.cc"],
+    hdrs = ["progress.h"],
+    deps = [
+        "//compiler:held_signals",
+        "@toolchain//:mlir",
     ],
 )

@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "tools/suggestions.h"
+
 namespace graphcc {
 namespace {
 
@@ -11,7 +13,39 @@ constexpr double kMaxSeconds = 86400;
 constexpr char kExamples[] = R"(Examples:
   graphcc compile model.mlir -o model.o
   graphcc run model.mlir --inputs in.npz --outputs out.npz
+  graphcc inspect model.onnx --report model.html
   graphcc compile --help)";
+
+constexpr char kCompileExamples[] = R"(Examples:
+  graphcc compile model.mlir -o model.o --cpu x86-64-v3
+  graphcc compile model.onnx -o model.a --dim batch=1,8 --report model.html
+  graphcc compile saved_model/ -o model.so --backend cuda
+  graphcc compile model.mlir --emit hlo -o -)";
+
+constexpr char kRunExamples[] = R"(Examples:
+  graphcc run model.mlir --inputs in.npz --outputs out.npz
+  graphcc run model.onnx --inputs image.npy --check)";
+
+constexpr char kBenchExamples[] = R"(Examples:
+  graphcc bench model.mlir --threads -1
+  graphcc bench model.onnx --dim batch=8 --profile)";
+
+constexpr char kInspectExamples[] = R"(Examples:
+  graphcc inspect model.onnx
+  graphcc inspect model.onnx --dim batch=1 --json
+  graphcc inspect model.mlir --backend cuda --report model.html)";
+
+constexpr char kGenOpsExamples[] = R"(Examples:
+  graphcc gen-ops --ops ops.pbtxt --header ops.h --python ops.py)";
+
+CLI::Validator OneOf(const std::vector<std::string>& choices) {
+  const CLI::IsMember is_member(choices);
+  const auto check = [is_member, choices](const std::string& typed) {
+    const std::string complaint = is_member(typed);
+    return complaint.empty() ? complaint : complaint + Suggest(typed, choices);
+  };
+  return {check, is_member.get_description()};
+}
 
 CLI::Option* AddPairs(CLI::App& command, const std::string& flag, const std::string& form,
                       std::vector<std::string>& pairs, const std::string& help) {
@@ -74,7 +108,7 @@ CLI::Option* AddOpsFlag(CLI::App& command, Arguments& arguments) {
 void AddGenOps(CLI::App& app, Arguments& arguments) {
   CLI::App& command =
       *app.add_subcommand("gen-ops", "Write C prototypes and Python wrappers for custom ops");
-  command.footer("")->callback([&arguments] { arguments.command = "gen-ops"; });
+  command.footer(kGenOpsExamples)->callback([&arguments] { arguments.command = "gen-ops"; });
   AddOpsFlag(command, arguments)->required();
   command.add_option("--header", arguments.header, "Gets the kernels' prototypes")
       ->type_name("OUT.h");
@@ -106,14 +140,14 @@ void AddGpuFlags(CLI::App& command, Arguments& arguments) {
 
 CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& help,
                      const std::vector<std::string>& backends, Arguments& arguments) {
-  CLI::App& command = *app.add_subcommand(name, help)->footer("");
+  CLI::App& command = *app.add_subcommand(name, help);
   command.callback([name, &arguments] { arguments.command = name; });
   command
       .add_option("MODEL", arguments.models,
                   "A file or folder, or - for standard input. Several, as NAME=PATH, are entries")
       ->required();
   command.add_option("--backend", arguments.backend, "What executes the model; default: cpu")
-      ->check(CLI::IsMember(backends));
+      ->check(OneOf(backends));
   command.add_option("--target", arguments.target, "Default: this machine")->type_name("TRIPLE");
   command
       .add_option("--cpu", arguments.cpu,
@@ -136,6 +170,8 @@ CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& 
                    "Never use Winograd's algorithm");
   command.add_flag("--verify", arguments.verify, "Check the compiler's IR after each step")
       ->envname("GRAPHCC_VERIFY");
+  command.add_option("--dump-to", arguments.dump_to, "Keep the IR after each pass in this folder")
+      ->type_name("DIR");
   AddOpsFlag(command, arguments);
   AddGradientFlags(command, arguments);
   AddGpuFlags(command, arguments);
@@ -155,7 +191,13 @@ void AddCallFlags(CLI::App& command, Arguments& arguments) {
       ->check(CLI::Range(-1, kMaxThreads).description(""));
 }
 
-void AddCommands(CLI::App& app, Arguments& arguments) {
+CLI::Option* AddReportFlag(CLI::App& command, Arguments& arguments) {
+  return command
+      .add_option("--report", arguments.report, "Write a page on the kernels and their memory")
+      ->type_name("FILE.html");
+}
+
+void AddCompile(CLI::App& app, Arguments& arguments) {
   CLI::App& compile = AddCommand(app, "compile", "Write an object or a library, and its header",
                                  {"cpu", "cuda"}, arguments);
   compile
@@ -169,18 +211,31 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
                   "Keep the weights in this file, which the object maps")
       ->type_name("FILE");
   compile.add_option("--emit", arguments.emit, "Write this stage as text instead")
-      ->check(CLI::IsMember({"stablehlo", "hlo", "llvm", "asm", "ptx"}));
+      ->check(OneOf({"stablehlo", "hlo", "llvm", "asm", "ptx"}));
   compile
       .add_option("--runtime", arguments.runtime,
                   "none leaves out the instance functions; the default without a system")
-      ->check(CLI::IsMember({"full", "none"}));
+      ->check(OneOf({"full", "none"}));
+  AddReportFlag(compile, arguments)->excludes("--emit");
+  compile.footer(kCompileExamples);
+}
 
+void AddRun(CLI::App& app, Arguments& arguments) {
   CLI::App& run = AddCommand(app, "run", "Run the model once on NumPy arrays",
                              {"cpu", "cuda", "interpreter"}, arguments);
   AddCallFlags(run, arguments);
-  run.add_option("--outputs", arguments.output, "Gets the outputs, in order")
-      ->type_name("OUT.npz")
-      ->required();
+  run.add_option("--outputs", arguments.output, "Gets the outputs, in order")->type_name("OUT.npz");
+  CLI::Option* check = run.add_flag("--check", arguments.check,
+                                    "Compare with the interpreter; name the first op that differs");
+  run.add_option("--tolerance", arguments.tolerance, "The relative error that --check allows")
+      ->check(CLI::Range(0.0, 1.0).description(""))
+      ->needs(check);
+  run.footer(kRunExamples);
+}
+
+void AddCommands(CLI::App& app, Arguments& arguments) {
+  AddCompile(app, arguments);
+  AddRun(app, arguments);
 
   CLI::App& bench =
       AddCommand(app, "bench", "Measure the latency of one call", {"cpu", "cuda"}, arguments);
@@ -188,14 +243,52 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
   bench.add_option("--seconds", arguments.seconds, "How long to measure; default: 1")
       ->check(CLI::Range(0.0, kMaxSeconds).description(""));
   bench.add_flag("--profile", arguments.profile, "Also show the time of each kernel");
+  bench.footer(kBenchExamples);
 
-  AddCommand(app, "inspect", "Show the signature, ops and memory, and what is unsupported",
-             {"cpu", "cuda"}, arguments);
+  CLI::App& inspect = AddCommand(
+      app, "inspect", "Show the signature, ops, FLOPs and memory, and what is unsupported",
+      {"cpu", "cuda"}, arguments);
+  inspect.add_flag("--json", arguments.json, "Print that as JSON, even after an error");
+  AddReportFlag(inspect, arguments);
+  inspect.footer(kInspectExamples);
+
   AddGenOps(app, arguments);
 
   // These two are here for the help. ParseTfcompileArguments reads their flags.
   app.add_subcommand("tfcompile", "Write a C++ class for a GraphDef, as tfcompile does");
   app.add_subcommand("aot_compile_cpu", "Write one for a SavedModel, as saved_model_cli does");
+}
+
+// A note on a flag that `command` lacks: whose it is, or which of its own is near.
+std::string SuggestFlag(const CLI::App& app, const CLI::App& command, const std::string& flag) {
+  const auto owners = app.get_subcommands(
+      [&](const CLI::App* other) { return other->get_option_no_throw(flag) != nullptr; });
+  std::vector<std::string> flags;
+  for (const CLI::Option* option : command.get_options()) {
+    for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
+  }
+  if (owners.empty()) return Suggest(flag, flags);
+  const auto name = [](const CLI::App* owner) { return owner->get_name(); };
+  return "\n  note: it is a flag of " + CLI::detail::join(owners, name, ", ") +
+         Suggest(flag, flags);
+}
+
+// A mistyped word comes first, since it may be why something else seems to be missing.
+std::string Explain(const CLI::App& app, const CLI::Error& error) {
+  const std::vector<CLI::App*> chosen = app.get_subcommands();
+  const CLI::App& command = chosen.empty() ? app : *chosen.front();
+  for (const std::string& word : command.remaining()) {
+    if (word == "--") break;
+    if (word.starts_with('-')) {
+      const std::string flag = word.substr(0, word.find('='));
+      return "unknown flag '" + flag + "'" + SuggestFlag(app, command, flag);
+    }
+    if (!chosen.empty()) continue;
+    std::vector<std::string> names;
+    for (const CLI::App* other : app.get_subcommands({})) names.push_back(other->get_name());
+    return "unknown command '" + word + "'" + Suggest(word, names);
+  }
+  return error.what();
 }
 
 }  // namespace
@@ -206,8 +299,8 @@ std::variant<Arguments, ExitStatus> ParseArguments(int argc, char** argv) {
                "graphcc");
   app.require_subcommand(0, 1)->footer(kExamples);
   app.set_version_flag("--version", "graphcc " GRAPHCC_VERSION);
-  app.failure_message([](const CLI::App*, const CLI::Error& error) {
-    return "graphcc: error: " + std::string(error.what()) + "\n  note: --help lists the choices\n";
+  app.failure_message([](const CLI::App* failed, const CLI::Error& error) {
+    return "graphcc: error: " + Explain(*failed, error) + "\n  note: --help lists the choices\n";
   });
   AddCommands(app, arguments);
   try {

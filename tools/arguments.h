@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -25,6 +26,9 @@ struct Arguments {
   std::string cpu;
   bool verify = false;
   bool direct_convolution = false;
+  std::string dump_to;
+  std::string report;
+  bool json = false;
 
   std::vector<std::string> gpu_architectures;
   std::string ptxas;
@@ -59,6 +63,8 @@ struct Arguments {
   int threads = 1;
   double seconds = 1;
   bool profile = false;
+  bool check = false;
+  std::optional<double> tolerance;
 };
 
 // Gives an exit status instead where it has printed help, or a complaint.

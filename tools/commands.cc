@@ -1,12 +1,14 @@
 #include "tools/commands.h"
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "compiler/arrays/array_files.h"
 #include "compiler/benchmark.h"
+#include "compiler/check.h"
 #include "compiler/compile.h"
 #include "compiler/custom_ops/attach_gradients.h"
 #include "compiler/custom_ops/bind_calls.h"
@@ -19,8 +21,10 @@
 #include "compiler/interpret.h"
 #include "compiler/output_files.h"
 #include "compiler/profile.h"
+#include "compiler/report/page.h"
 #include "tools/entries.h"
 #include "tools/gen_ops.h"
+#include "tools/insight.h"
 #include "tools/reports.h"
 #include "tools/request.h"
 
@@ -37,23 +41,40 @@ std::vector<EntryModel> TakeModels(Entries entries) {
   return models;
 }
 
-mlir::FailureOr<Executable> CompileAndLoad(const Request& request, Model model,
-                                           const Arrays& inputs) {
+mlir::FailureOr<Executable> CompileAndLoad(const Request& request, const CompileOptions& options,
+                                           Model model, const Arrays& inputs) {
   mlir::MLIRContext& context = *model.module->getContext();
-  auto compilation = Compile(std::move(model), request.Machines(), request.options);
+  auto compilation = Compile(std::move(model), request.Machines(), options);
   if (failed(compilation)) return mlir::failure();
+  options.observers.starting("");  // The kernels of custom ops may print.
   return Reported(context,
                   Executable::Load(std::move(*compilation), request.arguments.threads, inputs));
 }
 
-mlir::FailureOr<Arrays> Execute(const Request& request, Model model, const Arrays& inputs) {
-  if (request.arguments.backend == "interpreter") {
-    return Interpret(std::move(model), inputs, request.options.verify);
-  }
-  mlir::MLIRContext& context = *model.module->getContext();
-  auto executable = CompileAndLoad(request, std::move(model), inputs);
-  if (failed(executable) || failed(Reported(context, executable->Invoke()))) return mlir::failure();
-  return Reported(context, executable->Outputs());
+Checker::Runner CompiledRunner(const Request& request, const CompileOptions& options) {
+  return [&request, options](Model model, const Arrays& inputs) -> mlir::FailureOr<Arrays> {
+    mlir::MLIRContext& context = *model.module->getContext();
+    auto executable = CompileAndLoad(request, options, std::move(model), inputs);
+    if (failed(executable) || failed(Reported(context, executable->Invoke()))) {
+      return mlir::failure();
+    }
+    return Reported(context, executable->Outputs());
+  };
+}
+
+Checker::Runner InterpretedRunner(const CompileOptions& options) {
+  return [options](Model model, const Arrays& inputs) {
+    return Interpret(std::move(model), inputs, {options.verify, options.observers});
+  };
+}
+
+Checker MakeChecker(const Request& request, const Model& model) {
+  CompileOptions options = request.options;
+  options.observers = {.starting = options.observers.starting};  // Probes are not dumped.
+  return Checker(model, {.compiled = CompiledRunner(request, options),
+                         .interpreted = InterpretedRunner(options),
+                         .tolerance = request.arguments.tolerance,
+                         .allow_tf32 = options.allow_tf32 && options.backend == Backend::kCuda});
 }
 
 mlir::LogicalResult SpecializeAndDifferentiate(const Request& request, Model& model,
@@ -62,6 +83,7 @@ mlir::LogicalResult SpecializeAndDifferentiate(const Request& request, Model& mo
   const auto bind = [&] {
     return custom_ops::BindCalls(*model.module, *request.ops, platform.name);
   };
+  request.options.observers.starting("fixing shapes");
   custom_ops::MarkEffects(*model.module, *request.ops);
   if (failed(Specialize(model, inputs)) || failed(bind())) return mlir::failure();
   GradientOptions gradients = request.bindings.gradients;
@@ -92,8 +114,8 @@ mlir::FailureOr<Arrays> ReadInputsAndSpecialize(const Request& request, Model& m
   return gains_inputs ? ReadGivenInputs(request, model, Surplus::kRefused) : inputs;
 }
 
-mlir::LogicalResult CompileCommand(const Request& request, Entries entries) {
-  for (LoadedEntry& entry : entries) {
+mlir::LogicalResult CompileCommand(const Request& request, Entries entries, Insight& insight) {
+  for (auto [i, entry] : llvm::enumerate(entries)) {
     const Bindings& bindings = entry.bindings;
     const bool stays_as_imported = request.options.product == Product::kStablehlo &&
                                    bindings.shapes.empty() && bindings.dimensions.empty() &&
@@ -103,9 +125,11 @@ mlir::LogicalResult CompileCommand(const Request& request, Entries entries) {
         failed(entry.Blame(SpecializeAndDifferentiate(request, entry.model, {})))) {
       return mlir::failure();
     }
+    if (failed(insight.NoteReady(i, entry))) return mlir::failure();
   }
   auto compilation = Compile(TakeModels(entries), request.Machines(), request.options);
   if (failed(compilation)) return mlir::failure();
+  insight.progress().Hide();
   mlir::MLIRContext& context = entries.front().session->context();
   std::vector<OutputFile> files = {{request.arguments.output, compilation->file->getBuffer()}};
   if (request.header_path.empty()) return Reported(context, WriteFiles(files));
@@ -117,28 +141,49 @@ mlir::LogicalResult CompileCommand(const Request& request, Entries entries) {
     weights = compilation->weights->Pieces();
     files.push_back({.path = request.arguments.weights, .more = weights});
   }
+  std::string page;
+  if (!request.arguments.report.empty()) {
+    insight.inspection().NoteInterface(compilation->interface);
+    page = report::RenderPage(insight.inspection());
+    files.push_back({request.arguments.report, page});
+  }
   if (failed(Reported(context, WriteFiles(files)))) return mlir::failure();
   PrintSummary(request, compilation->interface);
   return mlir::success();
 }
 
-mlir::LogicalResult RunOnceCommand(const Request& request, Model model,
-                                   mlir::MLIRContext& context) {
-  mlir::FailureOr<Arrays> inputs = ReadInputsAndSpecialize(request, model);
-  if (failed(inputs)) return mlir::failure();
-  Signature signature = model.GetSignature();
-  mlir::FailureOr<Arrays> outputs = Execute(request, std::move(model), *inputs);
+mlir::LogicalResult RunOnceCommand(const Request& request, LoadedEntry& entry, const Arrays& inputs,
+                                   Insight& insight) {
+  const Arguments& arguments = request.arguments;
+  mlir::MLIRContext& context = entry.session->context();
+  const Signature signature = entry.model.GetSignature();
+  std::optional<Checker> checker;
+  if (arguments.check) checker.emplace(MakeChecker(request, entry.model));
+  const Checker::Runner run = arguments.backend == "interpreter"
+                                  ? InterpretedRunner(request.options)
+                                  : CompiledRunner(request, request.options);
+  const mlir::FailureOr<Arrays> outputs = run(std::move(entry.model), inputs);
   if (failed(outputs)) return mlir::failure();
-  auto file = Reported(context, EncodeOutputs(signature.outputs, *outputs));
-  if (failed(file)) return mlir::failure();
-  return Reported(context, WriteFiles(OutputFile{request.arguments.output, *file}));
+  insight.progress().Hide();
+  if (!arguments.output.empty()) {
+    auto file = Reported(context, EncodeOutputs(signature.outputs, *outputs));
+    if (failed(file) ||
+        failed(Reported(context, WriteFiles(OutputFile{arguments.output, *file})))) {
+      return mlir::failure();
+    }
+  }
+  if (!checker) return mlir::success();
+  const mlir::FailureOr<Agreement> agreement = checker->Check(inputs, *outputs);
+  if (failed(agreement)) return mlir::failure();
+  insight.progress().Hide();
+  PrintAgreement(*agreement, arguments.output == "-" ? llvm::errs() : llvm::outs());
+  return mlir::success();
 }
 
-mlir::LogicalResult BenchCommand(const Request& request, Model model, mlir::MLIRContext& context) {
-  mlir::FailureOr<Arrays> inputs = ReadInputsAndSpecialize(request, model);
-  if (failed(inputs)) return mlir::failure();
-  if (inputs->empty()) inputs = SampleInputs(model.GetSignature());
-  auto executable = CompileAndLoad(request, std::move(model), *inputs);
+mlir::LogicalResult BenchCommand(const Request& request, LoadedEntry& entry, Arrays inputs) {
+  mlir::MLIRContext& context = entry.session->context();
+  if (inputs.empty()) inputs = SampleInputs(entry.model.GetSignature());
+  auto executable = CompileAndLoad(request, request.options, std::move(entry.model), inputs);
   if (failed(executable)) return mlir::failure();
   const Seconds duration(request.arguments.seconds / (request.options.profile ? 2 : 1));
   auto latency = Reported(context, MeasureLatency(*executable, duration));
@@ -151,21 +196,41 @@ mlir::LogicalResult BenchCommand(const Request& request, Model model, mlir::MLIR
   return mlir::success();
 }
 
-mlir::LogicalResult InspectCommand(const Request& request, Entries entries) {
-  for (LoadedEntry& entry : entries) {
-    if (!entry.name.empty()) llvm::outs() << "entry " << entry.name << "\n";
+mlir::LogicalResult InspectCommand(const Request& request, Entries entries, Insight& insight) {
+  const Arguments& arguments = request.arguments;
+  report::Inspection& inspection = insight.inspection();
+  const auto print = [&](const Model& model) {
+    insight.progress().Hide();
+    if (!arguments.json) PrintModel(model);
+  };
+  for (auto [i, entry] : llvm::enumerate(entries)) {
+    inspection.NoteModel(i, entry.name, entry.path, entry.model);
+  }
+  for (auto [i, entry] : llvm::enumerate(entries)) {
+    insight.progress().Hide();
+    if (!entry.name.empty() && !arguments.json) llvm::outs() << "entry " << entry.name << "\n";
     // A model that cannot be specialised yet is shown too, since that tells which flags it needs.
     const bool has_open_inputs =
         llvm::any_of(entry.model.GetSignature().inputs,
                      [](const Port& input) { return !input.type.hasStaticShape(); });
-    if (has_open_inputs) PrintModel(entry.model);
-    if (failed(SpecializeAndDifferentiate(request, entry.model, {}))) return mlir::failure();
-    PrintModel(entry.model);
+    if (has_open_inputs) print(entry.model);
+    if (failed(SpecializeAndDifferentiate(request, entry.model, {})) ||
+        failed(insight.NoteReady(i, entry))) {
+      return mlir::failure();
+    }
+    print(entry.model);
   }
   auto interface = PlanInterface(TakeModels(entries), request.Machines(), request.options);
   if (failed(interface)) return mlir::failure();
-  PrintMemory(*interface);
-  return mlir::success();
+  insight.progress().Hide();
+  inspection.NoteInterface(*interface);
+  if (!arguments.json) {
+    PrintMemory(*interface);
+    for (auto [i, entry] : llvm::enumerate(entries)) PrintWork(entry.name, *inspection.work(i));
+  }
+  if (arguments.report.empty()) return mlir::success();
+  return Reported(entries.front().session->context(),
+                  WriteFiles(OutputFile{arguments.report, report::RenderPage(inspection)}));
 }
 
 llvm::Error LoadCustomOps(Request& request) {
@@ -185,7 +250,8 @@ ExitStatus StatusOf(mlir::LogicalResult result) {
 }
 
 // `run` and `bench` compile one entry, to the code that it has among the others.
-ExitStatus CallEntry(const Request& request, Entries entries) {
+ExitStatus CallEntry(const Request& request, Entries entries, Insight& insight) {
+  insight.progress().Hide();
   const Arguments& arguments = request.arguments;
   const auto names = llvm::map_to_vector(entries, [](const LoadedEntry& entry) {
     return entry.name.empty() ? llvm::StringRef(kMainFunction) : llvm::StringRef(entry.name);
@@ -201,8 +267,28 @@ ExitStatus CallEntry(const Request& request, Entries entries) {
   if (is_run && arguments.inputs.empty() && !entry.model.GetSignature().inputs.empty()) {
     return RefuseUsage("the model has inputs, so --inputs is required");
   }
-  const auto command = is_run ? RunOnceCommand : BenchCommand;
-  return StatusOf(entry.Blame(command(request, std::move(entry.model), entry.session->context())));
+  const auto call = [&]() -> mlir::LogicalResult {
+    const mlir::FailureOr<Arrays> inputs = ReadInputsAndSpecialize(request, entry.model);
+    if (failed(inputs) || failed(insight.NoteReady(0, entry))) return mlir::failure();
+    return is_run ? RunOnceCommand(request, entry, *inputs, insight)
+                  : BenchCommand(request, entry, *inputs);
+  };
+  return StatusOf(entry.Blame(call()));
+}
+
+ExitStatus LoadAndRun(Request& request, Insight& insight) {
+  if (llvm::Error error = LoadCustomOps(request)) {
+    Session session(request.models.front().path, *request.errors, request.listener);
+    return StatusOf(Reported(session.context(), std::move(error)));
+  }
+  insight.progress().Show("reading the model");
+  mlir::FailureOr<std::vector<LoadedEntry>> entries = LoadEntries(request);
+  if (failed(entries)) return ExitStatus::kBadInput;
+  request.options.shares_weights = entries->size() > 1;
+  const std::string& command = request.arguments.command;
+  if (command == "compile") return StatusOf(CompileCommand(request, *entries, insight));
+  if (command == "inspect") return StatusOf(InspectCommand(request, *entries, insight));
+  return CallEntry(request, *entries, insight);
 }
 
 }  // namespace
@@ -211,16 +297,14 @@ ExitStatus RunCommand(const Arguments& arguments) {
   if (arguments.command == "gen-ops") return GenerateOps(arguments);
   llvm::Expected<Request> request = MakeRequest(arguments);
   if (!request) return RefuseUsage(llvm::toString(request.takeError()));
-  if (llvm::Error error = LoadCustomOps(*request)) {
-    Session session(request->models.front().path, llvm::errs());
-    return StatusOf(Reported(session.context(), std::move(error)));
+  Insight insight(*request);
+  const ExitStatus status = LoadAndRun(*request, insight);
+  insight.progress().Hide();
+  if (arguments.json) {
+    const llvm::json::Value facts = insight.inspection().ToJson(/*with_plans=*/false);
+    llvm::outs() << llvm::formatv("{0:2}\n", facts);
   }
-  mlir::FailureOr<std::vector<LoadedEntry>> entries = LoadEntries(*request);
-  if (failed(entries)) return ExitStatus::kBadInput;
-  request->options.shares_weights = entries->size() > 1;
-  if (arguments.command == "compile") return StatusOf(CompileCommand(*request, *entries));
-  if (arguments.command == "inspect") return StatusOf(InspectCommand(*request, *entries));
-  return CallEntry(*request, *entries);
+  return status;
 }
 
 }  // namespace graphcc

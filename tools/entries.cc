@@ -39,7 +39,7 @@ class EntryLoader {
  private:
   mlir::LogicalResult Import(size_t model, LoadedEntry& entry) {
     const ModelArgument& argument = request_.models[model];
-    entry.session = std::make_unique<Session>(argument.path, llvm::errs());
+    entry.session = std::make_unique<Session>(argument.path, *request_.errors, request_.listener);
     entry.name = argument.name;
     entry.path = argument.path;
     entry.bindings = request_.bindings;

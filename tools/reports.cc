@@ -1,6 +1,5 @@
 #include "tools/reports.h"
 
-#include <map>
 #include <string>
 
 #include "llvm/Support/FormatVariadic.h"
@@ -23,6 +22,14 @@ std::string FormatBytes(int64_t bytes) {
   llvm::StringRef prefixes = "KMGT";
   for (; value >= 1024 && prefixes.size() > 1; value /= 1024) prefixes = prefixes.drop_front();
   return llvm::formatv("{0:f1} {1}iB", value, prefixes.front());
+}
+
+std::string FormatFlops(double flops) {
+  if (flops < 1000) return llvm::formatv("{0:f0} FLOP", flops);
+  flops /= 1000;
+  llvm::StringRef prefixes = "kMGTPE";
+  for (; flops >= 1000 && prefixes.size() > 1; flops /= 1000) prefixes = prefixes.drop_front();
+  return llvm::formatv("{0:f2} {1}FLOP", flops, prefixes.front());
 }
 
 void PrintPorts(llvm::StringRef title, llvm::ArrayRef<Port> ports, llvm::ArrayRef<Port> others) {
@@ -99,14 +106,23 @@ void PrintModel(const Model& model) {
   llvm::outs().flush();
   if (model.deferred_body) return;
 
-  std::map<llvm::StringRef, int64_t> counts;
-  model.module.get().walk([&](mlir::Operation* op) {
-    if (op->hasTrait<mlir::OpTrait::IsTerminator>()) return;
-    if (!mlir::isa<mlir::ModuleOp, mlir::func::FuncOp>(op)) ++counts[op->getName().getStringRef()];
-  });
   llvm::outs() << "ops:\n";
-  for (auto [name, count] : counts) llvm::outs() << llvm::formatv("{0,6}  {1}\n", count, name);
+  for (const auto& [name, count] : report::CountOps(model))
+    llvm::outs() << llvm::formatv("{0,6}  {1}\n", count, name);
   llvm::outs().flush();  // Any complaint about these ops comes after them.
+}
+
+void PrintWork(llvm::StringRef entry, const report::Work& work) {
+  llvm::outs() << "arithmetic" << (entry.empty() ? "" : " of ") << entry << ": "
+               << FormatFlops(work.flops);
+  if (work.open_loops > 0) llvm::outs() << ", with one step for each loop of unknown length";
+  llvm::outs() << "\n";
+}
+
+void PrintAgreement(const Agreement& agreement, llvm::raw_ostream& stream) {
+  stream << llvm::formatv(
+      "the outputs agree with the interpreter's: largest error {0:e1}, tolerance {1:e1}\n",
+      agreement.largest_error, agreement.tolerance);
 }
 
 void PrintMemory(const Interface& interface) {

@@ -3,9 +3,11 @@
 #pragma once
 
 #include "compiler/benchmark.h"
+#include "compiler/check.h"
 #include "compiler/frontends/model.h"
 #include "compiler/interface/interface.h"
 #include "compiler/profile.h"
+#include "compiler/report/inspection.h"
 #include "tools/request.h"
 
 namespace graphcc {
@@ -14,6 +16,8 @@ void PrintSummary(const Request& request, const Interface& interface);
 void PrintLatency(const Latency& latency);
 void PrintProfile(llvm::ArrayRef<KernelProfile> kernels);
 void PrintModel(const Model& model);
+void PrintWork(llvm::StringRef entry, const report::Work& work);
+void PrintAgreement(const Agreement& agreement, llvm::raw_ostream& stream);
 void PrintMemory(const Interface& interface);
 
 }  // namespace graphcc

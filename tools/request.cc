@@ -9,6 +9,7 @@
 #include "backends/gpu/ptxas.h"
 #include "backends/gpu/target.h"
 #include "compiler/interface/names.h"
+#include "compiler/output_files.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 #include "llvm/ADT/StringSwitch.h"
@@ -213,6 +214,26 @@ llvm::Error CheckMachinesRun(Request& request) {
   return llvm::Error::success();
 }
 
+llvm::Error CheckInsightFlags(const Request& request) {
+  const Arguments& arguments = request.arguments;
+  const auto is_report = [&](llvm::StringRef path) {
+    return !path.empty() && !arguments.report.empty() && AreSameFile(path, arguments.report);
+  };
+  const std::pair<bool, llvm::StringLiteral> conflicts[] = {
+      {arguments.command == "run" && arguments.output.empty() && !arguments.check,
+       "--outputs is required, unless --check is given"},
+      {arguments.check && arguments.backend == "interpreter",
+       "--check compares with the interpreter, so it needs --backend cpu or cuda"},
+      {arguments.report == "-" || is_report(arguments.output) || is_report(request.header_path) ||
+           is_report(arguments.weights),
+       "--report must name a file of its own"},
+  };
+  for (const auto& [applies, message] : conflicts) {
+    if (applies) return llvm::createStringError(llvm::Twine(message));
+  }
+  return llvm::Error::success();
+}
+
 llvm::Error CheckInputsSurvive(const Request& request) {
   std::vector<std::string> inputs = {request.arguments.inputs, request.arguments.config};
   for (const ModelArgument& model : request.models) inputs.push_back(model.path);
@@ -224,8 +245,8 @@ llvm::Error CheckInputsSurvive(const Request& request) {
   }
   llvm::append_range(inputs, request.arguments.ops);
   llvm::append_range(inputs, request.arguments.kernels);
-  return CheckNoneIsOverwritten(
-      inputs, {request.arguments.output, request.header_path, request.arguments.weights});
+  return CheckNoneIsOverwritten(inputs, {request.arguments.output, request.header_path,
+                                         request.arguments.weights, request.arguments.report});
 }
 
 }  // namespace
@@ -287,6 +308,7 @@ llvm::Expected<Request> MakeRequest(const Arguments& arguments) {
     request.options.weights_file = "in memory";
     request.options.embeds_what_fits = true;
   }
+  if (llvm::Error error = CheckInsightFlags(request)) return error;
   if (llvm::Error error = CheckInputsSurvive(request)) return error;
   return request;
 }

@@ -8,6 +8,7 @@
 
 #include "compiler/bindings.h"
 #include "compiler/compile.h"
+#include "compiler/diagnostics.h"
 #include "llvm/Support/Error.h"
 #include "llvm/Target/TargetMachine.h"
 #include "tools/arguments.h"
@@ -35,6 +36,8 @@ struct Request {
   std::vector<std::unique_ptr<llvm::TargetMachine>> machines;
   std::shared_ptr<const custom_ops::Library> ops;  // Not set by MakeRequest.
   std::string header_path;                         // Empty where no header is written.
+  llvm::raw_ostream* errors = &llvm::errs();
+  DiagnosticListener listener;
 };
 
 // Its errors are those of usage. It reads no model.

@@ -1,5 +1,6 @@
 #include "tools/weights_flag.h"
 
+#include "compiler/output_files.h"
 #include "compiler/weights_file.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
@@ -7,16 +8,6 @@
 
 namespace graphcc {
 namespace {
-
-// The files need not exist yet.
-bool AreSameFile(llvm::StringRef a, llvm::StringRef b) {
-  const auto folder = [](llvm::StringRef path) {
-    return llvm::sys::path::has_parent_path(path) ? llvm::sys::path::parent_path(path) : ".";
-  };
-  return llvm::sys::fs::equivalent(a, b) ||
-         (llvm::sys::path::filename(a) == llvm::sys::path::filename(b) &&
-          llvm::sys::fs::equivalent(folder(a), folder(b)));
-}
 
 // An ONNX model's external data may well be called weights.bin.
 bool IsDataOf(llvm::StringRef path, llvm::StringRef model) {

@@ -34,11 +34,63 @@ graphcc_cc_library(
     srcs = ["places.cc"],
     hdrs = ["places.h"],
     pch = "hlo",
-    visibility = ["//backends:__subpackages__"],
+    visibility = [
+        "//backends:__subpackages__",
+        "//compiler/report:__pkg__",
+    ],
     deps = [
         ":weight_layout",
         "//hlo/ir:plan",
         "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "cost",
+    srcs = ["cost.cc"],
+    hdrs = ["cost.h"],
+    pch = "hlo",
+    visibility = [
+        "//backends:__subpackages__",
+        "//compiler:__subpackages__",
+    ],
+    deps = [
+        ":loop_steps",
+        "//hlo/ir:plan",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "loop_steps",
+    srcs = ["loop_steps.cc"],
+    hdrs = ["loop_steps.h"],
+    pch = "hlo",
+    visibility = [
+        "//backends:__subpackages__",
+        "//compiler:__subpackages__",
+    ],
+    deps = [
+        "//backends/common/unrolled:loop_plan",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "step_names",
+    srcs = ["step_names.cc"],
+    hdrs = ["step_names.h"],
+    pch = "hlo",
+    visibility = [
+        "//backends:__subpackages__",
+        "//compiler:__subpackages__",
+    ],
+    deps = [
+        "//hlo/analysis:kernel_calls",
+        "//hlo/ir:plan",
         "@toolchain//:mlir",
     ],
 )

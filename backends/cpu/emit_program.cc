@@ -9,9 +9,10 @@
 #include <string>
 #include <utility>
 
+#include "backends/common/cost.h"
 #include "backends/common/kernel/kernel_builder.h"
 #include "backends/common/places.h"
-#include "backends/cpu/cost.h"
+#include "backends/common/step_names.h"
 #include "backends/cpu/emitters/kernel_library.h"
 #include "backends/cpu/parallel_kernels.h"
 #include "backends/cpu/parallel_steps.h"
@@ -82,9 +83,10 @@ class EntryEmitter {
   void Survey(mlir::Block& block) {
     block.walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation* op) {
       if (auto copy = mlir::dyn_cast<hlo::CopyOp>(op)) {
-        steps_[op] = {EstimateCost(copy), CountCopyTasks(hlo::ByteSize(copy.getType()))};
+        steps_[op] = {codegen::EstimateCost(copy), CountCopyTasks(hlo::ByteSize(copy.getType()))};
       } else if (auto fusion = mlir::dyn_cast<hlo::FusionOp>(op)) {
-        steps_[op] = {EstimateCost(fusion, target_), kernels_.For(fusion).task_count};
+        steps_[op] = {codegen::EstimateCost(fusion, target_.vector_bytes),
+                      kernels_.For(fusion).task_count};
         return mlir::WalkResult::skip();
       }
       return mlir::WalkResult::advance();
@@ -175,7 +177,7 @@ class EntryEmitter {
     b_.create<mlir::LLVM::CallOp>(DeclareCaller(call),
                                   mlir::ValueRange{parameters_[kHost], buffers});
     if (counters_)
-      counters_->EmitEnd({call.symbol.str(), "custom op " + call.op_name.str(), op.getLoc(), 0, 0});
+      counters_->EmitEnd({call.symbol.str(), codegen::DescribeStep(op), op.getLoc(), 0, 0});
   }
 
   Value AllocatePointers(int64_t count) {

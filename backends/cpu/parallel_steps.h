@@ -2,7 +2,7 @@
 
 #include <cstdint>
 
-#include "backends/cpu/cost.h"
+#include "backends/common/cost.h"
 #include "backends/cpu/target.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/MapVector.h"
@@ -12,7 +12,7 @@ namespace graphcc::cpu {
 
 // A kernel's call, or a copy.
 struct Step {
-  Cost cost;
+  codegen::Cost cost;
   int64_t tasks;
 };
 

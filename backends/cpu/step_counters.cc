@@ -3,8 +3,7 @@
 #include <string>
 #include <utility>
 
-#include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/StringExtras.h"
+#include "backends/common/step_names.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
@@ -15,30 +14,6 @@ namespace arith = mlir::arith;
 using mlir::Value;
 
 constexpr int64_t kWordsPerCounter = sizeof(codegen::StepCounter) / sizeof(uint64_t);
-
-// The op that the kernel is known by: of those in a group of kernels, the first hero.
-mlir::Operation* MainOp(hlo::FusionOp fusion) {
-  for (hlo::FusionOp nested : fusion.getBody()->getOps<hlo::FusionOp>()) {
-    if (hlo::IsHero(MainOp(nested))) return MainOp(nested);
-  }
-  return fusion.getHero();
-}
-
-// "reduce f32[8,512] -> f32[8] (3 ops)"
-std::string Describe(hlo::FusionOp fusion) {
-  auto kinds = llvm::map_to_vector(fusion.getBody()->getOps<hlo::FusionOp>(), [](auto nested) {
-    return MainOp(nested)->getName().stripDialect();
-  });
-  mlir::Operation* main = MainOp(fusion);
-  if (kinds.empty()) kinds.push_back(main->getName().stripDialect());
-  std::string text = llvm::join(kinds, "+") + " ";
-  if (hlo::IsHero(main) && hlo::CountDestinations(main) < main->getNumOperands()) {
-    text += hlo::FormatType(main->getOperand(hlo::CountDestinations(main)).getType()) + " -> ";
-  }
-  text += hlo::FormatType(fusion.getResult(0).getType());
-  const size_t ops = fusion.getBody()->getOperations().size() - 1;
-  return ops > kinds.size() ? text + " (" + std::to_string(ops) + " ops)" : text;
-}
 
 }  // namespace
 
@@ -57,12 +32,14 @@ codegen::Buffer StepCounters::Counters() {
 
 void StepCounters::EmitStart() { b_.Store(Counters(), 0, ReadClock()); }
 
-void StepCounters::EmitEnd(hlo::FusionOp fusion, llvm::StringRef kernel, const Cost& cost) {
-  EmitEnd({kernel.str(), Describe(fusion), MainOp(fusion)->getLoc(), cost.flops, cost.bytes});
+void StepCounters::EmitEnd(hlo::FusionOp fusion, llvm::StringRef kernel,
+                           const codegen::Cost& cost) {
+  EmitEnd({kernel.str(), codegen::DescribeStep(fusion), codegen::MainOp(fusion)->getLoc(),
+           cost.flops, cost.bytes});
 }
 
-void StepCounters::EmitEnd(hlo::CopyOp copy, const Cost& cost) {
-  EmitEnd({"copy", "copy " + hlo::FormatType(copy.getType()), copy.getLoc(), 0, cost.bytes});
+void StepCounters::EmitEnd(hlo::CopyOp copy, const codegen::Cost& cost) {
+  EmitEnd({"copy", codegen::DescribeStep(copy), copy.getLoc(), 0, cost.bytes});
 }
 
 void StepCounters::EmitEnd(codegen::ProfiledStep step) {

@@ -4,9 +4,9 @@
 
 #include <cstdint>
 
+#include "backends/common/cost.h"
 #include "backends/common/kernel/kernel_builder.h"
 #include "backends/common/program.h"
-#include "backends/cpu/cost.h"
 #include "hlo/ir/plan_ops.h"
 #include "llvm/ADT/StringRef.h"
 
@@ -21,8 +21,8 @@ class StepCounters {
   void EmitStart();
 
   // These charge a step with the time since the last one ended.
-  void EmitEnd(hlo::FusionOp fusion, llvm::StringRef kernel, const Cost& cost);
-  void EmitEnd(hlo::CopyOp copy, const Cost& cost);
+  void EmitEnd(hlo::FusionOp fusion, llvm::StringRef kernel, const codegen::Cost& cost);
+  void EmitEnd(hlo::CopyOp copy, const codegen::Cost& cost);
   void EmitEnd(codegen::ProfiledStep step);
 
   // Adds the counters to the module, once all steps are known.

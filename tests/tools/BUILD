@@ -11,5 +11,6 @@ lit_tests(
     tools = [
         "exits",
         "//tools:graphcc",
+        "//tools:graphcc-opt",
     ],
 )

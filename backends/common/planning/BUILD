@@ -2,7 +2,7 @@ load("//build_tools:cc.bzl", "graphcc_cc_library")
 
 package(default_visibility = [
     "//backends:__subpackages__",
-    "//compiler:__pkg__",
+    "//compiler:__subpackages__",
 ])
 
 graphcc_cc_library(

@@ -2,18 +2,19 @@
 // costs a row. So the count of needed elements is carried from the results back to the operands,
 // and each op on the way is charged for its share.
 
-#include "backends/cpu/cost.h"
+#include "backends/common/cost.h"
 
 #include <algorithm>
 #include <cmath>
 
+#include "backends/common/loop_steps.h"
 #include "hlo/ir/dims.h"
 #include "hlo/literal/literal.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
-namespace graphcc::cpu {
+namespace graphcc::codegen {
 namespace {
 
 using mlir::Operation;
@@ -53,9 +54,32 @@ bool ReadsEverything(Operation* op) {
   return hlo::IsHero(op) || op->getNumRegions() > 0 || mlir::isa<hlo::DotGeneralOp>(op);
 }
 
+// Of the ops that are gone from a plan, or that a kernel holds only when it is unrolled.
+double CompoundFlops(Operation* op, double elements) {
+  return llvm::TypeSwitch<Operation*, double>(op)
+      .Case([&](hlo::ConvolutionOp convolution) {
+        const Value kernel = convolution.getRhs();
+        const int64_t features = hlo::ShapeOf(
+            kernel)[convolution.getDimensionNumbers().getKernelOutputFeatureDimension()];
+        return features == 0 ? 0 : 2 * elements * Elements(kernel) / static_cast<double>(features);
+      })
+      .Case([&](hlo::ReduceWindowOp pool) {
+        const auto taps = static_cast<double>(hlo::Product(pool.getWindowDimensions()));
+        return elements * taps * CountFlops(pool.getBody());
+      })
+      .Case([](hlo::WhileOp loop) {
+        return static_cast<double>(LoopSteps(loop).value_or(1)) *
+               (CountFlops(loop.getCond()) + CountFlops(loop.getBody()));
+      })
+      .Case<hlo::CaseOp, hlo::IfOp>([](auto choice) {
+        return std::ranges::max(llvm::map_to_vector(choice->getRegions(), CountFlops));
+      })
+      .Default([](Operation*) { return 0; });
+}
+
 class Estimator {
  public:
-  explicit Estimator(const Target& target) : target_(target) {}
+  explicit Estimator(int64_t vector_bytes) : vector_bytes_(vector_bytes) {}
 
   Cost Estimate(hlo::FusionOp fusion) {
     for (const Value result : fusion.getYielded()) needed_[result] = Elements(result);
@@ -68,6 +92,15 @@ class Estimator {
     }
     cost_.cycles = std::max(cost_.cycles, cost_.bytes / kBytesPerCycle);
     return cost_;
+  }
+
+  double CountWhole(mlir::Region& region) {
+    for (Operation& op : region.front()) {
+      const bool has_tensor =
+          op.getNumResults() > 0 && mlir::isa<mlir::RankedTensorType>(op.getResult(0).getType());
+      Charge(&op, has_tensor ? Elements(op.getResult(0)) : 0);
+    }
+    return cost_.flops;
   }
 
  private:
@@ -141,7 +174,10 @@ class Estimator {
           cost_.flops += steps;
           cost_.cycles += steps * kSortStep;
         })
-        .Default([&](Operation*) { ChargeElementwise(op, elements); });
+        .Default([&](Operation*) {
+          ChargeElementwise(op, elements);
+          cost_.flops += CompoundFlops(op, elements);
+        });
   }
 
   void ChargeVectors(Operation* op, double flops) {
@@ -169,19 +205,18 @@ class Estimator {
 
   // For `count` operations on elements like those of `value`.
   double VectorCycles(double count, Value value) const {
-    return count * ElementBytes(value) / static_cast<double>(target_.vector_bytes) /
-           kInstructionsPerCycle;
+    return count * ElementBytes(value) / static_cast<double>(vector_bytes_) / kInstructionsPerCycle;
   }
 
-  const Target& target_;
+  int64_t vector_bytes_;
   llvm::DenseMap<Value, double> needed_;
   Cost cost_;
 };
 
 }  // namespace
 
-Cost EstimateCost(hlo::FusionOp fusion, const Target& target) {
-  return Estimator(target).Estimate(fusion);
+Cost EstimateCost(hlo::FusionOp fusion, int64_t vector_bytes) {
+  return Estimator(vector_bytes).Estimate(fusion);
 }
 
 Cost EstimateCost(hlo::CopyOp copy) {
@@ -189,4 +224,6 @@ Cost EstimateCost(hlo::CopyOp copy) {
   return {.bytes = bytes, .cycles = bytes / kBytesPerCycle};
 }
 
-}  // namespace graphcc::cpu
+double CountFlops(mlir::Region& region) { return Estimator(/*vector_bytes=*/1).CountWhole(region); }
+
+}  // namespace graphcc::codegen

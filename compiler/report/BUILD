@@ -1,0 +1,75 @@
+load("//build_tools:cc.bzl", "graphcc_cc_library")
+load("//build_tools:embed.bzl", "embedded_bytes")
+
+package(default_visibility = ["//visibility:private"])
+
+embedded_bytes(
+    name = "markup",
+    src = "page.html",
+)
+
+embedded_bytes(
+    name = "style",
+    src = "page.css",
+)
+
+embedded_bytes(
+    name = "script",
+    src = "page.js",
+)
+
+graphcc_cc_library(
+    name = "plan",
+    srcs = ["plan.cc"],
+    hdrs = ["plan.h"],
+    pch = "hlo",
+    deps = [
+        "//backends/common:cost",
+        "//backends/common:loop_steps",
+        "//backends/common:places",
+        "//backends/common:step_names",
+        "//backends/common/planning:assign_buffers",
+        "//compiler:source_names",
+        "//compiler/frontends:text",
+        "//hlo/ir:plan",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "inspection",
+    srcs = ["inspection.cc"],
+    hdrs = ["inspection.h"],
+    pch = "hlo",
+    visibility = ["//tools:__pkg__"],
+    deps = [
+        ":plan",
+        "//backends/common:cost",
+        "//backends/common:loop_steps",
+        "//compiler:observers",
+        "//compiler:source_names",
+        "//compiler/frontends:model",
+        "//compiler/frontends:text",
+        "//compiler/interface",
+        "//hlo/ir",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "page",
+    srcs = [
+        "markup.inc",
+        "page.cc",
+        "script.inc",
+        "style.inc",
+    ],
+    hdrs = ["page.h"],
+    pch = "mlir",
+    visibility = ["//tools:__pkg__"],
+    deps = [
+        ":inspection",
+        "@toolchain//:mlir",
+    ],
+)
