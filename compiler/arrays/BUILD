@@ -13,10 +13,12 @@ graphcc_cc_library(
     pch = "mlir",
     visibility = [
         "//compiler:__subpackages__",
+        "//tests/fuzz:__pkg__",
         "//tools:__pkg__",
     ],
     deps = [
         "//compiler:element_types",
+        "//compiler/frontends:limits",
         "//compiler/frontends:model",
         "//compiler/interface:names",
         "//hlo/ir",

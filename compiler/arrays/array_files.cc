@@ -14,29 +14,28 @@ namespace {
 constexpr llvm::StringLiteral kExtension = ".npy";
 
 // The .npy files in an archive, by key.
-using Arrays = llvm::StringMap<std::string>;
+using Arrays = llvm::StringMap<ReadPrefix>;
 
 std::string PositionalKey(size_t position) { return "arr_" + std::to_string(position); }
 
-llvm::Expected<Arrays> ReadArrays(llvm::StringRef path) {
-  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!file) return llvm::errorCodeToError(file.getError());
-  llvm::StringRef content = (*file)->getBuffer();
+llvm::Expected<Arrays> ListArrays(llvm::StringRef content) {
   if (content.empty()) return llvm::createStringError("the file is empty");
   Arrays arrays;
   if (IsNpy(content)) {
-    arrays[PositionalKey(0)] = content;
+    arrays[PositionalKey(0)] = [content](uint64_t max_bytes) {
+      return content.take_front(max_bytes).str();
+    };
     return arrays;
   }
-  llvm::Expected<std::vector<ZipMember>> members = Unzip(content);
+  llvm::Expected<Arrays> members = OpenZip(content);
   if (!members) {
     return llvm::createStringError("not a valid .npz or .npy file: " +
                                    llvm::toString(members.takeError()));
   }
-  for (ZipMember& member : *members) {
-    llvm::StringRef key = member.name;
+  for (auto& [name, read] : *members) {
+    llvm::StringRef key = name;
     key.consume_back(kExtension);
-    arrays[key] = std::move(member.content);
+    arrays[key] = std::move(read);
   }
   return arrays;
 }
@@ -81,7 +80,9 @@ llvm::Expected<std::vector<hlo::Literal>> Match(const Arrays& arrays, llvm::Arra
 
 llvm::Expected<std::vector<hlo::Literal>> ReadInputs(llvm::StringRef path,
                                                      llvm::ArrayRef<Port> inputs, Surplus surplus) {
-  llvm::Expected<Arrays> arrays = ReadArrays(path);
+  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+  if (!file) return llvm::createFileError(path, file.getError());
+  llvm::Expected<Arrays> arrays = ListArrays((*file)->getBuffer());
   if (!arrays) return llvm::createFileError(path, arrays.takeError());
   llvm::Expected<std::vector<hlo::Literal>> values = Match(*arrays, inputs, surplus);
   if (!values) return llvm::createFileError(path, values.takeError());

@@ -5,8 +5,10 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "compiler/element_types.h"
+#include "compiler/frontends/limits.h"
 #include "hlo/ir/types.h"
 #include "hlo/literal/rearrange.h"
 #include "llvm/Support/Endian.h"
@@ -16,6 +18,7 @@ namespace {
 
 constexpr llvm::StringLiteral kMagic = "\x93NUMPY";
 constexpr size_t kVersionBytes = 2;
+constexpr size_t kMaxHeaderBytes = 1 << 17;
 constexpr size_t kDataAlignment = 64;
 
 struct Header {
@@ -58,6 +61,7 @@ std::optional<Header> ConsumeHeader(llvm::StringRef& content) {
   for (shape = shape.ltrim(); !shape.starts_with(")"); shape = shape.ltrim("L, ")) {
     if (shape.consumeInteger(10, header.shape.emplace_back())) return std::nullopt;
   }
+  if (header.shape.size() > kMaxRank) return std::nullopt;  // That is NumPy's limit too.
   return header;
 }
 
@@ -101,6 +105,19 @@ llvm::Error CheckType(const Header& header, mlir::RankedTensorType type) {
                                  ", which in NumPy is " + Describe(kind, bytes, type.getShape()));
 }
 
+llvm::Error Damaged(llvm::Error cause) {
+  return llvm::createStringError("is damaged: " + toString(std::move(cause)));
+}
+
+llvm::Error CheckSize(int64_t bytes, int64_t needed) {
+  if (bytes == needed) return llvm::Error::success();
+  if (bytes > needed) {
+    return llvm::createStringError("has more than its " + llvm::Twine(needed) + " bytes of data");
+  }
+  return llvm::createStringError("has " + llvm::Twine(bytes) + " bytes of data, not " +
+                                 llvm::Twine(needed));
+}
+
 void SwapBytes(llvm::MutableArrayRef<char> bytes, int64_t width) {
   for (char* number = bytes.begin(); number != bytes.end(); number += width) {
     std::reverse(number, number + width);
@@ -134,18 +151,23 @@ hlo::Literal FromFortranOrder(const hlo::Literal& array) {
 
 bool IsNpy(llvm::StringRef content) { return content.starts_with(kMagic); }
 
-llvm::Expected<hlo::Literal> DecodeNpy(llvm::StringRef content, mlir::TensorType wanted) {
+llvm::Expected<hlo::Literal> DecodeNpy(const ReadPrefix& read, mlir::TensorType wanted) {
+  llvm::Expected<std::string> file = read(kMaxHeaderBytes);
+  if (!file) return Damaged(file.takeError());
+  llvm::StringRef content = *file;
   std::optional<Header> header = ConsumeHeader(content);
   if (!header) return llvm::createStringError("is not in NumPy's .npy format");
+  const size_t header_bytes = file->size() - content.size();
   const llvm::SmallVector<int64_t> any_sizes(header->shape.size(), mlir::ShapedType::kDynamic);
   mlir::RankedTensorType type =
       wanted.clone(wanted.hasRank() ? wanted.getShape() : llvm::ArrayRef(any_sizes));
   if (llvm::Error error = CheckType(*header, type)) return error;
   type = mlir::RankedTensorType::get(header->shape, type.getElementType());
-  if (content.size() != hlo::ByteSize(type)) {
-    return llvm::createStringError("has " + llvm::Twine(content.size()) + " bytes of data, not " +
-                                   llvm::Twine(hlo::ByteSize(type)));
-  }
+  // One byte more reaches the file's end, where an archive checks its checksum.
+  file = read(header_bytes + hlo::ByteSize(type) + 1);
+  if (!file) return Damaged(file.takeError());
+  content = llvm::StringRef(*file).substr(header_bytes);
+  if (llvm::Error error = CheckSize(std::ssize(content), hlo::ByteSize(type))) return error;
   mlir::Type element = type.getElementType();
   hlo::MutableLiteral array(type);
   llvm::copy(content, array.bytes().begin());

@@ -4,6 +4,7 @@
 
 #include <string>
 
+#include "compiler/arrays/zip.h"
 #include "hlo/literal/literal.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
@@ -15,7 +16,7 @@ bool IsNpy(llvm::StringRef content);
 
 // Reads an array that must fit `wanted`, in either order of dimensions and of bytes. An error's
 // message completes the sentence "The array ...".
-llvm::Expected<hlo::Literal> DecodeNpy(llvm::StringRef content, mlir::TensorType wanted);
+llvm::Expected<hlo::Literal> DecodeNpy(const ReadPrefix& read, mlir::TensorType wanted);
 
 std::string EncodeNpy(const hlo::Literal& array);
 

@@ -2,6 +2,7 @@
 
 #include <zip.h>
 
+#include <algorithm>
 #include <array>
 #include <memory>
 
@@ -45,6 +46,17 @@ bool ReadAll(llvm::function_ref<zip_int64_t(void*, zip_uint64_t)> read, std::str
   return size == 0;
 }
 
+llvm::Expected<std::string> ReadMember(zip_t* archive, zip_int64_t index, uint64_t max_bytes) {
+  const File file(zip_fopen_index(archive, index, 0));
+  if (!file) return ToError(zip_get_error(archive));
+  std::string content;
+  const auto read = [&](void* to, zip_uint64_t size) {
+    return zip_fread(file.get(), to, std::min<uint64_t>(size, max_bytes - content.size()));
+  };
+  if (!ReadAll(read, content)) return ToError(zip_file_get_error(file.get()));
+  return content;
+}
+
 bool Add(zip_t* archive, const ZipMember& member) {
   Source source = SourceOf(member.content);
   zip_int64_t index = zip_file_add(archive, member.name.c_str(), source.get(), ZIP_FL_ENC_UTF_8);
@@ -56,18 +68,14 @@ bool Add(zip_t* archive, const ZipMember& member) {
 
 }  // namespace
 
-llvm::Expected<std::vector<ZipMember>> Unzip(llvm::StringRef archive) {
-  llvm::Expected<Archive> opened = Open(SourceOf(archive), ZIP_RDONLY);
-  if (!opened) return opened.takeError();
-  zip_t* zip = opened->get();
-  std::vector<ZipMember> members(zip_get_num_entries(zip, 0));
-  for (size_t i = 0; i < members.size(); ++i) {
-    const char* name = zip_get_name(zip, i, 0);
-    File file(zip_fopen_index(zip, i, 0));
-    if (name == nullptr || !file) return ToError(zip_get_error(zip));
-    members[i].name = name;
-    auto read = [&](void* to, zip_uint64_t size) { return zip_fread(file.get(), to, size); };
-    if (!ReadAll(read, members[i].content)) return ToError(zip_file_get_error(file.get()));
+llvm::Expected<llvm::StringMap<ReadPrefix>> OpenZip(llvm::StringRef archive) {
+  std::shared_ptr<zip_t> zip;
+  if (llvm::Error error = Open(SourceOf(archive), ZIP_RDONLY).moveInto(zip)) return error;
+  llvm::StringMap<ReadPrefix> members;
+  for (zip_int64_t i = 0; i < zip_get_num_entries(zip.get(), 0); ++i) {
+    const char* name = zip_get_name(zip.get(), i, 0);
+    if (name == nullptr) return ToError(zip_get_error(zip.get()));
+    members[name] = [zip, i](uint64_t max_bytes) { return ReadMember(zip.get(), i, max_bytes); };
   }
   return members;
 }

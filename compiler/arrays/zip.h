@@ -2,10 +2,13 @@
 
 #pragma once
 
+#include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
@@ -16,7 +19,12 @@ struct ZipMember {
   std::string content;
 };
 
-llvm::Expected<std::vector<ZipMember>> Unzip(llvm::StringRef archive);
+// Reads at most so many bytes from the start of a file.
+using ReadPrefix = std::function<llvm::Expected<std::string>(uint64_t max_bytes)>;
+
+// The members by name. A small archive can hold a vast one, so none is unpacked until it is asked
+// for. `archive` must outlive the result.
+llvm::Expected<llvm::StringMap<ReadPrefix>> OpenZip(llvm::StringRef archive);
 
 // Stores the members in order, uncompressed and undated.
 llvm::Expected<std::string> Zip(llvm::ArrayRef<ZipMember> members);

@@ -64,9 +64,17 @@ graphcc_cc_library(
 
 graphcc_cc_library(
     name = "import",
-    srcs = ["import.cc"],
+    srcs = [
+        "import.cc",
+        "near_misses.cc",
+        "near_misses.h",
+    ],
     hdrs = ["import.h"],
     pch = "hlo",
+    visibility = [
+        "//compiler:__subpackages__",
+        "//tests/fuzz:__pkg__",
+    ],
     deps = [
         ":extensions",
         ":main_function",
@@ -83,6 +91,11 @@ graphcc_cc_library(
         "//hlo/ir",
         "@toolchain//:mlir",
     ],
+)
+
+graphcc_cc_library(
+    name = "limits",
+    hdrs = ["limits.h"],
 )
 
 graphcc_cc_library(

@@ -5,6 +5,7 @@
 #include "compiler/frontends/jax_export/reader.h"
 #include "compiler/frontends/main_function.h"
 #include "compiler/frontends/model_file.h"
+#include "compiler/frontends/near_misses.h"
 #include "compiler/frontends/onnx/reader.h"
 #include "compiler/frontends/stablehlo/reader.h"
 #include "compiler/frontends/tensorflow/reader.h"
@@ -40,47 +41,39 @@ Model Copying(const ModelFile& file, const tf::Options& /*options*/,
   return {.module = kRead(file.content, context)};
 }
 
-struct Format {
+struct Frontend {
+  Format format;
   llvm::StringLiteral description;
   bool (*matches)(llvm::StringRef content);
-  Reader read = nullptr;  // Null for a format that is recognised only to be named in the refusal.
-  llvm::StringLiteral advice =
-      "graphcc reads ONNX, TensorFlow's graphs and SavedModels, StableHLO, XLA HLO and serialized "
-      "JAX exports, such as the text that jax.jit(f).lower(x).as_text() gives";
+  Reader read;
 };
-
-bool IsBlank(llvm::StringRef content) { return WithoutByteOrderMark(content).trim().empty(); }
-bool IsZipArchive(llvm::StringRef content) { return content.starts_with("PK\3\4"); }
-bool IsKerasArchive(llvm::StringRef content) {
-  return IsZipArchive(content) && content.take_front(1024).contains("keras_version");
-}
-bool IsHdf5(llvm::StringRef content) { return content.starts_with("\x89HDF"); }
-bool IsTensorFlowLite(llvm::StringRef content) { return content.substr(4).starts_with("TFL3"); }
-bool IsLfsPointer(llvm::StringRef content) {
-  return content.starts_with("version https://git-lfs");
-}
-
-constexpr llvm::StringLiteral kKerasAdvice =
-    "load it in Keras, and compile the SavedModel that model.export(folder) writes";
 
 // The first match decides.
-constexpr Format kFormats[] = {
-    {"empty", IsBlank},
-    {"MLIR bytecode", IsMlirBytecode, Sharing<ReadPortableArtifact>},
-    {"a TensorFlow Lite model", IsTensorFlowLite, nullptr,
-     "compile the SavedModel that it was converted from"},
-    {"a JAX export", IsJaxExport, Sharing<ReadJaxExport>},
-    {"a Keras archive", IsKerasArchive, nullptr, kKerasAdvice},
-    {"in the HDF5 format of Keras", IsHdf5, nullptr, kKerasAdvice},
-    {"a zip archive", IsZipArchive},
-    {"a Git LFS pointer", IsLfsPointer},
-    {"an ONNX model", IsOnnxModel, Deferring<ReadOnnxModel>},
-    {"XLA HLO text", IsHloText, Copying<ReadHloText>},
-    {"an XLA HloModuleProto", IsHloProto, Copying<ReadHloProto>},
-    {"a TensorFlow graph", IsTensorFlowModel, ReadTensorFlowModel},
-    {"StableHLO text", IsText, Copying<ReadStablehloText>},
-    {"in an unknown binary format", [](llvm::StringRef) { return true; }},
+constexpr Frontend kFrontends[] = {
+    {Format::kPortableArtifact, "MLIR bytecode", IsMlirBytecode, Sharing<ReadPortableArtifact>},
+    {Format::kJaxExport, "a JAX export", IsJaxExport, Sharing<ReadJaxExport>},
+    {Format::kOnnx, "an ONNX model", IsOnnxModel, Deferring<ReadOnnxModel>},
+    {Format::kHloText, "XLA HLO text", IsHloText, Copying<ReadHloText>},
+    {Format::kHloProto, "an XLA HloModuleProto", IsHloProto, Copying<ReadHloProto>},
+    {Format::kTensorFlow, "a TensorFlow graph", IsTensorFlowModel, ReadTensorFlowModel},
+    {Format::kStablehloText, "StableHLO text", IsText, Copying<ReadStablehloText>},
 };
+
+// Near misses go first, since they have magic bytes and protobufs do not.
+const Frontend* FindFrontend(llvm::StringRef content) {
+  if (FindNearMiss(content)) return nullptr;
+  const Frontend* found =
+      llvm::find_if(kFrontends, [&](const Frontend& row) { return row.matches(content); });
+  return found == std::end(kFrontends) ? nullptr : found;
+}
+
+mlir::LogicalResult RefuseFormat(llvm::StringRef content, mlir::Location file) {
+  const NearMiss miss = FindNearMiss(content).value_or(NearMiss{"in an unknown binary format"});
+  mlir::InFlightDiagnostic error = mlir::emitError(file);
+  error << "cannot read the model: the file is " << miss.description;
+  error.attachNote() << miss.advice;
+  return error;
+}
 
 // The file at `path`, or the graph of the SavedModel there.
 llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> OpenModel(llvm::StringRef path) {
@@ -96,6 +89,11 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> OpenModel(llvm::StringRef pa
 
 }  // namespace
 
+std::optional<Format> DetectFormat(llvm::StringRef content) {
+  const Frontend* frontend = FindFrontend(content);
+  return frontend == nullptr ? std::nullopt : std::optional(frontend->format);
+}
+
 mlir::FailureOr<Model> ImportModel(llvm::StringRef path, const Platform& platform,
                                    const tf::Options& tensorflow, const Extensions& extensions,
                                    mlir::MLIRContext& context) {
@@ -105,19 +103,14 @@ mlir::FailureOr<Model> ImportModel(llvm::StringRef path, const Platform& platfor
     return mlir::emitError(whole_file) << "cannot read the model: " << toString(file.takeError());
   }
   llvm::StringRef content = (*file)->getBuffer();
-  const Format& format =
-      *llvm::find_if(kFormats, [&](const Format& row) { return row.matches(content); });
-  if (format.read == nullptr) {
-    mlir::InFlightDiagnostic error = mlir::emitError(whole_file);
-    error << "cannot read the model: the file is " << format.description;
-    error.attachNote() << format.advice;
-    return error;
-  }
-  if (format.read != ReadTensorFlowModel && tensorflow != tf::Options()) {
+  const Frontend* frontend = FindFrontend(content);
+  if (frontend == nullptr) return RefuseFormat(content, whole_file);
+  if (frontend->format != Format::kTensorFlow && tensorflow != tf::Options()) {
     return mlir::emitError(whole_file)
-           << "a flag for TensorFlow's models is given, but the file is " << format.description;
+           << "a flag for TensorFlow's models is given, but the file is " << frontend->description;
   }
-  Model model = format.read({{content, path}, std::move(*file)}, tensorflow, extensions, context);
+  Model model =
+      frontend->read({{content, path}, std::move(*file)}, tensorflow, extensions, context);
   if (!model.module || failed(PrepareMainFunction(*model.module, platform))) return mlir::failure();
   return model;
 }

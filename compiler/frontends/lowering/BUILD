@@ -16,6 +16,7 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = ["//compiler/frontends:__subpackages__"],
     deps = [
+        "//compiler/frontends:limits",
         "//compiler/frontends:model",
         "//hlo/builder",
         "//hlo/builder:gradient_markers",

@@ -1,5 +1,6 @@
 #include "compiler/frontends/lowering/site.h"
 
+#include "compiler/frontends/limits.h"
 #include "compiler/frontends/lowering/past_markers.h"
 #include "hlo/ir/types.h"
 #include "hlo/literal/convert.h"
@@ -11,8 +12,6 @@ namespace {
 
 using hlo::Dims;
 using mlir::FailureOr;
-
-constexpr size_t kMaxRank = 64;
 
 // `wide` is the 64-bit element type that T stands for.
 template <typename T>

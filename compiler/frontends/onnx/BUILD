@@ -64,6 +64,7 @@ graphcc_cc_library(
         ":library",
         "//compiler/frontends:deferred_body",
         "//compiler/frontends:extensions",
+        "//compiler/frontends:limits",
         "//compiler/frontends:model",
         "//compiler/frontends:model_file",
         "//compiler/frontends/lowering",

@@ -3,6 +3,7 @@
 #include <string>
 
 #include "compiler/frontends/deferred_body.h"
+#include "compiler/frontends/limits.h"
 #include "compiler/frontends/onnx/body.h"
 #include "compiler/frontends/onnx/lowering/site.h"
 #include "llvm/ADT/DenseSet.h"
@@ -17,6 +18,7 @@ constexpr size_t kMaxDimensionBytes = 200;
 std::string SpellDimension(llvm::StringRef text) {
   const auto is_letter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
   if (text.size() > kMaxDimensionBytes || llvm::none_of(text, llvm::isAlpha)) return "";
+  if (!llvm::isASCII(text)) return "";  // As words, two such names could become one.
   const bool is_arithmetic = text.find_first_of("+*/(") != text.npos || text.contains(" - ");
   if (is_arithmetic) {
     const auto is_known = [&](char c) {
@@ -52,6 +54,14 @@ mlir::OwningOpRef<mlir::ModuleOp> DeclareMain(const proto::GraphProto& graph,
                                               mlir::Location location) {
   const Body body = llvm::cantFail(MainBody(graph, {}));
   const llvm::DenseSet<llvm::StringRef> inputs(body.inputs.begin(), body.inputs.end());
+  for (const auto& value :
+       llvm::concat<const proto::ValueInfoProto>(graph.input(), graph.output())) {
+    const int rank = value.type().tensor_type().shape().dim_size();
+    if (rank <= kMaxRank) continue;
+    mlir::emitError(location) << "'" << value.name() << "' has rank " << rank
+                              << ", and the limit is " << kMaxRank;
+    return nullptr;
+  }
   Signature signature;
   for (const proto::ValueInfoProto& input : graph.input()) {
     if (!inputs.contains(input.name())) continue;

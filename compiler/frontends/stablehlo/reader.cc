@@ -6,6 +6,7 @@
 #include "compiler/frontends/model.h"
 #include "compiler/frontends/sharding/drop_sharding.h"
 #include "compiler/frontends/sharding/shardy_dialect.h"
+#include "compiler/frontends/stablehlo/check_types.h"
 #include "compiler/frontends/stablehlo/scan.h"
 #include "compiler/frontends/text.h"
 #include "hlo/analysis/unsupported_ops.h"
@@ -15,6 +16,7 @@
 #include "mlir/AsmParser/AsmParser.h"
 #include "mlir/AsmParser/AsmParserState.h"
 #include "mlir/IR/Diagnostics.h"
+#include "mlir/IR/DialectResourceBlobManager.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "mlir/IR/Verifier.h"
 #include "mlir/Parser/Parser.h"
@@ -119,12 +121,24 @@ mlir::LogicalResult CheckParsedOps(mlir::ModuleOp module) {
   return must_stop ? unsupported.Report() : mlir::success();
 }
 
+mlir::LogicalResult CheckNothingIsElided(mlir::ModuleOp module) {
+  const auto check = [](hlo::ConstantOp op) -> mlir::WalkResult {
+    const auto resource =
+        mlir::dyn_cast_or_null<mlir::DenseResourceElementsAttr>(op.getValueAttr());
+    if (!resource || resource.getRawHandle().getKey() != "__elided__") return mlir::success();
+    return mlir::emitError(op.getLoc())
+           << "the constant was printed as __elided__, without its values. Print the module "
+              "without large_elements_limit or --mlir-elide-elementsattrs-if-larger";
+  };
+  return mlir::failure(module.walk(check).wasInterrupted());
+}
+
 }  // namespace
 
 mlir::OwningOpRef<mlir::ModuleOp> ReadStablehloText(llvm::MemoryBufferRef file,
                                                     mlir::MLIRContext& context) {
   file = {WithoutByteOrderMark(file.getBuffer()), file.getBufferIdentifier()};
-  if (failed(CheckNesting(file, context))) return nullptr;
+  if (failed(CheckTextLimits(file, context))) return nullptr;
 
   // The parser stops at the first unknown op, so its errors wait until we have looked for more.
   std::vector<mlir::Diagnostic> errors;
@@ -146,7 +160,8 @@ mlir::OwningOpRef<mlir::ModuleOp> ReadStablehloText(llvm::MemoryBufferRef file,
 
 mlir::LogicalResult AcceptStablehlo(mlir::ModuleOp module) {
   NormalizeReturns(module);
-  if (failed(CheckParsedOps(module)) || failed(mlir::verify(module)) ||
+  if (failed(CheckTypeLimits(module)) || failed(CheckParsedOps(module)) ||
+      failed(CheckNothingIsElided(module)) || failed(mlir::verify(module)) ||
       failed(DropSharding(module))) {
     return mlir::failure();
   }

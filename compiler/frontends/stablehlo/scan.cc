@@ -1,83 +1,21 @@
 #include "compiler/frontends/stablehlo/scan.h"
 
-#include <algorithm>
-#include <utility>
+#include <string>
 
 #include "compiler/frontends/sharding/shardy_dialect.h"
+#include "compiler/frontends/stablehlo/text_limits.h"
 #include "compiler/frontends/text.h"
 #include "hlo/analysis/unsupported_ops.h"
 #include "hlo/transforms/custom_call_targets.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/OperationSupport.h"
 
 namespace graphcc {
 namespace {
 
-constexpr int kMaxNesting = 500;
-
-// JAX writes a traceback as a chain of aliases, with two brackets for each Python frame.
-constexpr int kMaxExpandedNesting = 5000;
-
-struct Nesting {
-  int written = 0;
-  int expanded = 0;  // With each alias, #name or !name, replaced by its definition.
-};
-
 mlir::Location WholeFile(llvm::MemoryBufferRef file, mlir::MLIRContext& context) {
   return mlir::FileLineColLoc::get(&context, file.getBufferIdentifier(), 0, 0);
-}
-
-// The position of the quote that closes the string opened at `open`, or else the text's size.
-size_t EndOfString(llvm::StringRef text, size_t open) {
-  size_t quote = open;
-  while ((quote = text.find('"', quote + 1)) != llvm::StringRef::npos) {
-    size_t backslashes = quote - 1 - text.take_front(quote).find_last_not_of('\\');
-    if (backslashes % 2 == 0) return quote;
-  }
-  return text.size();
-}
-
-// The #name or !name with which `text` starts.
-llvm::StringRef LeadingAlias(llvm::StringRef text) {
-  auto ends_name = [](char c) { return !llvm::isAlnum(c) && !llvm::StringRef("_$.-").contains(c); };
-  return text.take_front(text.find_if(ends_name, 1));
-}
-
-Nesting MeasureNesting(llvm::StringRef text) {
-  Nesting deepest;
-  int depth = 0;
-  llvm::StringMap<int> alias_depths;
-  llvm::StringRef latest_alias;  // Its definition is taken to last until the next one.
-  int latest_depth = 0;
-  auto reach = [&](int expanded) {
-    latest_depth = std::max(latest_depth, expanded);
-    deepest = {std::max(deepest.written, depth), std::max(deepest.expanded, expanded)};
-  };
-  for (size_t i = 0; i < text.size() && deepest.expanded <= kMaxExpandedNesting; ++i) {
-    char c = text[i];
-    if (c == '"') {
-      i = EndOfString(text, i);
-    } else if (text.substr(i).starts_with("//")) {
-      i = std::min(text.find_first_of("\r\n", i), text.size());
-    } else if (text.substr(i).starts_with("->")) {
-      ++i;
-    } else if (c == '(' || c == '[' || c == '{' || c == '<') {
-      reach(++depth);
-    } else if (c == ')' || c == ']' || c == '}' || c == '>') {
-      depth = std::max(depth - 1, 0);
-    } else if (c == '#' || c == '!') {
-      llvm::StringRef alias = LeadingAlias(text.substr(i));
-      i += alias.size() - 1;
-      if (depth == 0 && text.substr(i + 1).ltrim().starts_with("=")) {
-        alias_depths[std::exchange(latest_alias, alias)] = std::exchange(latest_depth, 0);
-      } else {
-        reach(depth + alias_depths.lookup(alias));
-      }
-    }
-  }
-  return deepest;
 }
 
 // The name in `%a, %b = dialect.name ...` or `"dialect.name"(...)`, or nothing.
@@ -102,17 +40,9 @@ llvm::StringRef CallTargetOn(llvm::StringRef line) {
 
 }  // namespace
 
-mlir::LogicalResult CheckNesting(llvm::MemoryBufferRef file, mlir::MLIRContext& context) {
-  const Nesting nesting = MeasureNesting(file.getBuffer());
-  if (nesting.written > kMaxNesting) {
-    return mlir::emitError(WholeFile(file, context))
-           << "brackets are nested more than " << kMaxNesting << " deep";
-  }
-  if (nesting.expanded > kMaxExpandedNesting) {
-    return mlir::emitError(WholeFile(file, context))
-           << "aliases are nested more than " << kMaxExpandedNesting << " deep";
-  }
-  return mlir::success();
+mlir::LogicalResult CheckTextLimits(llvm::MemoryBufferRef file, mlir::MLIRContext& context) {
+  const std::string excess = FindExcessInText(file.getBuffer());
+  return excess.empty() ? mlir::success() : mlir::emitError(WholeFile(file, context), excess);
 }
 
 mlir::LogicalResult CheckHasFunction(llvm::MemoryBufferRef file, mlir::MLIRContext& context) {

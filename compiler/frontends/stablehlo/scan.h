@@ -9,8 +9,8 @@
 
 namespace graphcc {
 
-// Refuses brackets or aliases nested so deeply that MLIR's recursion would overflow the stack.
-mlir::LogicalResult CheckNesting(llvm::MemoryBufferRef file, mlir::MLIRContext& context);
+// Refuses text that would exhaust the parser's stack, time or memory.
+mlir::LogicalResult CheckTextLimits(llvm::MemoryBufferRef file, mlir::MLIRContext& context);
 
 // Refuses text that is not a model at all, such as the script that exports one.
 mlir::LogicalResult CheckHasFunction(llvm::MemoryBufferRef file, mlir::MLIRContext& context);

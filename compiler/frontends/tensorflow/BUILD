@@ -100,6 +100,7 @@ graphcc_cc_library(
         ":program",
         "//compiler/frontends:deferred_body",
         "//compiler/frontends:extensions",
+        "//compiler/frontends:limits",
         "//compiler/frontends:model",
         "//compiler/frontends:model_file",
         "//compiler/frontends/tensorflow/files",

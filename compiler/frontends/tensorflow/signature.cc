@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "compiler/frontends/deferred_body.h"
+#include "compiler/frontends/limits.h"
 #include "compiler/frontends/tensorflow/importer.h"
 #include "compiler/frontends/tensorflow/lowering/site.h"
 #include "compiler/frontends/tensorflow/options.h"
@@ -48,6 +49,10 @@ Expected<Port> InputPort(const Endpoint& input, mlir::MLIRContext& context) {
                              ", which is not supported; --feed can cut the graph after it");
   }
   if (IsSupported(input.shape)) return MakePort(input.Label(), input.shape, element);
+  if (input.shape->size() > kMaxRank) {
+    return createStringError(subject + "has rank " + llvm::Twine(input.shape->size()) +
+                             ", and the limit is " + llvm::Twine(kMaxRank));
+  }
   return createStringError(subject + "has the shape " + FormatInts(*input.shape) +
                            ", which is not supported");
 }

@@ -22,9 +22,11 @@ using Module = mlir::OwningOpRef<mlir::ModuleOp>;
 constexpr llvm::StringLiteral kMagic = "ML\xEFR";
 constexpr llvm::VersionTuple kNewestVersion(1, 17, 0);
 
-// Far more memory than it takes to read a sound file.
-constexpr uint64_t kBaseMemory = uint64_t{256} << 20;
-constexpr uint64_t kMemoryPerByte = 256;
+// Far more than it takes to read a sound file.
+vhlo::Allowance AllowanceFor(uint64_t file_bytes) {
+  return {.memory_bytes = (uint64_t{256} << 20) + 256 * file_bytes,
+          .cpu_seconds = 3 + file_bytes / 100'000};
+}
 
 // After the magic and a one-byte format version, the producer names itself: "StableHLO_v1.15.0".
 // The oldest ones give MLIR's name instead, for which this is empty.
@@ -93,6 +95,8 @@ Module Parse(const ModelFile& file, mlir::MLIRContext& context) {
   }
   if (llvm::StringRef(cause).ends_with("not supported")) {
     Refuse(file, context) << cause;
+  } else if (llvm::StringRef(cause).contains("is newer than")) {
+    Refuse(file, context) << cause << ": serialize it for an older version of StableHLO";
   } else {
     Refuse(file, context) << "its bytecode is truncated or corrupt: " << cause;
   }
@@ -121,13 +125,12 @@ Module ReadPortableArtifact(const ModelFile& file, mlir::MLIRContext& context) {
   SkipShardyInBytecode(context);
 
   // MLIR's reader trusts the counts and references in a file, so a damaged one can exhaust the heap
-  // or the stack. That happens to a copy of the process first.
+  // or the stack, or never end. That happens to a copy of the process first.
   auto read_silently = [&] {
     mlir::ScopedDiagnosticHandler discard(&context, [](mlir::Diagnostic&) {});
     Read(file, context);
   };
-  if (!vhlo::SurvivesRehearsal(read_silently,
-                               kBaseMemory + kMemoryPerByte * file.content.getBufferSize())) {
+  if (!vhlo::SurvivesRehearsal(read_silently, AllowanceFor(file.content.getBufferSize()))) {
     Refuse(file, context) << "its bytecode is truncated or corrupt";
     return nullptr;
   }

@@ -24,6 +24,11 @@ void LimitGrowth(uint64_t bytes) {
   setrlimit(RLIMIT_AS, &limit);
 }
 
+void LimitTime(uint64_t seconds) {
+  const rlimit limit = {seconds, seconds};
+  setrlimit(RLIMIT_CPU, &limit);
+}
+
 // No message, stack trace or core file.
 void DieQuietlyOnFaults() {
   llvm::sys::unregisterHandlers();
@@ -33,19 +38,20 @@ void DieQuietlyOnFaults() {
 }
 
 // An exception must end the copy, not carry it back to the caller.
-[[noreturn]] void Rehearse(llvm::function_ref<void()> action, uint64_t memory_bytes) noexcept {
+[[noreturn]] void Rehearse(llvm::function_ref<void()> action, Allowance allowance) noexcept {
   DieQuietlyOnFaults();
-  LimitGrowth(memory_bytes);
+  LimitGrowth(allowance.memory_bytes);
+  LimitTime(allowance.cpu_seconds);
   action();
   _exit(EXIT_SUCCESS);
 }
 
 }  // namespace
 
-bool SurvivesRehearsal(llvm::function_ref<void()> action, uint64_t memory_bytes) {
+bool SurvivesRehearsal(llvm::function_ref<void()> action, Allowance allowance) {
   const pid_t child = fork();
   if (child < 0) return true;
-  if (child == 0) Rehearse(action, memory_bytes);
+  if (child == 0) Rehearse(action, allowance);
   int status = 0;
   llvm::sys::RetryAfterSignal(-1, waitpid, child, &status, 0);
   return status == 0;

@@ -18,6 +18,7 @@ graphcc_cc_library(
     pch = "hlo",
     deps = [
         ":proto",
+        "//compiler/frontends:limits",
         "//hlo/ir",
         "//hlo/ir:plan",
         "@toolchain//:mlir",
@@ -32,6 +33,7 @@ graphcc_cc_library(
     deps = [
         ":proto",
         ":shapes",
+        "//compiler/frontends:limits",
         "//hlo/ir",
         "//hlo/ir:plan",
         "//hlo/literal",

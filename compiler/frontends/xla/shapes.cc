@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "compiler/frontends/limits.h"
 #include "hlo/ir/ops.h"
 #include "hlo/ir/types.h"
 #include "llvm/ADT/STLExtras.h"
@@ -84,6 +85,9 @@ const ElementType* FindBy(Key ElementType::* column, const auto& key) {
 }
 
 mlir::FailureOr<mlir::Type> ImportArrayType(const Shape& shape, mlir::Type element, ErrorFn error) {
+  if (shape.dimensions_size() > kMaxRank) {
+    return error() << "has rank " << shape.dimensions_size() << ", and the limit is " << kMaxRank;
+  }
   if (llvm::is_contained(shape.is_dynamic_dimension(), true)) {
     return error() << "has a dynamic dimension: export the model for concrete shapes";
   }

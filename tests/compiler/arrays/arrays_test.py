@@ -122,6 +122,27 @@ class ArraysTest(unittest.TestCase):
         self.inputs.write_bytes(array[:40])
         self.check_refused(["4xf64"], "is not in NumPy's .npy format")
 
+    def test_damage_to_the_last_byte_of_a_member(self) -> None:
+        np.savez(self.inputs, np.append(np.zeros(50_000, "u1"), np.frombuffer(b"last", "u1")))
+        self.inputs.write_bytes(self.inputs.read_bytes().replace(b"last", b"lasT"))
+        self.check_refused(["50004xui8"], "input 'x[0]' is damaged: CRC error")
+
+    def test_members_are_unpacked_only_as_far_as_needed(self) -> None:
+        """Their checksums are wrong, which would be reported if either were read to its end."""
+        np.save(self.folder / "x.npy", np.ones(4))
+        array = (self.folder / "x.npy").read_bytes()
+        for key, wanted in ("other", None), ("x[0]", "has more than its 32 bytes of data"):
+            with zipfile.ZipFile(self.inputs, "w", zipfile.ZIP_DEFLATED) as archive:
+                archive.writestr("arr_0.npy", array)
+                archive.writestr(f"{key}.npy", array + bytes(1 << 20))
+                checksum = archive.getinfo(f"{key}.npy").CRC.to_bytes(4, "little")
+            self.inputs.write_bytes(self.inputs.read_bytes().replace(checksum, bytes(4)))
+            if wanted:
+                self.check_refused(["4xf64"], wanted)
+            else:
+                self.check(["4xf64"], [np.ones(4)])
+                (self.folder / "out.npz").unlink()
+
 
 if __name__ == "__main__":
     unittest.main()

@@ -1,4 +1,5 @@
 load("//build_tools:lit.bzl", "lit_tests")
+load("//build_tools:python.bzl", "python_test")
 
 lit_tests(
     name = "frontends",
@@ -8,3 +9,20 @@ lit_tests(
         "//tools:graphcc",
     ],
 )
+
+[
+    python_test(
+        name = name,
+        srcs = [
+            "harness.py",
+            name + "_test.py",
+        ],
+        data = ["//tests/fuzz:samples"],
+        tools = ["//tools:graphcc"],
+    )
+    for name in [
+        "limits",
+        "near_misses",
+        "real_files",
+    ]
+]

@@ -19,16 +19,19 @@ graphcc_cc_library(
         "saved_gradients.h",
         "saved_graph.cc",
         "sorted_table.cc",
-        "sorted_table.h",
         "tensors.cc",
         "tensors.h",
     ],
     hdrs = [
         "checkpoint.h",
         "saved_graph.h",
+        "sorted_table.h",
     ],
     pch = "hlo",
-    visibility = ["//compiler/frontends/tensorflow:__pkg__"],
+    visibility = [
+        "//compiler/frontends/tensorflow:__pkg__",
+        "//tests/fuzz:__pkg__",
+    ],
     deps = [
         ":proto",
         "//compiler/frontends:text",

@@ -1,5 +1,6 @@
 #include "compiler/frontends/tensorflow/files/tensors.h"
 
+#include <algorithm>
 #include <utility>
 
 #include "compiler/frontends/tensorflow/files/saved_graph.h"
@@ -93,6 +94,10 @@ Expected<Literal> TakeTensor(proto::Tensor& tensor, mlir::MLIRContext& context) 
   const size_t needed = hlo::ByteSize(*type);
   std::string bytes = ListedBytes(tensor, type->getElementType());
   if (bytes.size() % width != 0) return createStringError("ends in half a complex number");
+  if (bytes.size() > std::max(needed, width)) {
+    return createStringError("has " + Twine(bytes.size() / width) + " values, too many for " +
+                             hlo::FormatType(*type));
+  }
   if (bytes.empty()) bytes.resize(width);
   if (bytes.size() == width && needed > 0) return Own(type->clone(hlo::Dims()), std::move(bytes));
   if (needed > kMaxFilledBytes) {

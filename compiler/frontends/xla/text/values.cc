@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "compiler/frontends/limits.h"
 #include "compiler/frontends/xla/shapes.h"
 #include "hlo/literal/literal.h"
 #include "hlo/literal/scalar.h"
@@ -12,8 +13,6 @@
 
 namespace graphcc::xla {
 namespace {
-
-constexpr int kMaxTupleDepth = 64;
 
 // The body of a computation may also follow a shape, and it begins with a name.
 bool AtLayout(Scanner& in) {

@@ -61,6 +61,7 @@ class TensorsTest(TensorFlowTest):
             ("DT_QINT8", [], "", "has the type DT_QINT8"),
             ("DT_COMPLEX64", [2], "scomplex_val: 1", "ends in half"),
             ("DT_FLOAT", [100000, 100000], "float_val: [1, 2]", "is too large"),
+            ("DT_FLOAT", [2], "float_val: [1, 2, 3]", "has 3 values, too many for f32[2]"),
         ]:
             self.write("g", constant("c", dtype, shape, data) + placeholder("x") + add("y", "x"))
             self.check_refused("g --fetch c", "node 'c' (Const) has a value that " + reason)

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "llvm/ADT/StringRef.h"
+
+namespace graphcc {
+
+// What in MLIR text would exhaust its parser's stack, time or memory. Empty if nothing would.
+std::string FindExcessInText(llvm::StringRef text);
+
+}  // namespace graphcc

@@ -1,0 +1,1 @@
+../../../compiler/frontends/xla/fixtures/literals.hlo.pb
