@@ -9,13 +9,13 @@ namespace {
 
 constexpr size_t kMinPrefix = 3;
 
-// Two letters that changed places are one slip. A word that was cut short, or runs on, is two.
+// Two letters that changed places are one slip, and so is a word that was cut short or runs on.
 size_t Distance(llvm::StringRef typed, llvm::StringRef choice) {
   const size_t edits = typed.edit_distance_insensitive(choice);
-  if (edits == 2 && std::ranges::is_permutation(typed, choice)) return 1;
+  const bool is_swapped = edits == 2 && std::ranges::is_permutation(typed, choice);
   const bool shares_prefix = std::min(typed.size(), choice.size()) >= kMinPrefix &&
                              (typed.starts_with(choice) || choice.starts_with(typed));
-  return shares_prefix ? std::min<size_t>(edits, 2) : edits;
+  return is_swapped || shares_prefix ? std::min<size_t>(edits, 1) : edits;
 }
 
 }  // namespace
