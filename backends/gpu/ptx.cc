@@ -22,14 +22,13 @@ constexpr llvm::StringLiteral kPtxVersion = "+ptx81";
 // The emitters have tiled and vectorised. Two things matter here: the ranges of thread and block
 // numbers make 64-bit divisions narrow, and the alignment of the parameters makes accesses wide.
 constexpr llvm::StringLiteral kPipeline =
-    "function("
     "lower-expect,sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,"
     "correlated-propagation,infer-address-spaces,reassociate,"
     "loop-mssa(loop-instsimplify,loop-rotate,licm,simple-loop-unswitch),"
     "loop(indvars,loop-deletion,loop-unroll-full),"
     "sroa,instcombine<no-verify-fixpoint>,simplifycfg,correlated-propagation,early-cse<memssa>,"
     "loop-unroll<O2;no-runtime>,dse,loop-mssa(licm),instcombine<no-verify-fixpoint>,"
-    "infer-alignment,adce,simplifycfg)";
+    "infer-alignment,adce,simplifycfg";
 
 std::unique_ptr<llvm::TargetMachine> CreateMachine() {
   LLVMInitializeNVPTXTargetInfo();
@@ -68,7 +67,7 @@ llvm::Expected<std::string> GeneratePtx(llvm::ArrayRef<mlir::ModuleOp> parts, bo
     }
   }
   InferAlignments(*module);
-  codegen::RunPipeline(*module, *machine, kPipeline);
+  codegen::OptimizeFunctions(*module, *machine, kPipeline);
   SplitOddLoads(*module);
   RoundInPairs(*module);
   llvm::Expected<codegen::MachineCode> code =

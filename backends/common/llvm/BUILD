@@ -34,10 +34,19 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
+    name = "partitions",
+    srcs = ["partitions.cc"],
+    hdrs = ["partitions.h"],
+    visibility = ["//tests:__subpackages__"],
+    deps = ["@toolchain//:mlir"],
+)
+
+graphcc_cc_library(
     name = "optimizer",
     srcs = ["optimizer.cc"],
     hdrs = ["optimizer.h"],
     deps = [
+        ":partitions",
         ":target_machine",
         "@toolchain//:mlir",
     ],

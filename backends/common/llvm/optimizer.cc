@@ -4,28 +4,30 @@
 
 #include "backends/common/llvm/optimizer.h"
 
+#include "backends/common/llvm/partitions.h"
 #include "backends/common/llvm/systems.h"
 #include "llvm/IR/IRBuilder.h"
 #include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/IntrinsicInst.h"
 #include "llvm/MC/MCSubtargetInfo.h"
+#include "llvm/MC/TargetRegistry.h"
 #include "llvm/Passes/PassBuilder.h"
 
 namespace graphcc::codegen {
 namespace {
 
-constexpr llvm::StringLiteral kPipeline =
+constexpr llvm::StringLiteral kModulePipeline =
     "globaldce,always-inline,"
     "function(lower-expect,sroa,early-cse,simplifycfg),"
     // Task ranges and the weights' address become constants in the kernels.
-    "ipsccp<no-func-spec>,deadargelim,cgscc(function-attrs),"
-    "function("
+    "ipsccp<no-func-spec>,deadargelim,cgscc(function-attrs)";
+
+constexpr llvm::StringLiteral kFunctionPipeline =
     "instcombine<no-verify-fixpoint>,simplifycfg,reassociate,"
     "loop-mssa(loop-instsimplify,loop-rotate,licm,simple-loop-unswitch),"
     "loop(indvars,loop-deletion,loop-unroll-full),"
     "sroa,instcombine<no-verify-fixpoint>,simplifycfg,early-cse<memssa>,correlated-propagation,"
-    "dse,loop-mssa(licm),vector-combine,instcombine<no-verify-fixpoint>,adce,simplifycfg),"
-    "globaldce";
+    "dse,loop-mssa(licm),vector-combine,instcombine<no-verify-fixpoint>,adce,simplifycfg";
 
 constexpr int kMaxStoresInRun = 64;
 
@@ -67,20 +69,6 @@ void FollowConventions(llvm::Module& module) {
   }
 }
 
-}  // namespace
-
-void SetProcessor(llvm::Module& module, const llvm::TargetMachine& machine) {
-  const bool has_avx512 =
-      machine.getTargetTriple().isX86() && machine.getMCSubtargetInfo()->checkFeatures("+avx512f");
-  for (llvm::Function& function : module) {
-    if (function.isDeclaration()) continue;
-    function.addFnAttr("target-cpu", machine.getTargetCPU());
-    function.addFnAttr("target-features", machine.getTargetFeatureString());
-    // Intel's processors default to 256.
-    if (has_avx512) function.addFnAttr("prefer-vector-width", "512");
-  }
-}
-
 void RunPipeline(llvm::Module& module, llvm::TargetMachine& machine, llvm::StringRef pipeline) {
   llvm::LoopAnalysisManager loops;
   llvm::FunctionAnalysisManager functions;
@@ -100,9 +88,41 @@ void RunPipeline(llvm::Module& module, llvm::TargetMachine& machine, llvm::Strin
   passes.run(module, modules);
 }
 
+std::unique_ptr<llvm::TargetMachine> CopyOf(const llvm::TargetMachine& machine) {
+  return std::unique_ptr<llvm::TargetMachine>(machine.getTarget().createTargetMachine(
+      machine.getTargetTriple(), machine.getTargetCPU(), machine.getTargetFeatureString(),
+      machine.Options, machine.getRelocationModel(), machine.getCodeModel(),
+      machine.getOptLevel()));
+}
+
+}  // namespace
+
+void SetProcessor(llvm::Module& module, const llvm::TargetMachine& machine) {
+  const bool has_avx512 =
+      machine.getTargetTriple().isX86() && machine.getMCSubtargetInfo()->checkFeatures("+avx512f");
+  for (llvm::Function& function : module) {
+    if (function.isDeclaration()) continue;
+    function.addFnAttr("target-cpu", machine.getTargetCPU());
+    function.addFnAttr("target-features", machine.getTargetFeatureString());
+    // Intel's processors default to 256.
+    if (has_avx512) function.addFnAttr("prefer-vector-width", "512");
+  }
+}
+
+void OptimizeFunctions(llvm::Module& module, llvm::TargetMachine& machine,
+                       llvm::StringRef pipeline) {
+  const std::string passes = ("function(" + pipeline + ")").str();
+  TransformInPartitions(module, [&](llvm::Module& part) {
+    // A machine caches its subtargets without a lock.
+    RunPipeline(part, &part == &module ? machine : *CopyOf(machine), passes);
+  });
+}
+
 void Optimize(llvm::Module& module, llvm::TargetMachine& machine) {
   FollowConventions(module);
-  RunPipeline(module, machine, kPipeline);
+  RunPipeline(module, machine, kModulePipeline);
+  OptimizeFunctions(module, machine, kFunctionPipeline);
+  RunPipeline(module, machine, "globaldce");
   for (llvm::Function& function : module) llvm::for_each(function, SeparateLongRunsOfStores);
 }
 

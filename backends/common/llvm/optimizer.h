@@ -13,7 +13,8 @@ void SetProcessor(llvm::Module& module, const llvm::TargetMachine& machine);
 // A function is inlined only where it is marked `alwaysinline`.
 void Optimize(llvm::Module& module, llvm::TargetMachine& machine);
 
-// `pipeline` is in the syntax of LLVM's `opt -passes`.
-void RunPipeline(llvm::Module& module, llvm::TargetMachine& machine, llvm::StringRef pipeline);
+// Runs function passes, given in the syntax of LLVM's `opt -passes`, on all cores.
+void OptimizeFunctions(llvm::Module& module, llvm::TargetMachine& machine,
+                       llvm::StringRef pipeline);
 
 }  // namespace graphcc::codegen

@@ -11,6 +11,16 @@ lit_tests(
 )
 
 graphcc_cc_test(
+    name = "partitions_test",
+    srcs = ["partitions_test.cc"],
+    deps = [
+        "//backends/common/llvm:partitions",
+        "@toolchain//:gtest",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_test(
     name = "stack_bound_test",
     srcs = ["stack_bound_test.cc"],
     deps = [
