@@ -1,5 +1,6 @@
 #include "backends/common/kernel/distinct_fusions.h"
 
+#include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir/IR/OperationSupport.h"
 
@@ -8,13 +9,24 @@ namespace {
 
 using Equivalence = mlir::OperationEquivalence;
 
+// Covers nested regions and the wiring too. Fusions that differed only there would all be compared
+// with each other.
 size_t HashOf(hlo::FusionOp fusion) {
+  llvm::DenseMap<mlir::Value, size_t> numbers;
+  const auto number = [&](mlir::Value value) {
+    return numbers.try_emplace(value, numbers.size()).first->second;
+  };
+  llvm::for_each(fusion.getBody()->getArguments(), number);
   llvm::hash_code hash = llvm::hash_combine_range(fusion.getOperandTypes());
-  for (mlir::Operation& op : *fusion.getBody()) {
+  fusion.getComputation().walk([&](mlir::Operation* op) {
     hash = llvm::hash_combine(
-        hash, Equivalence::computeHash(&op, Equivalence::ignoreHashValue,
+        hash, Equivalence::computeHash(op, Equivalence::ignoreHashValue,
                                        Equivalence::ignoreHashValue, Equivalence::IgnoreLocations));
-  }
+    for (const mlir::Value operand : op->getOperands()) {
+      hash = llvm::hash_combine(hash, number(operand));
+    }
+    llvm::for_each(op->getResults(), number);
+  });
   return hash;
 }
 

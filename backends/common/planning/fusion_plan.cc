@@ -99,13 +99,8 @@ bool HasElementFunction(mlir::Operation* op) {
              op);
 }
 
-// Whether `op` updates a tensor that is read in several boxes of the update's shape, as a stencil
-// does. Those reads must all come first, and storing the update costs less than storing each.
-bool IsStencilUpdate(hlo::DynamicUpdateSliceOp op) {
-  return llvm::count_if(op.getOperand().getUsers(), [&](mlir::Operation* user) {
-           return mlir::isa<hlo::SliceOp>(user) &&
-                  user->getResult(0).getType() == op.getUpdate().getType();
-         }) > 1;
+bool KeepsOrder(mlir::Operation* op) {
+  return hlo::IsElementwise(op) || mlir::isa<hlo::ReshapeOp>(op);
 }
 
 bool IsControlFlow(mlir::Operation* op) {
@@ -158,7 +153,7 @@ bool HasWholeVectors(mlir::Value value) {
 
 Coverage CoverageOfRead(mlir::OpOperand& operand, mlir::Operation* reader, const Demand& demand) {
   if (FrequencyOfRead(operand, reader) != Frequency::kOnce) return Coverage::kUnknown;
-  if (hlo::IsElementwise(reader) || mlir::isa<hlo::ReshapeOp>(reader)) return demand.coverage;
+  if (KeepsOrder(reader)) return demand.coverage;
   if (mlir::isa<hlo::TransposeOp>(reader) && KeepsRows(reader) && HasWholeVectors(operand.get())) {
     return demand.coverage >= Coverage::kInRuns ? Coverage::kInRuns : Coverage::kUnknown;
   }
@@ -177,7 +172,7 @@ class Planner {
            op.getOperands().take_front(hlo::CountDestinations(&op))) {
         first_updates_.try_emplace(hlo::SkipViews(destination), &op);
       }
-      if (CouldEndWithHero(&op)) epilogues_.insert(&op);
+      NoteEpilogue(&op);
       if (auto update = mlir::dyn_cast<hlo::DynamicUpdateSliceOp>(op);
           update && IsStencilUpdate(update)) {
         stencil_updates_.insert(update.getUpdate().getDefiningOp());
@@ -198,17 +193,31 @@ class Planner {
     for (const mlir::Value operand : op->getOperands()) RequireStored(operand, groups_.size());
   }
 
-  // Whether `op` is a dot, a reduction or a transform, or may well be computed by the kernel of
+  // Notes `op` if it is a dot, a reduction or a transform, or may well be computed by the kernel of
   // one.
-  bool CouldEndWithHero(mlir::Operation* op) const {
-    const auto keeps_order = [](mlir::Operation* user) {
-      return hlo::IsElementwise(user) || mlir::isa<hlo::ReshapeOp>(user);
-    };
-    if (!keeps_order(op)) return mlir::isa<hlo::DftOp, hlo::PackedDotOp, hlo::ReduceOp>(op);
-    return llvm::any_of(op->getOperands(), [&](mlir::Value operand) {
-      return epilogues_.contains(operand.getDefiningOp()) &&
-             llvm::all_of(operand.getUsers(), keeps_order);
-    });
+  void NoteEpilogue(mlir::Operation* op) {
+    const auto is_open = [&](mlir::Value operand) { return open_epilogues_.contains(operand); };
+    if (KeepsOrder(op) ? llvm::none_of(op->getOperands(), is_open)
+                       : !mlir::isa<hlo::DftOp, hlo::PackedDotOp, hlo::ReduceOp>(op)) {
+      return;
+    }
+    epilogues_.insert(op);
+    for (const mlir::Value result : op->getResults()) {
+      if (llvm::all_of(result.getUsers(), KeepsOrder)) open_epilogues_.insert(result);
+    }
+  }
+
+  // Whether `op` updates a tensor that is read in several boxes of the update's shape, as a stencil
+  // does. Those reads must all come first, and storing the update costs less than storing each.
+  bool IsStencilUpdate(hlo::DynamicUpdateSliceOp op) {
+    const mlir::Type box = op.getUpdate().getType();
+    const auto [slices, is_new] = slice_counts_.try_emplace({op.getOperand(), box});
+    if (is_new) {
+      slices->second = llvm::count_if(op.getOperand().getUsers(), [&](mlir::Operation* user) {
+        return mlir::isa<hlo::SliceOp>(user) && user->getResult(0).getType() == box;
+      });
+    }
+    return slices->second > 1;
   }
 
   void PlanComputation(mlir::Operation* op) {
@@ -393,6 +402,8 @@ class Planner {
   llvm::DenseMap<mlir::Operation*, std::set<Demand>> demands_;
   llvm::DenseMap<mlir::Operation*, size_t> stored_;  // To the first kernel that is early enough.
   llvm::DenseSet<mlir::Operation*> epilogues_;
+  llvm::DenseSet<mlir::Value> open_epilogues_;  // Results whose users may all be epilogues too.
+  llvm::DenseMap<std::pair<mlir::Value, mlir::Type>, int64_t> slice_counts_;
   llvm::DenseSet<mlir::Operation*> stencil_updates_;
   llvm::DenseMap<mlir::Value, mlir::Operation*> first_updates_;
 };

@@ -34,6 +34,8 @@ namespace {
 using hlo::FusionOp;
 
 constexpr size_t kMaxMembers = 64;
+// LLVM's time and memory grow with the square of a function's parameters.
+constexpr size_t kMaxOperands = 512;
 // With fewer rows than this, threads could not share the work evenly.
 constexpr int64_t kMinRows = 7;
 // Shorter rows are walked faster by kernels that are free to put their vectors across them.
@@ -137,7 +139,9 @@ class Grouper {
   }
 
   bool TryJoin(Group& group, const Member& producer) const {
-    if (group.members.size() == kMaxMembers) return false;
+    size_t operands = producer.fusion->getNumOperands();
+    for (const Member& member : group.members) operands += member.fusion->getNumOperands();
+    if (group.members.size() == kMaxMembers || operands > kMaxOperands) return false;
     const hlo::Dims row_counts = llvm::filter_to_vector(
         group.row_counts, [&](int64_t rows) { return Suits(rows, group, producer); });
     if (row_counts.empty()) return false;

@@ -42,9 +42,13 @@ mlir::LogicalResult InsertGradients(FuncOp main, const GradientRequest& request)
   }
   if (failed(sweep.Run(main.front(), cotangents))) return mlir::failure();
 
-  for (auto [position, input] : llvm::zip(llvm::seq(request.first_new_result, ~0U), inputs)) {
-    end->insertOperands(position, cotangents.TakeOrZeros(input));
-    if (failed(main.insertResult(position, input.getType(), nullptr))) return mlir::failure();
+  // All at once, because the context keeps every type that the function has had.
+  Values gradients;
+  for (const mlir::Value input : inputs) gradients.push_back(cotangents.TakeOrZeros(input));
+  end->insertOperands(request.first_new_result, gradients);
+  const llvm::SmallVector<unsigned> places(inputs.size(), request.first_new_result);
+  if (failed(main.insertResults(places, mlir::ValueRange(inputs).getTypes(), {}))) {
+    return mlir::failure();
   }
   for (const Twins& twins : sweep.twins()) PassResiduals(twins);
   return mlir::success();

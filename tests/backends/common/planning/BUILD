@@ -2,6 +2,9 @@ load("//build_tools:lit.bzl", "lit_tests")
 
 lit_tests(
     name = "planning",
-    srcs = glob(["*.mlir"]),
+    srcs = glob([
+        "*.mlir",
+        "*.py",
+    ]),
     tools = ["//tools:graphcc-opt"],
 )
