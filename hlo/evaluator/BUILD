@@ -9,11 +9,20 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = ["//visibility:public"],
     deps = [
+        ":host_memory",
         ":interpreter",
         "//hlo/ir",
         "//hlo/literal",
         "@toolchain//:mlir",
     ],
+)
+
+graphcc_cc_library(
+    name = "host_memory",
+    srcs = ["host_memory.cc"],
+    hdrs = ["host_memory.h"],
+    visibility = ["//compiler:__pkg__"],
+    deps = ["@toolchain//:mlir"],
 )
 
 graphcc_cc_library(
@@ -24,6 +33,7 @@ graphcc_cc_library(
         "fourier_ops.cc",
         "indexing_ops.cc",
         "interpreter.cc",
+        "lifetimes.cc",
         "reduction_ops.cc",
         "scalar_region.cc",
         "scalar_region.h",
@@ -34,7 +44,10 @@ graphcc_cc_library(
         "work.cc",
         "work.h",
     ],
-    hdrs = ["interpreter.h"],
+    hdrs = [
+        "interpreter.h",
+        "lifetimes.h",
+    ],
     pch = "hlo",
     visibility = ["//hlo/transforms:__subpackages__"],
     deps = [

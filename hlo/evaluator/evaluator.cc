@@ -1,8 +1,11 @@
 #include "hlo/evaluator/evaluator.h"
 
+#include <utility>
 #include <vector>
 
+#include "hlo/evaluator/host_memory.h"
 #include "hlo/evaluator/interpreter.h"
+#include "hlo/evaluator/lifetimes.h"
 #include "hlo/ir/ops.h"
 #include "hlo/ir/types.h"
 #include "hlo/literal/literal.h"
@@ -28,6 +31,16 @@ mlir::LogicalResult CheckArguments(mlir::func::FuncOp function, llvm::ArrayRef<L
   return mlir::success();
 }
 
+// Refuses at once what would otherwise fail, or be killed, after much work.
+mlir::LogicalResult CheckMemory(mlir::func::FuncOp function, eval::Interpreter& interpreter) {
+  const mlir::WalkResult sizes = function.walk(
+      [&](mlir::Operation* op) -> mlir::WalkResult { return interpreter.CheckResultSizes(op); });
+  if (sizes.wasInterrupted()) return mlir::failure();
+  if (function.isExternal()) return mlir::success();
+  llvm::Error error = CheckFitsInMemory(eval::PeakBytes(function.front()));
+  return error ? interpreter.Fail(function, llvm::toString(std::move(error))) : mlir::success();
+}
+
 }  // namespace
 
 bool CanEvaluate(mlir::Operation* op) { return eval::IsCoreOp(op); }
@@ -39,8 +52,15 @@ mlir::FailureOr<std::vector<Literal>> Evaluate(mlir::func::FuncOp function,
   mlir::SymbolTableCollection symbols;
   eval::Interpreter interpreter(symbols);
   interpreter.HandleCustomCalls(custom_calls);
-  auto results = interpreter.Call(function, arguments);
+  mlir::FailureOr<std::vector<Literal>> results;
+  if (mlir::succeeded(CheckMemory(function, interpreter))) {
+    results = interpreter.Call(function, arguments);
+  }
   if (const auto& obstacle = interpreter.obstacle()) {
+    if (obstacle->op == function) {
+      return mlir::emitError(function.getLoc())
+             << "the interpreter cannot run the model: " << obstacle->reason;
+    }
     if (custom_calls && mlir::isa<CustomCallOp>(obstacle->op)) {
       return mlir::emitError(obstacle->op->getLoc()) << obstacle->reason;
     }

@@ -115,11 +115,11 @@ mlir::FailureOr<Literals> Interpreter::Run(mlir::Region& region, LiteralsRef arg
   work_left_ -= kWorkPerOp;
   if (work_left_ < 0) return Fail(terminator, "it needs more work than the budget allows");
   Bind(block.getArguments(), arguments);
+  LastUses& last_uses = last_uses_[&block];
+  if (last_uses.empty()) last_uses = FindLastUses(block);
   for (mlir::Operation& op : block.without_terminator()) {
     if (mlir::failed(Run(&op))) return mlir::failure();
-    for (mlir::Value operand : op.getOperands()) {
-      if (operand.hasOneUse() && operand.getParentBlock() == &block) frame_.erase(operand);
-    }
+    for (const mlir::Value value : last_uses.lookup(&op)) frame_.erase(value);
   }
   return Lookup(terminator->getOperands());
 }

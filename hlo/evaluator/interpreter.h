@@ -3,8 +3,10 @@
 #include <limits>
 #include <optional>
 #include <string>
+#include <unordered_map>
 #include <vector>
 
+#include "hlo/evaluator/lifetimes.h"
 #include "hlo/literal/literal.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/DenseMap.h"
@@ -47,6 +49,9 @@ class Interpreter {
   // Without a handler, no op with a side effect can run.
   void HandleCustomCalls(CallHandler handler) { call_handler_ = handler; }
 
+  // Fails if a result is too large. Run asks this too, but only when it comes to `op`.
+  mlir::LogicalResult CheckResultSizes(mlir::Operation* op);
+
   // Gives values to the results of `op`. Every value that it uses must have one.
   mlir::LogicalResult Run(mlir::Operation* op);
 
@@ -70,7 +75,6 @@ class Interpreter {
  private:
   using Frame = llvm::DenseMap<mlir::Value, llvm::SmallVector<Literal, 1>>;
 
-  mlir::LogicalResult CheckResultSizes(mlir::Operation* op);
   mlir::LogicalResult RunCustomCall(mlir::Operation* op);
   void Bind(mlir::ValueRange values, LiteralsRef literals);
 
@@ -78,6 +82,7 @@ class Interpreter {
   double work_left_;
   CallHandler call_handler_;
   Frame frame_;
+  std::unordered_map<mlir::Block*, LastUses> last_uses_;  // Its entries never move.
   int call_depth_ = 0;
   std::optional<Obstacle> obstacle_;
 };

@@ -39,6 +39,8 @@ using mlir::func::FuncOp;
 
 // The ops that inlining may add to one function. They take about a gigabyte.
 constexpr int64_t kMaxAddedOps = 4'000'000;
+// This many operands or results take as much memory as one more op.
+constexpr int64_t kValuesPerOp = 8;
 
 // Regions and locations are both walked recursively, so neither may nest without bound.
 constexpr int64_t kMaxRegionDepth = 256;
@@ -150,7 +152,7 @@ class CallGraphChecker {
             std::min(extent.added_ops + callee.own_ops + callee.added_ops, kMaxAddedOps + 1);
         depth += callee.region_depth - 1;
       }
-      ++extent.own_ops;
+      extent.own_ops += 1 + (op->getNumOperands() + op->getNumResults()) / kValuesPerOp;
       extent.region_depth = std::max(extent.region_depth, depth);
     });
     extents_[function] = extent;

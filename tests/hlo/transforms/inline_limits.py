@@ -8,6 +8,9 @@
 # RUN: python %s doubling | not graphcc-opt --hlo-inline 2>&1 | FileCheck %s --check-prefix=DOUBLE
 # DOUBLE: error: inlining the calls in @f0 would add more than 4000000 ops
 
+# An op with many operands counts as many ops.
+# RUN: python %s wide | not graphcc-opt --hlo-inline 2>&1 | FileCheck %s --check-prefix=DOUBLE
+
 # RUN: python %s nesting | not graphcc-opt --hlo-inline 2>&1 | FileCheck %s --check-prefix=NEST
 # NEST: error: inlining the calls in @f0 would nest regions 301 deep; the limit is 256
 
@@ -16,9 +19,11 @@ import sys
 T = "tensor<i32>"
 CALL = f"func.call @NEXT(%x) : ({T}) -> {T}"
 BRANCH = f"%a = {CALL} stablehlo.return %a : {T}"
+WIDE = f"{', '.join(['%x'] * 2000)} : tuple<{', '.join([T] * 2000)}>"
 GRAPHS = {
     "chain": (20000, f"%a = {CALL} %y = stablehlo.negate %a : {T}"),
     "doubling": (100, f"%a = {CALL} %y = {CALL}"),
+    "wide": (16, f"%a = {CALL} %y = {CALL} %t = stablehlo.tuple {WIDE}"),
     "nesting": (300, f'%y = "stablehlo.case"(%x) ({{ {BRANCH} }}) : ({T}) -> {T}'),
 }
 
