@@ -8,3 +8,8 @@ filegroup(
     ]) + ["//build_tools:configure"],
     visibility = ["//tests/benchmarks:__pkg__"],
 )
+
+exports_files(
+    ["scale_graphs.py"],
+    visibility = ["//tests/benchmarks:__pkg__"],
+)

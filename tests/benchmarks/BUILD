@@ -7,3 +7,10 @@ python_test(
     libraries = ["//tests/gpu_simulator:libcuda.so.1"],
     tools = ["//tools:graphcc"],
 )
+
+python_test(
+    name = "scale_test",
+    srcs = ["scale_test.py"],
+    data = ["//benchmarks:scale_graphs.py"],
+    tools = ["//tools:graphcc"],
+)

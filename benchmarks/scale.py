@@ -1,0 +1,13 @@
+#!/usr/bin/env python3
+"""Measures how the cost of compiling grows with a model's size. See docs/scale.md, or --help."""
+
+import sys
+from pathlib import Path
+
+sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
+
+from benchmarks.launch import launch
+from build_tools.configure.main import run_script
+
+if __name__ == "__main__":
+    run_script(lambda arguments: launch("benchmarks.compare_sizes", arguments))
