@@ -87,12 +87,13 @@ function drawTotals() {
 }
 
 function drawMemory() {
-  const { width, height } = byId("memory").getBoundingClientRect();
   const buffers = entry.plan.buffers;
   const top = largest(buffers.map((buffer) => buffer.offset + buffer.bytes));
+  byId("memory").classList.toggle("empty", top === 0);
   if (top === 0) {
     return fill(byId("memory"), [svg("text", { y: 30 }, "No tensor lies in the workspace.")]);
   }
+  const { width, height } = byId("memory").getBoundingClientRect();
   const x = (step) => 68 + (width - 78) * step / steps.length;
   const y = (bytes) => 10 + (height - 32) * (1 - bytes / top);
   const marks = [0, 0.25, 0.5, 0.75, 1].flatMap((share) => [
@@ -163,7 +164,8 @@ function shortSource([name, line] = ["", ""]) {
 
 // "dot+dot+dot+reduce" becomes "3*dot+reduce", with a multiplication sign.
 function shortTitle(title) {
-  return title.replace(/\b(\w+)(?:\+\1\b)+/g, (run, op) => `${run.split("+").length}\u00d7${op}`);
+  const counted = (run, op) => `${run.split("+").length}\u00d7${op}`;
+  return title.replace(/\b(\w+)(?:\+\1\b)+/g, counted).replace("->", "\u2192");
 }
 
 function makeRow(step, most) {
