@@ -1,5 +1,7 @@
 #include "compiler/report/inspection.h"
 
+#include <algorithm>
+#include <cmath>
 #include <utility>
 
 #include "backends/common/cost.h"
@@ -41,7 +43,7 @@ json::Array DescribePorts(llvm::ArrayRef<Port> ports, llvm::ArrayRef<Port> other
 }
 
 Work CountWork(mlir::func::FuncOp main) {
-  Work work = {.flops = codegen::CountFlops(main.getBody())};
+  Work work = {.flops = std::round(codegen::CountFlops(main.getBody()))};
   main.walk([&](hlo::WhileOp loop) { work.open_loops += codegen::LoopSteps(loop) ? 0 : 1; });
   return work;
 }
