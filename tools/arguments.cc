@@ -38,6 +38,9 @@ constexpr char kInspectExamples[] = R"(Examples:
 constexpr char kGenOpsExamples[] = R"(Examples:
   graphcc gen-ops --ops ops.pbtxt --header ops.h --python ops.py)";
 
+// An unset shell variable should not pass for a flag that was left out.
+std::string IsNotEmpty(const std::string& path) { return path.empty() ? "the path is empty" : ""; }
+
 CLI::Validator OneOf(const std::vector<std::string>& choices) {
   const CLI::IsMember is_member(choices);
   const auto check = [is_member, choices](const std::string& typed) {
@@ -171,7 +174,8 @@ CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& 
   command.add_flag("--verify", arguments.verify, "Check the compiler's IR after each step")
       ->envname("GRAPHCC_VERIFY");
   command.add_option("--dump-to", arguments.dump_to, "Keep the IR after each pass in this folder")
-      ->type_name("DIR");
+      ->type_name("DIR")
+      ->check(IsNotEmpty);
   AddOpsFlag(command, arguments);
   AddGradientFlags(command, arguments);
   AddGpuFlags(command, arguments);
@@ -194,7 +198,8 @@ void AddCallFlags(CLI::App& command, Arguments& arguments) {
 CLI::Option* AddReportFlag(CLI::App& command, Arguments& arguments) {
   return command
       .add_option("--report", arguments.report, "Write a page on the kernels and their memory")
-      ->type_name("FILE.html");
+      ->type_name("FILE.html")
+      ->check(IsNotEmpty);
 }
 
 void AddCompile(CLI::App& app, Arguments& arguments) {
@@ -209,7 +214,8 @@ void AddCompile(CLI::App& app, Arguments& arguments) {
   compile
       .add_option("--weights", arguments.weights,
                   "Keep the weights in this file, which the object maps")
-      ->type_name("FILE");
+      ->type_name("FILE")
+      ->check(IsNotEmpty);
   compile.add_option("--emit", arguments.emit, "Write this stage as text instead")
       ->check(OneOf({"stablehlo", "hlo", "llvm", "asm", "ptx"}));
   compile
