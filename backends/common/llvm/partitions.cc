@@ -1,35 +1,31 @@
 // An LLVM context serves one thread at a time, so functions travel as bitcode:
 //
-// 1. The module is written once, with every symbol external, so that names tie its parts together.
-// 2. A thread reads the functions of one partition into a context of its own, transforms them, and
-//    writes them out again.
-// 3. The partitions are linked back in order, and each symbol gets its place and linkage again.
+// 1. Every symbol becomes external, so that names tie the parts of the module together.
+// 2. The functions of each partition move to a module of their own, which is written out.
+// 3. A thread reads that into a context of its own, transforms it, and writes it out again.
+// 4. The partitions are linked back in order, and each symbol gets its place and linkage again.
 //
 // Only the sizes of the functions decide where partitions end.
 
 #include "backends/common/llvm/partitions.h"
 
-#include <algorithm>
 #include <future>
 #include <string>
 #include <vector>
 
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Bitcode/BitcodeReader.h"
 #include "llvm/Bitcode/BitcodeWriter.h"
-#include "llvm/Linker/Linker.h"
+#include "llvm/Linker/IRMover.h"
 #include "llvm/Support/ThreadPool.h"
-#include "llvm/Transforms/IPO/FunctionImport.h"
+#include "llvm/Transforms/Utils/ValueMapper.h"
 
 namespace graphcc::codegen {
 namespace {
 
 // Some tens of milliseconds of work, which repay a context and a thread.
-constexpr int64_t kMinInstructions = 10'000;
-// Each partition reads every declaration, so their number must not grow with the module.
-constexpr int64_t kMaxPartitions = 32;
+constexpr int64_t kPartitionInstructions = 10'000;
 
-using Partition = llvm::StringSet<>;  // The names of its functions.
+using Partition = std::vector<llvm::Function*>;
 
 struct Symbol {
   std::string name;
@@ -37,20 +33,18 @@ struct Symbol {
   llvm::Comdat* comdat;
 };
 
-int64_t CountPartitions(int64_t instructions) {
-  return std::min(instructions / kMinInstructions, kMaxPartitions);
-}
-
-// Runs of functions, with about as many instructions in each.
-std::vector<Partition> Cut(const llvm::Module& module, int64_t instructions) {
-  std::vector<Partition> partitions(CountPartitions(instructions));
-  int64_t before = 0;
-  for (const llvm::Function& function : module) {
+std::vector<Partition> Cut(llvm::Module& module) {
+  std::vector<Partition> partitions;
+  int64_t room = 0;
+  for (llvm::Function& function : module) {
     if (function.isDeclaration()) continue;
-    partitions[before * std::ssize(partitions) / instructions].insert(function.getName());
-    before += function.getInstructionCount();
+    if (room <= 0) {
+      partitions.emplace_back();
+      room = kPartitionInstructions;
+    }
+    partitions.back().push_back(&function);
+    room -= function.getInstructionCount();
   }
-  llvm::erase_if(partitions, [](const Partition& partition) { return partition.empty(); });
   return partitions;
 }
 
@@ -91,68 +85,102 @@ std::string Write(const llvm::Module& module) {
   return {bitcode.begin(), bitcode.end()};
 }
 
-// Variables keep their contents, from which loads may fold.
-std::unique_ptr<llvm::Module> Read(llvm::StringRef bitcode, const Partition& partition,
-                                   llvm::LLVMContext& context) {
-  std::unique_ptr<llvm::Module> module =
-      llvm::cantFail(llvm::getLazyBitcodeModule({bitcode, "partition"}, context));
-  for (llvm::Function& function : *module) {
-    if (!partition.contains(function.getName())) function.deleteBody();
-  }
-  for (llvm::GlobalAlias& alias : llvm::make_early_inc_range(module->aliases())) {
-    llvm::convertToDeclaration(alias);
-    alias.eraseFromParent();
-  }
-  // The linker would append these to the whole module's own.
-  while (!module->named_metadata_empty()) module->named_metadata_begin()->eraseFromParent();
-  module->setModuleInlineAsm("");
-  llvm::cantFail(module->materializeAll());
-  return module;
+std::unique_ptr<llvm::Module> Read(llvm::StringRef bitcode, llvm::LLVMContext& context) {
+  return llvm::cantFail(llvm::parseBitcodeFile({bitcode, "partition"}, context));
 }
 
-// Drops what the whole module has already.
-void KeepOnlyFunctions(llvm::Module& module) {
-  for (llvm::GlobalVariable& variable : module.globals()) {
-    if (!variable.hasLocalLinkage()) llvm::convertToDeclaration(variable);
+// Moves the bodies of functions to a new module, and declares there just what they use.
+class Extractor final : public llvm::ValueMaterializer {
+ public:
+  explicit Extractor(const llvm::Module& whole)
+      : part_("partition", whole.getContext()),
+        mapper_(copies_, llvm::RF_IgnoreMissingLocals | llvm::RF_ReuseAndMutateDistinctMDs,
+                /*TypeMapper=*/nullptr, this) {
+    part_.setTargetTriple(whole.getTargetTriple());
+    part_.setDataLayout(whole.getDataLayout());
   }
-  for (llvm::GlobalObject& object : llvm::make_early_inc_range(module.global_objects())) {
-    object.removeDeadConstantUsers();
-    if (object.isDeclaration() && object.use_empty()) object.eraseFromParent();
+
+  const llvm::Module& Take(const Partition& partition) {
+    for (llvm::Function* function : partition) {
+      auto* copy = llvm::cast<llvm::Function>(mapper_.mapValue(*function));
+      copy->copyMetadata(function, /*Offset=*/0);
+      copy->stealArgumentListFrom(*function);
+      copy->splice(copy->end(), function);
+      function->clearMetadata();
+      mapper_.remapFunction(*copy);
+    }
+    return part_;
   }
+
+ private:
+  llvm::Value* materialize(llvm::Value* value) override {
+    auto* global = llvm::dyn_cast<llvm::GlobalValue>(value);
+    if (global == nullptr) return nullptr;
+    auto* type = llvm::dyn_cast<llvm::FunctionType>(global->getValueType());
+    if (type == nullptr) return DeclareVariable(*global);
+    llvm::Function* copy =
+        llvm::Function::Create(type, llvm::GlobalValue::ExternalLinkage, global->getAddressSpace(),
+                               global->getName(), &part_);
+    if (auto* function = llvm::dyn_cast<llvm::Function>(global)) copy->copyAttributesFrom(function);
+    return copy;
+  }
+
+  // Loads from a constant may fold. But no copy is a definition, whose alignment a pass might raise
+  // and then rely on.
+  llvm::GlobalVariable* DeclareVariable(llvm::GlobalValue& global) {
+    auto* copy = new llvm::GlobalVariable(
+        part_, global.getValueType(), /*isConstant=*/false, llvm::GlobalValue::ExternalLinkage,
+        nullptr, global.getName(), nullptr, global.getThreadLocalMode(), global.getAddressSpace());
+    auto* variable = llvm::dyn_cast<llvm::GlobalVariable>(&global);
+    if (variable == nullptr) return copy;
+    copy->copyAttributesFrom(variable);
+    copy->setConstant(variable->isConstant());
+    if (variable->isConstant() && variable->hasInitializer()) {
+      copy->setLinkage(llvm::GlobalValue::AvailableExternallyLinkage);
+      mapper_.scheduleMapGlobalInitializer(*copy, *variable->getInitializer());
+    }
+    return copy;
+  }
+
+  llvm::Module part_;
+  llvm::ValueToValueMapTy copies_;
+  llvm::ValueMapper mapper_;
+};
+
+void MoveFunctions(std::unique_ptr<llvm::Module> part, llvm::IRMover& mover) {
+  std::vector<llvm::GlobalValue*> functions;
+  for (llvm::Function& function : *part) {
+    if (!function.isDeclaration()) functions.push_back(&function);
+  }
+  llvm::cantFail(mover.move(
+      std::move(part), functions, [](auto&, auto) {},
+      /*IsPerformingImport=*/false));
 }
 
 }  // namespace
 
 void TransformInPartitions(llvm::Module& module,
                            llvm::function_ref<void(llvm::Module&)> transform) {
-  const int64_t instructions = module.getInstructionCount();
-  if (CountPartitions(instructions) < 2) return transform(module);
+  const std::vector<Partition> partitions = Cut(module);
+  // The last may be nearly empty, so two would not pay.
+  if (partitions.size() <= 2) return transform(module);
 
   const std::vector<Symbol> symbols = MakeExternal(module);
-  const std::vector<Partition> partitions = Cut(module, instructions);
-  const std::string bitcode = Write(module);
+  llvm::IRMover mover(module);  // Learns the module's types while all the bodies are there.
   llvm::DefaultThreadPool threads;
   std::vector<std::shared_future<std::string>> results;
   results.reserve(partitions.size());
   for (const Partition& partition : partitions) {
-    results.push_back(threads.async([&] {
-      llvm::LLVMContext context;
-      const std::unique_ptr<llvm::Module> part = Read(bitcode, partition, context);
-      transform(*part);
-      KeepOnlyFunctions(*part);
-      return Write(*part);
-    }));
+    results.push_back(
+        threads.async([transform, bitcode = Write(Extractor(module).Take(partition))] {
+          llvm::LLVMContext context;
+          const std::unique_ptr<llvm::Module> part = Read(bitcode, context);
+          transform(*part);
+          return Write(*part);
+        }));
   }
-
-  for (llvm::Function& function : module) {
-    if (!function.isDeclaration()) function.deleteBody();
-  }
-  llvm::Linker linker(module);
   for (const std::shared_future<std::string>& result : results) {
-    if (linker.linkInModule(llvm::cantFail(
-            llvm::parseBitcodeFile({result.get(), "partition"}, module.getContext())))) {
-      llvm::reportFatalInternalError("the partitions do not link");
-    }
+    MoveFunctions(Read(result.get(), module.getContext()), mover);
   }
   Restore(module, symbols);
 }
