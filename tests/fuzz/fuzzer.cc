@@ -62,7 +62,7 @@ size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
 // The prebuilt libraries reuse memory that instrumented inline functions have poisoned.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
 const char* __asan_default_options() {
-  return "allow_user_poisoning=0:detect_container_overflow=0:detect_leaks=0";
+  return "allow_user_poisoning=0:detect_container_overflow=0:detect_leaks=0:quarantine_size_mb=32";
 }
 
 int LLVMFuzzerInitialize(int* argc, char*** argv) {

@@ -30,6 +30,20 @@ def _fields(message: bytes) -> Iterator[tuple[bytes, bytes]]:
         message = message[start + size :]
 
 
+def _first(message: bytes) -> bytes:
+    return next(_fields(message))[1]
+
+
+def _with_functions(nodes: bytes, library: bytes) -> bytes:
+    """Adds to a GraphDef the functions that it calls. Protobuf merges the repeated libraries."""
+    unused = {_first(_first(function)): whole for whole, function in _fields(library)}
+    while called := [name for name in unused if name in nodes]:
+        for whole in map(unused.pop, called):
+            size = len(whole)
+            nodes += bytes([0x12, size & 0x7F | 0x80, size >> 7 & 0x7F | 0x80, size >> 14]) + whole
+    return nodes
+
+
 def _from_recording(path: Path) -> Iterator[bytes]:
     """A recording has one graph for many cases, whose nodes are in a scope for each."""
     with zipfile.ZipFile(path) as archive:
@@ -38,11 +52,10 @@ def _from_recording(path: Path) -> Iterator[bytes]:
     library = b""
     for whole, payload in _fields(graph):
         if whole[0] >> 3 == 1:
-            cases[next(_fields(payload))[1].partition(b"/")[0]] += whole
+            cases[_first(payload).partition(b"/")[0]] += whole
         else:
-            library += whole
-    for nodes in cases.values():
-        yield nodes + library if b"__inference" in nodes else nodes
+            library += payload
+    return (_with_functions(nodes, library) for nodes in cases.values())
 
 
 def _from_checkpoint(index: Path) -> Iterator[bytes]:

@@ -1,8 +1,10 @@
-// MLIR's parser has no limits of its own. This knows just enough of its tokens to set some.
+// MLIR's parser has no limits of its own, and trusts some numbers. This knows just enough of its
+// tokens to guard it.
 
 #include "compiler/frontends/stablehlo/text_limits.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <optional>
 
 #include "llvm/ADT/StringExtras.h"
@@ -46,6 +48,14 @@ bool EndsInWideInteger(StringRef word) {
   return rest.rtrim("su").ltrim("0123456789x").empty();
 }
 
+// One bit or none, or an alias that may stand for such a type.
+bool MayBeBooleanType(StringRef word) {
+  if (word.starts_with("!")) return true;
+  word = word.ltrim("su");
+  unsigned width = 0;
+  return word.consume_front("i") && llvm::to_integer(word, width, 10) && width <= 1;
+}
+
 // What an alias, #name or !name, comes to with the aliases in it replaced by their definitions.
 struct Expansion {
   size_t depth = 0;
@@ -55,11 +65,14 @@ struct Expansion {
 class Gauge {
  public:
   std::string FindExcess(StringRef text) {
+    spare_results_ = std::ssize(text);
     while (!text.empty() && excess_.empty()) text = text.drop_front(ReadToken(text));
     return excess_;
   }
 
  private:
+  enum class ArrayPart : uint8_t { kNone, kType, kBooleans };
+
   struct Definition {
     StringRef alias;
     const char* start = nullptr;
@@ -82,6 +95,7 @@ class Gauge {
   }
 
   size_t ReadWord(StringRef word) {
+    ReadArrayWord(word);
     if (llvm::isDigit(word[0])) {
       Limit(word.size(), kMaxNumberBytes, "a number or a shape is longer than", "bytes");
     }
@@ -94,6 +108,28 @@ class Gauge {
       EndDefinition(word.data());
     }
     return word.size();
+  }
+
+  // The parser counts a number in array<i1: 1>, but stores nothing for it.
+  void ReadArrayWord(StringRef word) {
+    if (array_ == ArrayPart::kType) {
+      array_ = MayBeBooleanType(word) ? ArrayPart::kBooleans : ArrayPart::kNone;
+    } else if (array_ == ArrayPart::kBooleans && llvm::isDigit(word[0])) {
+      excess_ = "an array of booleans must hold true and false, and not numbers";
+    } else if (word == "array") {
+      array_ = ArrayPart::kType;
+    }
+  }
+
+  // For %x#7 the parser makes room for eight results, before it knows whether there are as many.
+  // Each takes at least a byte to declare.
+  void ReadResultNumber(StringRef digits) {
+    uint32_t number = 0;
+    if (!llvm::to_integer(digits, number, 10)) return;
+    uint32_t& highest = highest_results_[latest_value_];
+    spare_results_ -= std::max(highest, number) - highest;
+    highest = std::max(highest, number);
+    if (spare_results_ < 0) excess_ = (latest_value_ + " has no result #" + digits).str();
   }
 
   // The body of an unknown attribute has no comments, so there the rest of the line may be code.
@@ -115,6 +151,7 @@ class Gauge {
       const size_t match = c == '>' ? open_.size() - 1 : open_.rfind(kOpeners[kind]);
       if (match >= open_.size() || match < floor || open_[match] != kOpeners[kind]) return;
       open_.resize(match);
+      if (floor == 0) array_ = ArrayPart::kNone;
       if (match <= affine_depth_) affine_start_ = nullptr;
     }
   }
@@ -122,6 +159,9 @@ class Gauge {
   size_t ReadName(StringRef text) {
     const StringRef name =
         text.take_front(text.find_if_not([](char c) { return IsInWord(c) || c == '-'; }, 1));
+    if (text[0] == '%') latest_value_ = name;
+    if (text[0] == '!') ReadArrayWord(name);
+    if (text[0] == '#') ReadResultNumber(name.drop_front().take_while(llvm::isDigit));
     if (text[0] != '#' && text[0] != '!') return name.size();
     StringRef rest = text.drop_front(name.size()).ltrim();
     if (open_.empty() && rest.consume_front("=")) {
@@ -159,6 +199,10 @@ class Gauge {
   std::optional<Definition> definition_;
   const char* affine_start_ = nullptr;
   size_t affine_depth_ = 0;
+  ArrayPart array_ = ArrayPart::kNone;
+  StringRef latest_value_;
+  llvm::StringMap<uint32_t> highest_results_;
+  int64_t spare_results_ = 0;
 };
 
 }  // namespace

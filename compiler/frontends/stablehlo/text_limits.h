@@ -6,7 +6,7 @@
 
 namespace graphcc {
 
-// What in MLIR text would exhaust its parser's stack, time or memory. Empty if nothing would.
+// What in MLIR text would crash its parser, or exhaust its time or memory. Empty if nothing would.
 std::string FindExcessInText(llvm::StringRef text);
 
 }  // namespace graphcc

@@ -70,6 +70,13 @@ class LimitsTest(FileTest):
         values = ",".join("1" * 2000)
         self.check_refused(f"#a = dense<[{values}]> : tensor<2000xi16777215>", "1000 bits or more")
 
+    def test_numbers_that_the_parser_would_trust(self) -> None:
+        self.check_refused("func.func @f() { return %x#4000000000 }", "has no result #4000000000")
+        for element in ("i1", "ui1", "i0", "!b"):
+            self.check_refused(f"!b = i1 #a = array<{element}: 1>", "true and false")
+        aliases = "#a = [array<i1: true>, 1, array<i1>, 1, array<i16: 1>]"
+        self.graphcc("inspect", self.write(identity("tensor<f32>", aliases)))
+
 
 if __name__ == "__main__":
     unittest.main()

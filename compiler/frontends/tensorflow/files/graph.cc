@@ -34,11 +34,11 @@ void ReadList(const std::string& key, const proto::Attribute::List& list, Node& 
 }
 
 void TakeTensorAttribute(const std::string& key, proto::Tensor& tensor, Node& node,
-                         mlir::MLIRContext& context) {
+                         TensorReader& tensors) {
   if (tensor.dtype() == proto::DT_STRING) {
     node.attributes[key + ".strings"] =
         Strings(tensor.string_val().begin(), tensor.string_val().end());
-  } else if (llvm::Expected<hlo::Literal> literal = TakeTensor(tensor, context)) {
+  } else if (llvm::Expected<hlo::Literal> literal = tensors.Take(tensor)) {
     node.attributes[key] = std::move(*literal);
   } else {
     node.defect = "has a " + key + " that " + toString(literal.takeError());
@@ -47,7 +47,7 @@ void TakeTensorAttribute(const std::string& key, proto::Tensor& tensor, Node& no
 }
 
 void TakeAttribute(const std::string& key, proto::Attribute& value, Node& node,
-                   mlir::MLIRContext& context) {
+                   TensorReader& tensors) {
   const auto set = [&](lowering::Attribute attribute) {
     node.attributes[key] = std::move(attribute);
   };
@@ -69,7 +69,7 @@ void TakeAttribute(const std::string& key, proto::Attribute& value, Node& node,
       if (std::optional<hlo::Dims> shape = ReadShape(value.shape())) set(std::move(*shape));
       return;
     case proto::Attribute::kTensor:
-      return TakeTensorAttribute(key, *value.mutable_tensor(), node, context);
+      return TakeTensorAttribute(key, *value.mutable_tensor(), node, tensors);
     case proto::Attribute::kFunc:
       node.functions.push_back(value.func().name());
       return set(value.func().name());
@@ -81,7 +81,7 @@ void TakeAttribute(const std::string& key, proto::Attribute& value, Node& node,
   }
 }
 
-std::vector<Node> TakeNodes(Nodes& sources, mlir::MLIRContext& context) {
+std::vector<Node> TakeNodes(Nodes& sources, TensorReader& tensors) {
   std::vector<Node> nodes;
   nodes.reserve(sources.size());
   for (proto::Node& source : sources) {
@@ -99,14 +99,14 @@ std::vector<Node> TakeNodes(Nodes& sources, mlir::MLIRContext& context) {
         node.gradient = entry.value().s();
       }
       if (entry.key().starts_with('_')) continue;
-      TakeAttribute(entry.key(), *entry.mutable_value(), node, context);
+      TakeAttribute(entry.key(), *entry.mutable_value(), node, tensors);
     }
   }
   return nodes;
 }
 
-Function TakeFunction(proto::Function& source, mlir::MLIRContext& context) {
-  Function function = {.nodes = TakeNodes(*source.mutable_node_def(), context)};
+Function TakeFunction(proto::Function& source, TensorReader& tensors) {
+  Function function = {.nodes = TakeNodes(*source.mutable_node_def(), tensors)};
   for (const proto::Named& argument : source.signature().input_arg()) {
     function.arguments.push_back({argument.name()});
   }
@@ -145,9 +145,10 @@ TensorName ParseTensorName(llvm::StringRef text) {
 }
 
 Program TakeProgram(proto::Graph& graph, mlir::MLIRContext& context) {
-  Program program = {.main = {.nodes = TakeNodes(*graph.mutable_node(), context)}};
+  TensorReader tensors(context);
+  Program program = {.main = {.nodes = TakeNodes(*graph.mutable_node(), tensors)}};
   for (proto::Function& function : *graph.mutable_library()->mutable_function()) {
-    program.functions[function.signature().name()] = TakeFunction(function, context);
+    program.functions[function.signature().name()] = TakeFunction(function, tensors);
   }
   if (graph.has_versions() && graph.versions().producer() <= kLastVersionWithoutUnknownRank) {
     ForgetScalarShapes(program.main.nodes);

@@ -15,8 +15,8 @@ using llvm::createStringError;
 using llvm::Expected;
 using llvm::Twine;
 
-// Of a tensor with a short list of values, whose file does not bound its size.
-constexpr int64_t kMaxFilledBytes = int64_t{4} << 30;
+// What may be added to all the short lists of values in a file, whose own size does not bound that.
+constexpr uint64_t kMaxFilledBytes = 512 << 20;
 
 // What `tensor_content` would hold for the values that the tensor lists.
 std::string ListedBytes(const proto::Tensor& tensor, mlir::Type element) {
@@ -84,8 +84,8 @@ Expected<Literal> ReadElements(mlir::RankedTensorType type, llvm::StringRef byte
 }
 
 // A list that is too short repeats its last value, and an empty one stands for zeros.
-Expected<Literal> TakeTensor(proto::Tensor& tensor, mlir::MLIRContext& context) {
-  Expected<mlir::RankedTensorType> type = ReadType(tensor.dtype(), tensor.tensor_shape(), context);
+Expected<Literal> TensorReader::Take(proto::Tensor& tensor) {
+  Expected<mlir::RankedTensorType> type = ReadType(tensor.dtype(), tensor.tensor_shape(), context_);
   if (!type) return type.takeError();
   if (!tensor.tensor_content().empty()) {
     return Own(*type, std::move(*tensor.mutable_tensor_content()));
@@ -100,12 +100,16 @@ Expected<Literal> TakeTensor(proto::Tensor& tensor, mlir::MLIRContext& context) 
   }
   if (bytes.empty()) bytes.resize(width);
   if (bytes.size() == width && needed > 0) return Own(type->clone(hlo::Dims()), std::move(bytes));
-  if (needed > kMaxFilledBytes) {
+  const size_t listed = std::min(bytes.size(), needed);
+  if (needed - listed > kMaxFilledBytes - filled_bytes_) {
     return createStringError("is too large to be filled in: " + hlo::FormatType(*type));
   }
-  const size_t listed = bytes.size();
+  filled_bytes_ += needed - listed;
   bytes.resize(needed);
-  for (size_t i = listed; i < needed; ++i) bytes[i] = bytes[i - width];
+  // Each copy doubles the run of the last value.
+  for (size_t end = listed; end < needed; end += end - listed + width) {
+    std::copy_n(&bytes[listed - width], std::min(end - listed + width, needed - end), &bytes[end]);
+  }
   return Own(*type, std::move(bytes));
 }
 

@@ -26,7 +26,17 @@ llvm::Expected<mlir::RankedTensorType> ReadType(int64_t code, const proto::Shape
 llvm::Expected<hlo::Literal> ReadElements(mlir::RankedTensorType type, llvm::StringRef bytes,
                                           std::shared_ptr<const void> owner);
 
-// Takes the data out of `tensor`. If one value fills it, the result is that scalar.
-llvm::Expected<hlo::Literal> TakeTensor(proto::Tensor& tensor, mlir::MLIRContext& context);
+// For the tensors of one file.
+class TensorReader {
+ public:
+  explicit TensorReader(mlir::MLIRContext& context) : context_(context) {}
+
+  // Takes the data out of `tensor`. If one value fills it, the result is that scalar.
+  llvm::Expected<hlo::Literal> Take(proto::Tensor& tensor);
+
+ private:
+  mlir::MLIRContext& context_;
+  uint64_t filled_bytes_ = 0;
+};
 
 }  // namespace graphcc::tf
