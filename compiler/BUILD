@@ -238,6 +238,7 @@ graphcc_cc_library(
         "//backends/common/llvm:loaded_object",
         "//backends/gpu:device_memory",
         "//compiler/custom_ops:loaded_kernels",
+        "//hlo/evaluator:host_memory",
         "//hlo/ir",
         "//hlo/literal",
         "@toolchain//:mlir",

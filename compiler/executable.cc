@@ -6,6 +6,7 @@
 
 #include "backends/common/program.h"
 #include "compiler/custom_ops/loaded_kernels.h"
+#include "hlo/evaluator/host_memory.h"
 #include "hlo/ir/types.h"
 
 namespace graphcc {
@@ -23,6 +24,20 @@ llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> JoinWeights(
   return buffer;
 }
 
+// Each input and output is held twice: in its buffer, and as an array.
+llvm::Error CheckMemory(const Interface& interface) {
+  const bool is_on_host = interface.backend != Backend::kCuda;
+  const Signature& signature = interface.entries.front().signature;
+  double bytes = is_on_host ? static_cast<double>(interface.workspace_bytes) : 0;
+  for (const Port& port : llvm::concat<const Port>(signature.inputs, signature.outputs)) {
+    const bool has_buffer = is_on_host && !port.paired_with;
+    bytes += static_cast<double>(hlo::ByteSize(port.type)) * (has_buffer ? 2 : 1);
+  }
+  llvm::Error error = hlo::CheckFitsInMemory(bytes);
+  if (!error) return error;
+  return llvm::createStringError("cannot run the model: " + llvm::toString(std::move(error)));
+}
+
 }  // namespace
 
 llvm::Expected<Executable> Executable::Load(Compilation compilation, int threads,
@@ -30,6 +45,7 @@ llvm::Expected<Executable> Executable::Load(Compilation compilation, int threads
   for (const auto& [number, call] : compilation.interface.kernel_calls) {
     if (llvm::Error error = custom_ops::FindKernel(call).takeError()) return error;
   }
+  if (llvm::Error error = CheckMemory(compilation.interface)) return error;
   auto object = codegen::LoadedObject::Load(std::move(compilation.file));
   if (!object) return object.takeError();
   llvm::Expected<void*> get_table = object->Find(compilation.interface.name + "_model");

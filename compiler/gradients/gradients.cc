@@ -6,6 +6,7 @@
 #include "compiler/gradients/overrides.h"
 #include "hlo/ir/types.h"
 #include "hlo/transforms/gradient/differentiate.h"
+#include "llvm/ADT/StringSet.h"
 
 namespace graphcc {
 namespace {
@@ -13,11 +14,22 @@ namespace {
 using mlir::func::FuncOp;
 using Seeds = std::vector<hlo::GradientRequest::Seed>;
 
-// `name`, with underscores after it if one of `ports` has it already.
-mlir::StringAttr NewName(mlir::MLIRContext* context, std::string name, llvm::ArrayRef<Port> ports) {
-  while (llvm::any_of(ports, [&](const Port& port) { return port.name == name; })) name += '_';
-  return mlir::StringAttr::get(context, name);
-}
+// Names new ports. A name that is taken gets underscores after it.
+class Namer {
+ public:
+  Namer(mlir::MLIRContext* context, llvm::ArrayRef<Port> ports) : b_(context) {
+    for (const Port& port : ports) taken_.insert(port.name);
+  }
+
+  mlir::DictionaryAttr AttributesFor(std::string name) {
+    while (!taken_.insert(name).second) name += '_';
+    return b_.getDictionaryAttr(b_.getNamedAttr(kNameAttribute, b_.getStringAttr(name)));
+  }
+
+ private:
+  mlir::Builder b_;
+  llvm::StringSet<> taken_;
+};
 
 std::vector<unsigned> TakeChosenArguments(FuncOp main, size_t count) {
   std::vector<unsigned> arguments(count);
@@ -46,32 +58,39 @@ mlir::FailureOr<Seeds> SeedFirstOutput(mlir::MLIRContext& context, llvm::ArrayRe
 // The new inputs follow the model's own, and precede its state.
 mlir::FailureOr<Seeds> AddCotangentInputs(Model& model) {
   FuncOp main = model.MainFunction();
-  Signature signature = model.GetSignature();
+  const Signature signature = model.GetSignature();
+  const auto first = static_cast<unsigned>(signature.inputs.size());
+  Namer namer(main.getContext(), signature.inputs);
   Seeds seeds;
+  llvm::SmallVector<mlir::Type> types;
+  llvm::SmallVector<mlir::DictionaryAttr> names;
   for (auto [i, output] : llvm::enumerate(signature.outputs)) {
     const mlir::Type element = output.type.getElementType();
     if (!hlo::IsFloat(element) && !hlo::IsComplex(element)) continue;
-    const auto position = static_cast<unsigned>(signature.inputs.size());
-    const auto name = NewName(main.getContext(), "cotangent_" + output.name, signature.inputs);
-    if (failed(main.insertArgument(position, output.type, nullptr, main.getLoc()))) {
-      return mlir::failure();
-    }
-    main.setArgAttr(position, kNameAttribute, name);
-    signature.inputs.push_back({name.str(), output.type});
-    seeds.push_back({static_cast<unsigned>(i), position});
+    seeds.push_back({static_cast<unsigned>(i), static_cast<unsigned>(first + types.size())});
+    types.push_back(output.type);
+    names.push_back(namer.AttributesFor("cotangent_" + output.name));
+  }
+  // All at once, because the context keeps every type and list that the function has had.
+  if (failed(
+          main.insertArguments(llvm::SmallVector<unsigned>(types.size(), first), types, names,
+                               llvm::SmallVector<mlir::Location>(types.size(), main.getLoc())))) {
+    return mlir::failure();
   }
   if (!seeds.empty()) return seeds;
   return EmitError(*main.getContext())
          << "--cotangents needs a float or complex output, and the model has none";
 }
 
-void NameGradients(FuncOp main, Signature signature, llvm::ArrayRef<unsigned> arguments) {
-  for (const unsigned argument : arguments) {
-    const Port& input = signature.inputs[argument];
-    const auto name = NewName(main.getContext(), "grad_" + input.name, signature.outputs);
-    main.setResultAttr(signature.outputs.size(), kNameAttribute, name);
-    signature.outputs.push_back({name.str(), input.type});
+void NameGradients(FuncOp main, const Signature& signature, llvm::ArrayRef<unsigned> arguments) {
+  Namer namer(main.getContext(), signature.outputs);
+  llvm::SmallVector<mlir::DictionaryAttr> attributes;
+  main.getAllResultAttrs(attributes);
+  for (auto [i, argument] : llvm::enumerate(arguments)) {
+    attributes[signature.outputs.size() + i] =
+        namer.AttributesFor("grad_" + signature.inputs[argument].name);
   }
+  main.setAllResultAttrs(attributes);
 }
 
 // The gradients have pushed the state's results along.
