@@ -48,9 +48,7 @@ bool EndsInWideInteger(StringRef word) {
   return rest.rtrim("su").ltrim("0123456789x").empty();
 }
 
-// One bit or none, or an alias that may stand for such a type.
-bool MayBeBooleanType(StringRef word) {
-  if (word.starts_with("!")) return true;
+bool IsTypeOfOneBitOrNone(StringRef word) {
   word = word.ltrim("su");
   unsigned width = 0;
   return word.consume_front("i") && llvm::to_integer(word, width, 10) && width <= 1;
@@ -110,10 +108,12 @@ class Gauge {
     return word.size();
   }
 
-  // The parser counts a number in array<i1: 1>, but stores nothing for it.
+  // The parser counts a number in array<i1: 1>, but stores nothing for it. It also asks for the
+  // width of `index`, which has none. An alias could stand for either.
   void ReadArrayWord(StringRef word) {
     if (array_ == ArrayPart::kType) {
-      array_ = MayBeBooleanType(word) ? ArrayPart::kBooleans : ArrayPart::kNone;
+      if (word == "index" || word[0] == '!') excess_ = "an array cannot hold " + word.str();
+      array_ = IsTypeOfOneBitOrNone(word) ? ArrayPart::kBooleans : ArrayPart::kNone;
     } else if (array_ == ArrayPart::kBooleans && llvm::isDigit(word[0])) {
       excess_ = "an array of booleans must hold true and false, and not numbers";
     } else if (word == "array") {

@@ -72,8 +72,10 @@ class LimitsTest(FileTest):
 
     def test_numbers_that_the_parser_would_trust(self) -> None:
         self.check_refused("func.func @f() { return %x#4000000000 }", "has no result #4000000000")
-        for element in ("i1", "ui1", "i0", "!b"):
-            self.check_refused(f"!b = i1 #a = array<{element}: 1>", "true and false")
+        for element in ("i1", "ui1", "i0"):
+            self.check_refused(f"#a = array<{element}: 1>", "true and false")
+        for element in ("index", "!b"):
+            self.check_refused(f"!b = i1 #a = array<{element}: 1>", f"cannot hold {element}")
         aliases = "#a = [array<i1: true>, 1, array<i1>, 1, array<i16: 1>]"
         self.graphcc("inspect", self.write(identity("tensor<f32>", aliases)))
 
