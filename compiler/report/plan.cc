@@ -37,9 +37,10 @@ llvm::SmallVector<Value> OriginsOf(Value value) {
   };
   llvm::SmallVector<Value> origins;
   add(value);
-  for (size_t i = 0; i < found.size(); ++i) {
-    auto result = mlir::dyn_cast<mlir::OpResult>(found[i]);
-    auto argument = mlir::dyn_cast<mlir::BlockArgument>(found[i]);
+  for (size_t visited = 0; visited < found.size();) {  // The list grows meanwhile.
+    const Value next = found[visited++];
+    auto result = mlir::dyn_cast<mlir::OpResult>(next);
+    auto argument = mlir::dyn_cast<mlir::BlockArgument>(next);
     Operation* owner = result ? result.getOwner() : argument.getOwner()->getParentOp();
     const unsigned number = result ? result.getResultNumber() : argument.getArgNumber();
     if (auto loop = mlir::dyn_cast<hlo::WhileOp>(owner)) {
@@ -48,7 +49,7 @@ llvm::SmallVector<Value> OriginsOf(Value value) {
     } else if (mlir::isa<hlo::CaseOp>(owner)) {
       for (mlir::Region& branch : owner->getRegions()) add_returned(branch, number);
     } else {
-      origins.push_back(found[i]);
+      origins.push_back(next);
     }
   }
   return origins;

@@ -15,6 +15,7 @@ graphcc_cc_library(
     hdrs = ["targets.h"],
     pch = "hlo",
     deps = [
+        "//backends/common/runtime/weights:native",
         "//compiler:input_shapes",
         "//compiler:session",
         "//compiler/arrays",

@@ -1,9 +1,11 @@
 #include "tests/fuzz/targets.h"
 
 #include <algorithm>
+#include <cstring>
 #include <string>
 #include <utility>
 
+#include "backends/common/runtime/weights/header.h"
 #include "compiler/arrays/array_files.h"
 #include "compiler/custom_ops/reader.h"
 #include "compiler/frontends/import.h"
@@ -126,6 +128,25 @@ Outcome ReadCheckpoint(StringRef content, StringRef folder) {
   return best;
 }
 
+// An object expects one header. The file's own leads to the checks of its size and its data, and
+// any other to the diagnosis.
+Outcome ReadWeights(StringRef content, StringRef folder) {
+  if (!content.starts_with("GRAPHCCW")) return Outcome::kOtherFormat;
+  const std::string path = Write(folder + "/weights", content);
+  const graphcc_options options = {.struct_size = sizeof(options), .weights_path = path.c_str()};
+  runtime::WeightsHeader own = {};
+  std::memcpy(&own, content.data(), std::min(content.size(), sizeof(own)));
+  own.data_bytes %= uint64_t{1} << 40;
+  for (const runtime::WeightsHeader& expected : {runtime::WeightsHeader{}, own}) {
+    const runtime::WeightSource source = {.header = &expected};
+    runtime::Weights weights = {};
+    if (runtime::OpenWeights(source, options, weights) != GRAPHCC_OK) continue;
+    runtime::CloseWeights(source, weights);
+    return Outcome::kRead;
+  }
+  return Outcome::kRefused;
+}
+
 constexpr Target kTargets[] = {
     {"arrays", ReadArrays},
     {"bytecode", ReadModel<Format::kPortableArtifact>},
@@ -137,6 +158,7 @@ constexpr Target kTargets[] = {
     {"op_definitions", ReadOpDefinitions},
     {"stablehlo", ReadModel<Format::kStablehloText>},
     {"tensorflow", ReadModel<Format::kTensorFlow>},
+    {"weights", ReadWeights},
 };
 
 }  // namespace

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "compiler/frontends/lowering/custom_attributes.h"
+#include "compiler/frontends/lowering/expansion_budget.h"
 #include "compiler/frontends/onnx/body.h"
 #include "compiler/frontends/onnx/lowering/differentiable.h"
 #include "compiler/frontends/onnx/node.h"
@@ -23,7 +24,6 @@ namespace {
 using mlir::FailureOr;
 using mlir::Value;
 
-// A small file can ask for endless work, through functions and unrolled loops.
 constexpr int64_t kMaxNestedNodes = 500'000;
 constexpr int kMaxDepth = 100;
 constexpr int kMaxErrorsPerGraph = 20;
@@ -37,7 +37,9 @@ class GraphImporter {
         extensions_(extensions),
         catalog_(file.model, extensions.ops.get()),
         tensors_(file, *builder.getContext()),
-        evaluator_(input_values) {}
+        evaluator_(input_values) {
+    b_.setListener(&budget_);
+  }
   GraphImporter(const GraphImporter&) = delete;
   GraphImporter& operator=(const GraphImporter&) = delete;
 
@@ -96,16 +98,14 @@ class GraphImporter {
   lowering::Evaluator evaluator_;
   const Opsets* opsets_ = nullptr;  // Those of the node that is being lowered.
   int depth_ = 0;
-  int64_t nested_nodes_ = 0;
+  lowering::ExpansionBudget budget_{kMaxNestedNodes};
 };
 
 Lowered GraphImporter::Lower(const Body& body, Scope scope, mlir::ValueRange inputs) {
   const llvm::SaveAndRestore depth(depth_, depth_ + 1);
   if (depth_ > kMaxDepth) return b_.emitError("functions and subgraphs are nested too deeply");
-  if (depth_ > 1) nested_nodes_ += 1 + std::ssize(body.steps);
-  if (nested_nodes_ > kMaxNestedNodes) {
-    return b_.emitError() << "functions and unrolled loops expand to more than " << kMaxNestedNodes
-                          << " nodes";
+  if (depth_ > 1 && failed(budget_.Spend(1 + std::ssize(body.steps), b_.getLoc()))) {
+    return mlir::failure();
   }
   for (auto [i, name] : llvm::enumerate(body.inputs)) {
     scope.values[name] = i < inputs.size() ? inputs[i] : nullptr;

@@ -81,7 +81,7 @@ class Gauge {
   // Gives the token's length.
   size_t ReadToken(StringRef text) {
     if (affine_start_ != nullptr) {
-      Limit(text.data() - affine_start_, kMaxAffineBytes, "an affine map is longer than", "bytes");
+      Limit(text.begin() - affine_start_, kMaxAffineBytes, "an affine map is longer than", "bytes");
     }
     if (IsInWord(text[0])) return ReadWord(text.take_while(IsInWord));
     if (text[0] == '"') return ReadWord(LeadingString(text));
@@ -99,11 +99,11 @@ class Gauge {
     }
     if (EndsInWideInteger(word)) excess_ = "an integer type has 1000 bits or more";
     if ((word == "affine_map" || word == "affine_set") && affine_start_ == nullptr) {
-      affine_start_ = word.data();
+      affine_start_ = word.begin();
       affine_depth_ = open_.size();
     }
     if (open_.empty() && llvm::is_contained(kOutermostOps, word.trim('"'))) {
-      EndDefinition(word.data());
+      EndDefinition(word.begin());
     }
     return word.size();
   }
@@ -165,8 +165,8 @@ class Gauge {
     if (text[0] != '#' && text[0] != '!') return name.size();
     StringRef rest = text.drop_front(name.size()).ltrim();
     if (open_.empty() && rest.consume_front("=")) {
-      EndDefinition(name.data());
-      definition_ = {name, rest.data(), rest.ltrim().starts_with("loc(")};
+      EndDefinition(name.begin());
+      definition_ = {name, rest.begin(), rest.ltrim().starts_with("loc(")};
     } else {
       Reach(aliases_.lookup(name));
     }

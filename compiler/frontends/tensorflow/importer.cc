@@ -10,6 +10,7 @@
 #include <set>
 #include <utility>
 
+#include "compiler/frontends/lowering/expansion_budget.h"
 #include "compiler/frontends/tensorflow/custom_nodes.h"
 #include "compiler/frontends/tensorflow/dataflow.h"
 #include "compiler/frontends/tensorflow/gradients.h"
@@ -25,7 +26,6 @@ namespace {
 using mlir::FailureOr;
 using mlir::Value;
 
-// A small file can ask for endless work, through functions and unrolled loops.
 constexpr int64_t kMaxNestedNodes = 2'000'000;
 constexpr int kMaxErrors = 20;
 
@@ -77,7 +77,9 @@ class ProgramImporter : public Importer, public GradientHost {
  public:
   ProgramImporter(const Program& program, mlir::Location file, mlir::OpBuilder& builder,
                   lowering::Evaluator& evaluator)
-      : program_(program), file_(file), b_(file, builder), evaluator_(evaluator) {}
+      : program_(program), file_(file), b_(file, builder), evaluator_(evaluator) {
+    b_.setListener(&budget_);
+  }
 
   Lowered Run(mlir::ValueRange feeds, mlir::ValueRange variables) {
     Values arguments = feeds;
@@ -111,10 +113,8 @@ class ProgramImporter : public Importer, public GradientHost {
                           << "', which takes " << function.arguments.size();
     }
     const llvm::SaveAndRestore is_nested(is_nested_, true);
-    nested_nodes_ += 1 + std::ssize(function.nodes);
-    if (nested_nodes_ <= kMaxNestedNodes) return Lower(function, arguments);
-    return b_.emitError() << "functions and unrolled loops expand to more than " << kMaxNestedNodes
-                          << " nodes";
+    if (failed(budget_.Spend(1 + std::ssize(function.nodes), b_.getLoc()))) return mlir::failure();
+    return Lower(function, arguments);
   }
 
   Value IsRunning() override { return guard_.is_always() ? nullptr : guard_.Build(b_); }
@@ -160,7 +160,7 @@ class ProgramImporter : public Importer, public GradientHost {
   const Scope* scope_ = nullptr;
   bool marks_gradients_ = program_.extensions.marks_gradients;
   bool is_nested_ = false;
-  int64_t nested_nodes_ = 0;
+  lowering::ExpansionBudget budget_{kMaxNestedNodes};
 };
 
 Lowered ProgramImporter::Lower(const Function& function, mlir::ValueRange arguments) {

@@ -19,3 +19,20 @@ graphcc_cc_library(
     ],
     deps = ["//backends/common/runtime:kernel_host"],
 )
+
+# The same code, compiled for the host.
+graphcc_cc_library(
+    name = "native",
+    testonly = True,
+    srcs = [
+        "mapping.h",
+        "mapping_posix.cc",
+        "weights.cc",
+    ],
+    hdrs = [
+        "checksum.h",
+        "header.h",
+    ],
+    visibility = ["//tests/fuzz:__pkg__"],
+    deps = ["//backends/common/runtime:kernel_host"],
+)

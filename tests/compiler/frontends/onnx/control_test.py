@@ -146,6 +146,16 @@ class FunctionTest(OnnxTest):
         graph = f"(float x) => (float y) {{ y = local.f0(x) }} {functions} {last}"
         self.check_refused(model(graph), "expand to more than")
 
+    def test_few_nodes_that_make_too_many_ops_are_refused(self) -> None:
+        functions = "".join(
+            f"{_FUNCTION} f{i} (x) => (y) {{ t = local.f{i + 1}(x)\n y = local.f{i + 1}(t) }}"
+            for i in range(16)
+        )
+        body = "a = Softmax(x)\n b = Softmax(a)\n y = Softmax(b)"
+        last = f"{_FUNCTION} f16 (x) => (y) {{ {body} }}"
+        graph = f"(float[2, 3] x) => (float[2, 3] y) {{ y = local.f0(x) }} {functions} {last}"
+        self.check_refused(model(graph), "1000000 ops")
+
 
 if __name__ == "__main__":
     unittest.main()
