@@ -153,7 +153,7 @@ void MoveFunctions(std::unique_ptr<llvm::Module> part, llvm::IRMover& mover) {
     if (!function.isDeclaration()) functions.push_back(&function);
   }
   llvm::cantFail(mover.move(
-      std::move(part), functions, [](auto&, auto) {},
+      std::move(part), functions, [](auto&, const auto&) {},
       /*IsPerformingImport=*/false));
 }
 
