@@ -60,6 +60,15 @@ def add_graphcc_flag(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--graphcc", type=program, help=purpose)
 
 
+def add_rounds_flag(parser: argparse.ArgumentParser, default: int, purpose: str) -> None:
+    def count(text: str) -> int:
+        if int(text) < 1:
+            parser.error("--rounds must be at least 1")
+        return int(text)
+
+    parser.add_argument("--rounds", type=count, default=default, help=purpose)
+
+
 def build_graphcc() -> Path:
     if subprocess.run([ROOT / "bazelw", "build", "//tools:graphcc"], cwd=ROOT).returncode != 0:
         sys.exit("error: graphcc does not build")

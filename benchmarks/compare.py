@@ -46,7 +46,7 @@ def _parse_flags() -> argparse.Namespace:
     add("--threads", type=_list_of(counts), default=[1, 2][: len(cores)], help="default 1,2")
     add("--peers", type=_list_of(_PEER_NAMED), default=PEERS, help="default xla,onnxruntime,iree")
     add("--peers-only", action="store_true", help="leave graphcc out")
-    add("--rounds", type=int, default=9, help="turns that each system takes (default 9)")
+    commands.add_rounds_flag(parser, 9, "turns that each system takes (default 9)")
     add("--core", type=int, default=cores[-1], help="for one thread; by default the last")
     add("--keep", type=Path, metavar="DIR", help="leave models, inputs and expected outputs here")
     add("--json", type=Path, metavar="FILE", help="save the results, beside any already there")
@@ -55,8 +55,6 @@ def _parse_flags() -> argparse.Namespace:
     flags = parser.parse_args()
     if unknown := set(flags.workloads) - {*GROUPS, *GROUP_OF}:
         parser.error(f"no workload is named {min(unknown)}: there are {names}")
-    if flags.rounds < 1:
-        parser.error("--rounds must be at least 1")
     if flags.core not in cores:
         parser.error(f"--core must be one of {cores}")
     if flags.prepare:

@@ -97,12 +97,10 @@ def _compare(graphcc: Path, name: str, rounds: int, folder: Path) -> list[str]:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="benchmarks/gradients.py", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=15, help="turns for each program")
+    commands.add_rounds_flag(parser, 15, "turns for each program")
     parser.add_argument("--publish", action="store_true", help="update docs/gradients.md")
     commands.add_graphcc_flag(parser)
     flags = parser.parse_args()
-    if flags.rounds < 1:
-        parser.error("--rounds must be at least 1")
     graphcc = flags.graphcc or commands.build_graphcc()
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 

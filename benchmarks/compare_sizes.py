@@ -75,13 +75,11 @@ def _compare(graphcc: Path, name: str, rounds: int, folder: Path) -> list[list[s
 def main() -> int:
     parser = argparse.ArgumentParser(prog="benchmarks/scale.py", description=__doc__)
     parser.add_argument("--only", default="", metavar="TEXT", help="the models with it in the name")
-    parser.add_argument("--rounds", type=int, default=3, help="compiles, of which the best counts")
+    commands.add_rounds_flag(parser, 3, "compiles, of which the best counts")
     parser.add_argument("--publish", action="store_true", help="update docs/scale.md")
     commands.add_graphcc_flag(parser)
     flags = parser.parse_args()
     names = [name for name in _MODELS if flags.only.lower() in name.lower()]
-    if flags.rounds < 1:
-        parser.error("--rounds must be at least 1")
     if not names:
         parser.error(f"--only matches none of: {', '.join(_MODELS)}")
     if flags.publish and flags.only:

@@ -56,11 +56,9 @@ def _compare(graphcc: Path, model: str, cpu: str, rounds: int) -> str:
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="benchmarks/tfcompile.py", description=__doc__)
-    parser.add_argument("--rounds", type=int, default=9, help="turns for each program")
+    commands.add_rounds_flag(parser, 9, "turns for each program")
     commands.add_graphcc_flag(parser)
     flags = parser.parse_args()
-    if flags.rounds < 1:
-        parser.error("--rounds must be at least 1")
     graphcc = flags.graphcc or commands.build_graphcc()
     os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
