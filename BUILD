@@ -16,3 +16,8 @@ exports_files(
     ["pyproject.toml"],
     visibility = ["//build_tools/packaging:__pkg__"],
 )
+
+exports_files(
+    ["README.md"],
+    visibility = ["//tests/docs:__pkg__"],
+)

@@ -6,3 +6,12 @@ exports_files(
     ],
     visibility = ["//tests:__subpackages__"],
 )
+
+filegroup(
+    name = "pages",
+    srcs = glob([
+        "**/*.md",
+        "**/*.svg",
+    ]),
+    visibility = ["//tests/docs:__pkg__"],
+)

@@ -10,5 +10,8 @@ filegroup(
         "cmake/CMakeLists.txt",
     ],
     tags = ["manual"],
-    visibility = ["//tests/rules:__pkg__"],
+    visibility = [
+        "//tests/docs:__pkg__",
+        "//tests/rules:__pkg__",
+    ],
 )

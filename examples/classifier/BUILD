@@ -3,3 +3,8 @@ exports_files(
     ["main.c"],
     visibility = ["//tests/examples:__pkg__"],
 )
+
+exports_files(
+    ["README.md"],
+    visibility = ["//tests/docs:__pkg__"],
+)

@@ -33,5 +33,8 @@ filegroup(
         "main.c",
     ],
     tags = ["manual"],
-    visibility = ["//build_tools/packaging:__pkg__"],
+    visibility = [
+        "//build_tools/packaging:__pkg__",
+        "//tests/docs:__pkg__",
+    ],
 )

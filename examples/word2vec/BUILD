@@ -11,5 +11,13 @@ filegroup(
         "step.mlir",
     ],
     tags = ["manual"],
-    visibility = ["//tests:__subpackages__"],
+    visibility = [
+        "//tests/build_tools/packaging:__pkg__",
+        "//tests/examples:__pkg__",
+    ],
+)
+
+exports_files(
+    ["README.md"],
+    visibility = ["//tests/docs:__pkg__"],
 )
