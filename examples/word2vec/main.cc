@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <cstdio>
 #include <cstdlib>
 #include <exception>
 #include <memory>
 #include <numeric>
 #include <random>
+#include <stdexcept>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "corpus.h"
@@ -30,8 +33,8 @@ std::vector<float> RandomTable() {
   return table;
 }
 
-std::vector<float> Train(const std::string& text, long steps) {
-  std::vector<uint8_t> path(text.begin(), text.end());
+std::vector<float> Train(const std::string& file, long steps) {
+  std::vector<uint8_t> path(file.begin(), file.end());
   if (path.size() > step_INPUT_ELEMENTS_path) throw std::runtime_error("the path is too long");
   path.resize(step_INPUT_ELEMENTS_path);
   std::vector<float> embeddings = RandomTable();

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 #include <exception>
 #include <random>
 #include <string>
 #include <utility>
+#include <vector>
 
 #include "corpus.h"
 #include "ops.h"
@@ -47,8 +49,8 @@ int Skipgram_cpu(graphcc_call* call, const Skipgram_arguments* args) {
   if (call->state == nullptr) {
     try {
       const uint8_t* path = args->path.data;
-      const Corpus corpus({path, std::find(path, path + args->bytes, 0)}, args->words);
-      call->state = new Sampler(corpus);
+      const std::string file(path, std::find(path, path + args->bytes, 0));
+      call->state = new Sampler(Corpus(file, args->words));
       call->free_state = [](void* state) { delete static_cast<Sampler*>(state); };
     } catch (const std::exception& error) {
       return graphcc_fail(call, error.what());
