@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Installs graphcc's pinned toolchain and writes configure.bazelrc. See docs/building.md."""
+"""Installs the pinned toolchain and writes configure.bazelrc. See docs/internals/building.md."""
 
 from build_tools.configure import main
 

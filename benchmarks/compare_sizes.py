@@ -76,7 +76,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(prog="benchmarks/scale.py", description=__doc__)
     parser.add_argument("--only", default="", metavar="TEXT", help="the models with it in the name")
     commands.add_rounds_flag(parser, 3, "compiles, of which the best counts")
-    parser.add_argument("--publish", action="store_true", help="update docs/scale.md")
+    parser.add_argument("--publish", action="store_true", help="update docs/performance/scale.md")
     commands.add_graphcc_flag(parser)
     flags = parser.parse_args()
     names = [name for name in _MODELS if flags.only.lower() in name.lower()]
@@ -99,7 +99,7 @@ def main() -> int:
     table = markdown.table(_HEADING, rows)
     print(table)
     if flags.publish:
-        markdown.replace_results(ROOT / "docs" / "scale.md", table)
+        markdown.replace_results(ROOT / "docs/performance/scale.md", table)
     return 0
 
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Checks pretrained models against ONNX Runtime. See docs/benchmarks.md, or --help."""
+"""Checks pretrained models against ONNX Runtime. See docs/performance/cpu.md, or --help."""
 
 import sys
 from pathlib import Path

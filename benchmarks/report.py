@@ -18,7 +18,7 @@ from benchmarks.results import (
 )
 from build_tools.configure.environments import ROOT
 
-_PAGE = ROOT / "docs" / "benchmarks.md"
+_PAGE = ROOT / "docs/performance/cpu.md"
 
 
 def progress(row: Row) -> str:

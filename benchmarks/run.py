@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times graphcc beside XLA:CPU, ONNX Runtime and IREE. See docs/benchmarks.md, or --help."""
+"""Times graphcc beside XLA:CPU, ONNX Runtime and IREE. See docs/performance/cpu.md, or --help."""
 
 import sys
 from pathlib import Path

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures how the cost of compiling grows with a model's size. See docs/scale.md, or --help."""
+"""Measures the cost of compiling large models. See docs/performance/scale.md, or --help."""
 
 import sys
 from pathlib import Path

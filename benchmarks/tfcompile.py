@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Compares graphcc with TensorFlow's aot_compile_cpu. See docs/benchmarks.md, or --help."""
+"""Compares graphcc with TensorFlow's aot_compile_cpu. See docs/performance/cpu.md, or --help."""
 
 import sys
 from pathlib import Path

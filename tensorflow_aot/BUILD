@@ -1,4 +1,4 @@
-# What LLVM's build expects in TENSORFLOW_AOT_PATH. See docs/migration.md.
+# What LLVM's build expects in TENSORFLOW_AOT_PATH. See docs/tfcompile.md.
 
 package(default_visibility = ["//visibility:public"])
 

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Packs a folder that checks and times graphcc's code on a GPU. See docs/gpu.md, or --help."""
+"""Packs a folder that checks and times code on a GPU. See docs/performance/gpu.md, or --help."""
 
 import sys
 from pathlib import Path

@@ -21,7 +21,7 @@ def build_wheel(
         bazel = [sys.executable, "bazelw", "--batch", f"--output_base={scratch}/output"]
         build = ["build", f"--symlink_prefix={scratch}/", "//build_tools/packaging:wheel"]
         if subprocess.run([*bazel, *build], stdin=subprocess.DEVNULL, check=False).returncode:
-            sys.exit("error: graphcc could not be built; docs/building.md says what that needs")
+            sys.exit("error: graphcc could not be built; see docs/internals/building.md")
         [wheel] = Path(scratch, "bin/build_tools/packaging").glob("*.whl")
         shutil.copyfile(wheel, Path(wheel_directory, wheel.name))
     return wheel.name

@@ -38,7 +38,7 @@ class Inspection {
 
   const std::optional<Work>& work(size_t entry) const { return entries_[entry].work; }
 
-  // docs/insight.md lists the fields. Only a report's page has the plans.
+  // docs/cli.md lists the fields. Only a report's page has the plans.
   llvm::json::Object ToJson(bool with_plans) const;
 
  private:

@@ -1,5 +1,5 @@
-// A function for each of graphcc's readers, which must survive any bytes. docs/building.md says how
-// to fuzz them.
+// A function for each of graphcc's readers, which must survive any bytes. docs/internals/testing.md
+// says how to fuzz them.
 
 #pragma once
 

@@ -1,4 +1,4 @@
-# A stand-in for the CUDA driver; see docs/gpu.md. Each folder builds on those before it:
+# A stand-in for the CUDA driver; see docs/internals/testing.md. Each folder builds on those above:
 #
 #   ptx           parses a module
 #   machine       runs warps and blocks, and checks their use of memory

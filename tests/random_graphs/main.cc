@@ -1,5 +1,5 @@
-// Compares compiled code with the interpreter on random graphs. docs/building.md says how to run it
-// at length.
+// Compares compiled code with the interpreter on random graphs. docs/internals/testing.md says how
+// to run it at length.
 
 #include <cstdint>
 #include <memory>

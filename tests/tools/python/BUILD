@@ -20,4 +20,4 @@ load("//build_tools:python.bzl", "python_test")
     ]
 ]
 
-# jax_test.py needs JAX, so it is run by hand. See docs/python.md.
+# jax_test.py needs JAX, so it is run by hand. See docs/internals/testing.md.
