@@ -5,7 +5,10 @@ filegroup(
         "*.py",
         "gpu/*.py",
         "workloads/*.py",
-    ]) + ["//build_tools:configure"],
+    ]) + [
+        "//build_tools:configure",
+        "//build_tools/packaging:python_package",
+    ],
     visibility = ["//tests/benchmarks:__pkg__"],
 )
 

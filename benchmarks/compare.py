@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import argparse
 import importlib.metadata
-import json
 import multiprocessing
 import os
 import re
@@ -14,7 +13,7 @@ from concurrent.futures import ProcessPoolExecutor
 from concurrent.futures.process import BrokenProcessPool
 from pathlib import Path
 
-from benchmarks import commands, limits, measure, report
+from benchmarks import commands, limits, measure, report, saved
 from benchmarks.commands import BenchmarkError
 from benchmarks.measure import Request
 from benchmarks.results import GRAPHCC, PEERS, Results, Row
@@ -74,16 +73,6 @@ def _in_new_process[T](function: Callable[[Request], T], request: Request) -> T:
             raise BenchmarkError("the process died; --peers and --peers-only narrow it") from None
 
 
-def _load(path: Path) -> Results:
-    try:
-        results: Results = json.loads(path.read_text())
-    except (OSError, ValueError) as error:
-        sys.exit(f"error: cannot read results from {path}: {error}")
-    if not isinstance(results, dict) or results.keys() != Results.__required_keys__:
-        sys.exit(f"error: {path} was not written by --json")
-    return results
-
-
 def _new_results(flags: argparse.Namespace) -> Results:
     processor = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())
     results = Results(
@@ -94,10 +83,10 @@ def _new_results(flags: argparse.Namespace) -> Results:
         rows=[],
     )
     if flags.json and flags.json.exists():
-        saved = _load(flags.json)
-        if (saved["processor"], saved["versions"]) != (results["processor"], results["versions"]):
+        older: Results = saved.read(flags.json, Results)
+        if (older["processor"], older["versions"]) != (results["processor"], results["versions"]):
             sys.exit(f"error: {flags.json} holds results of another processor, or of other peers")
-        results = saved
+        results = older
     for threads in flags.threads:
         cores = flags.cores[:threads]
         results["peak_flops"][str(threads)] = limits.peak_flops(cores)
@@ -109,7 +98,7 @@ def _record(results: Results, row: Row, path: Path | None) -> None:
     rows = {(each["workload"], each["threads"]): each for each in [*results["rows"], row]}
     results["rows"] = sorted(rows.values(), key=lambda each: list(GROUP_OF).index(each["workload"]))
     if path:
-        path.write_text(json.dumps(results, indent=1) + "\n")
+        saved.write(path, results)
 
 
 def _rows(flags: argparse.Namespace, name: str, graphcc: Path | None) -> Iterator[Row]:
@@ -126,7 +115,7 @@ def _rows(flags: argparse.Namespace, name: str, graphcc: Path | None) -> Iterato
 def main() -> int:
     flags = _parse_flags()
     if flags.publish:
-        report.publish(_load(flags.publish))
+        report.publish(saved.read(flags.publish, Results))
         return 0
     peers_only = flags.peers_only or flags.prepare
     graphcc = None if peers_only else flags.graphcc or commands.build_graphcc()

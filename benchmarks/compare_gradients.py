@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 import tempfile
 from collections.abc import Callable
@@ -102,7 +101,7 @@ def main() -> int:
     commands.add_graphcc_flag(parser)
     flags = parser.parse_args()
     graphcc = flags.graphcc or commands.build_graphcc()
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    timing.pin_to_last_core()
 
     with tempfile.TemporaryDirectory() as scratch:
         try:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -21,8 +21,7 @@ from benchmarks.systems.system import Candidate, Program, Task
 from benchmarks.workloads import catalog
 from benchmarks.workloads.workload import Workload
 
-_CANDIDATES: dict[str, Callable[[Task], list[Candidate]]] = {
-    GRAPHCC: graphcc.candidates,
+_PEERS: dict[str, Callable[[Task], list[Candidate]]] = {
     "XLA": xla.candidates,
     "ONNX Runtime": onnx_runtime.candidates,
     "IREE": iree.candidates,
@@ -54,16 +53,13 @@ def measure(request: Request) -> Row:
     task, flops = _start(request)
     entries: list[Entry] = []
     timed: list[tuple[Entry, Program]] = []
-    for system in ([GRAPHCC] if request.graphcc else []) + request.peers:
-        for candidate in (
-            graphcc.candidates(task) if system == GRAPHCC else _shortlist(system, task)
-        ):
-            entry = Entry(system=system, form=candidate.form.frontend, settings=candidate.settings)
-            entries.append(entry)
-            try:
-                timed.append((entry, _build_and_check(candidate)))
-            except BenchmarkError as error:
-                entry["failure"] = str(error)
+    for system, candidate in _entrants(request, task):
+        entry = Entry(system=system, form=candidate.form.frontend, settings=candidate.settings)
+        entries.append(entry)
+        try:
+            timed.append((entry, _build_and_check(candidate)))
+        except BenchmarkError as error:
+            entry["failure"] = str(error)
 
     times = timing.median_seconds([program.call for _, program in timed], request.rounds)
     for (entry, program), seconds in zip(timed, times, strict=True):
@@ -97,7 +93,7 @@ def _start(request: Request) -> tuple[Task, int]:
     if request.keep:
         _keep(forms, request.keep / request.name)
     flops = work.flops_by_primitive(workload)
-    return Task(workload, set(flops), forms, request.cores, request.graphcc), sum(flops.values())
+    return Task(workload, set(flops), forms, request.cores), sum(flops.values())
 
 
 def _forms(name: str, workload: Workload) -> list[Form]:
@@ -118,6 +114,13 @@ def _keep(forms: list[Form], root: Path) -> None:
             shutil.copy(file, folder)
         np.savez(folder / "inputs.npz", *form.inputs.values())
         np.savez(folder / "expected.npz", *form.expected)
+
+
+def _entrants(request: Request, task: Task) -> Iterator[tuple[str, Candidate]]:
+    if request.graphcc:
+        yield from ((GRAPHCC, each) for each in graphcc.candidates(task, request.graphcc))
+    for peer in request.peers:
+        yield from ((peer, each) for each in _shortlist(peer, task))
 
 
 def _build_and_check(candidate: Candidate) -> Program:
@@ -141,7 +144,7 @@ def _trial_seconds(peer: str, candidate: Candidate) -> float:
 
 def _shortlist(peer: str, task: Task) -> list[Candidate]:
     """The peer's fastest candidate on one thread, or one that fails if they all do."""
-    trials = [(_trial_seconds(peer, each), each) for each in _CANDIDATES[peer](task)]
+    trials = [(_trial_seconds(peer, each), each) for each in _PEERS[peer](task)]
     trials.sort(key=lambda trial: trial[0])
     best = [candidate for _, candidate in trials[:1]]
     runners_up = [

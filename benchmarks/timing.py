@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import statistics
 import time
 from collections.abc import Callable, Sequence
@@ -13,6 +14,10 @@ _BUDGET_SECONDS_PER_ROUND = 0.25
 _FEWEST_TURNS = 3
 _NAP_SECONDS = 0.01
 _MOST_NAPS = 100
+
+
+def pin_to_last_core() -> None:
+    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
 
 
 def median_seconds(calls: Sequence[Call], rounds: int) -> list[float]:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-import os
 import statistics
 import subprocess
 import sys
@@ -12,15 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from benchmarks import commands
+from benchmarks import commands, markdown, timing
 from benchmarks.aot import builds
 from benchmarks.commands import BenchmarkError
 from benchmarks.form import TOLERANCE
 
 _MODELS = ["small_mlp_1", "mlp_1", "mlp_32", "cnn"]
-_HEADING = """\
-| Model | CPU | Compile, s | Program, kB | Call, µs | Speed-up | Relative error |
-| --- | --- | ---: | ---: | ---: | ---: | ---: |"""
+_HEADING = ["Model", "CPU", "Compile, s", "Program, kB", "Call, µs", "Speed-up", "Relative error"]
 
 
 def _take_turns(pair: list[builds.Build], rounds: int) -> tuple[list[float], float]:
@@ -36,13 +33,13 @@ def _take_turns(pair: list[builds.Build], rounds: int) -> tuple[list[float], flo
     return [statistics.median(column) for column in seconds.T], error
 
 
-def _compare(graphcc: Path, model: str, cpu: str, rounds: int) -> str:
+def _compare(graphcc: Path, model: str, cpu: str, rounds: int) -> list[str]:
     with tempfile.TemporaryDirectory() as scratch:
         theirs = builds.with_tensorflow(model, cpu)
         ours = builds.with_graphcc(graphcc, model, cpu, Path(scratch))
         (their_call, our_call), error = _take_turns([theirs, ours], rounds)
         their_size, our_size = (each.program.stat().st_size / 1e3 for each in (theirs, ours))
-    cells = [
+    return [
         f"`{model}`",
         cpu or "default",
         f"{theirs.compile_seconds:.1f} / {ours.compile_seconds:.2f}",
@@ -51,7 +48,6 @@ def _compare(graphcc: Path, model: str, cpu: str, rounds: int) -> str:
         f"{their_call / our_call:.2f}x",
         f"{error:.0e}",
     ]
-    return f"| {' | '.join(cells)} |"
 
 
 def main() -> int:
@@ -60,17 +56,15 @@ def main() -> int:
     commands.add_graphcc_flag(parser)
     flags = parser.parse_args()
     graphcc = flags.graphcc or commands.build_graphcc()
-    os.sched_setaffinity(0, {max(os.sched_getaffinity(0))})
+    timing.pin_to_last_core()
 
     cpus = ["", builds.host_cpu()]
     try:
         runtimes = " and ".join(f"{builds.tensorflow_runtime(cpu)[1]:.0f} s" for cpu in cpus)
-        print(f"TensorFlow {builds.TENSORFLOW_VERSION} / graphcc\n\n{_HEADING}")
-        for cpu in cpus:
-            for model in _MODELS:
-                print(_compare(graphcc, model, cpu, flags.rounds), flush=True)
+        rows = [_compare(graphcc, model, cpu, flags.rounds) for cpu in cpus for model in _MODELS]
     except BenchmarkError as error:
         sys.exit(f"error: {error}")
+    print(f"TensorFlow {builds.TENSORFLOW_VERSION} / graphcc\n\n{markdown.table(_HEADING, rows)}")
     print(f"\nTensorFlow's runtime took a further {runtimes} to compile, once for each CPU.")
     return 0
 

@@ -4,54 +4,15 @@ from __future__ import annotations
 
 import ctypes
 from collections.abc import Callable, Sequence
-from ctypes import POINTER, c_char_p, c_int32, c_int64, c_uint32, c_uint64, c_void_p
+from ctypes import POINTER, c_char_p, c_void_p
 from pathlib import Path
 from typing import Any
+
+from tools.python.graphcc._abi import ModelTable, Tensor
 
 
 class DeviceError(Exception):
     """After one, the process's CUDA context may be of no more use."""
-
-
-# The leading fields of the structs in backends/common/abi/types.h.
-class _Tensor(ctypes.Structure):
-    _fields_ = (
-        ("struct_size", c_uint32),
-        ("type", c_int32),
-        ("name", c_char_p),
-        ("dimensions", POINTER(c_int64)),
-        ("bytes", c_uint64),
-    )
-
-
-class _Signature(ctypes.Structure):
-    _fields_ = (
-        ("struct_size", c_uint32),
-        ("input_count", c_int32),
-        ("output_count", c_int32),
-        ("inputs", POINTER(POINTER(_Tensor))),
-        ("outputs", POINTER(POINTER(_Tensor))),
-    )
-
-
-class _Entry(ctypes.Structure):
-    _fields_ = (
-        ("struct_size", c_uint32),
-        ("workspace_alignment", c_uint32),
-        ("workspace_bytes", c_uint64),
-        ("name", c_char_p),
-        ("signature", POINTER(_Signature)),
-    )
-
-
-class _Table(ctypes.Structure):
-    _fields_ = (
-        ("struct_size", c_uint32),
-        ("version", c_uint32),
-        ("name", c_char_p),
-        ("entry_count", c_int32),
-        ("entries", POINTER(POINTER(_Entry))),
-    )
 
 
 class Model:
@@ -59,7 +20,7 @@ class Model:
 
     def __init__(self, library: Path) -> None:
         self._symbols = symbols = ctypes.CDLL(str(library))
-        symbols.model_model.restype = POINTER(_Table)
+        symbols.model_model.restype = POINTER(ModelTable)
         symbols.model_error.restype = symbols.model_status_message.restype = c_char_p
         signature = symbols.model_model()[0].entries[0][0].signature[0]
         self._inputs = [signature.inputs[i][0] for i in range(signature.input_count)]
@@ -98,7 +59,7 @@ class Model:
         return DeviceError(self._symbols.model_error(self._handle).decode())
 
 
-def _pointers(buffers: Sequence[Any], tensors: list[_Tensor]) -> ctypes.Array[c_void_p]:
+def _pointers(buffers: Sequence[Any], tensors: list[Tensor]) -> ctypes.Array[c_void_p]:
     given, wanted = [buffer.nbytes for buffer in buffers], [tensor.bytes for tensor in tensors]
     if given != wanted:
         raise ValueError(f"the model takes buffers of {wanted} bytes, not {given}")

@@ -22,7 +22,12 @@ from benchmarks.gpu import bundle, results
 from benchmarks.markdown import replace_results
 from build_tools.configure.environments import CUDA, ROOT
 
-_SCRIPTS = ["gpu/*.py", "workloads/*.py", "form.py", "markdown.py", "timing.py"]
+_SCRIPTS = [
+    *(f"benchmarks/{name}.py" for name in ["form", "markdown", "saved", "timing"]),
+    "benchmarks/gpu/*.py",
+    "benchmarks/workloads/*.py",
+    "tools/python/graphcc/_abi.py",
+]
 _LAUNCHER = '''"""Checks and times the models in this folder. See --help."""
 
 from benchmarks.gpu.proof import main
@@ -118,10 +123,13 @@ def _write(staging: Path, output: Path) -> None:
     with tarfile.open(output / bundle.ARCHIVE, "w:xz", preset=1) as archive:
         archive.add(staging, ".")
     for pattern in _SCRIPTS:
-        for script in (ROOT / "benchmarks").glob(pattern):
+        for script in ROOT.glob(pattern):
             copy = output / script.relative_to(ROOT)
             copy.parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(script, copy)
+    # Otherwise an installed package of one of these common names would be imported instead.
+    for package in ["benchmarks", "tools"]:
+        (output / package / "__init__.py").touch()
     (output / "run.py").write_text(_LAUNCHER)
 
 

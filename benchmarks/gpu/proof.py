@@ -14,6 +14,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import cast
 
+from benchmarks import saved
 from benchmarks.gpu import bundle, results, workers
 from benchmarks.gpu.results import Results, Row
 
@@ -102,7 +103,7 @@ def main() -> int:
     start = time.monotonic()
 
     def save(step: str) -> None:
-        flags.json.write_text(json.dumps(found, indent=1) + "\n")
+        saved.write(flags.json, found)
         print(f"{time.monotonic() - start:4.0f} s: {step}", file=sys.stderr, flush=True)
 
     with tempfile.TemporaryDirectory() as scratch:

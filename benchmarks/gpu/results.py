@@ -2,12 +2,11 @@
 
 from __future__ import annotations
 
-import json
-import sys
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Literal, TypedDict
 
+from benchmarks import saved
 from benchmarks.markdown import figure, table
 
 GRAPHCC, XLA, EAGER, GRAPHED = "graphcc", "XLA", "PyTorch", "PyTorch, graph"
@@ -40,12 +39,7 @@ class Results(TypedDict):
 
 
 def load(path: Path) -> Results:
-    try:
-        results: Results = json.loads(path.read_text())
-    except (OSError, ValueError) as error:
-        sys.exit(f"error: cannot read results from {path}: {error}")
-    if not isinstance(results, dict) or results.keys() != {"checks", "rows"}:
-        sys.exit(f"error: {path} was not written by a bundle")
+    results: Results = saved.read(path, Results)
     return results
 
 

@@ -16,16 +16,14 @@ from benchmarks import cache, commands
 from benchmarks.commands import BenchmarkError, Usage
 from benchmarks.form import Array, Form
 from benchmarks.systems.system import Candidate, Program, Task
+from tools.python.graphcc._abi import Options
 
 _CACHE_LINE = 64
 
 
-def candidates(task: Task) -> list[Candidate]:
-    assert task.graphcc
-    return [
-        Candidate(form, "", partial(_build, task.graphcc, form, len(task.cores)))
-        for form in task.forms
-    ]
+def candidates(task: Task, graphcc: Path) -> list[Candidate]:
+    threads = len(task.cores)
+    return [Candidate(form, "", partial(_build, graphcc, form, threads)) for form in task.forms]
 
 
 def _build(graphcc: Path, form: Form, threads: int) -> Program:
@@ -44,16 +42,12 @@ def _build(graphcc: Path, form: Form, threads: int) -> Program:
     return Program(invoke, invoke, usage, int(workspace[1]))
 
 
-class _Options(ctypes.Structure):
-    _fields_ = (("struct_size", ctypes.c_uint32), ("threads", ctypes.c_int32))
-
-
 class Instance:
     def __init__(self, library: Path, form: Form, threads: int) -> None:
         symbols = ctypes.CDLL(str(library))
         self._invoke = symbols.model_invoke
         handle = ctypes.c_void_p()
-        options = _Options(ctypes.sizeof(_Options), threads)
+        options = Options(ctypes.sizeof(Options), threads)
         if status := symbols.model_create(ctypes.byref(options), ctypes.byref(handle)):
             raise BenchmarkError(f"model_create returned {status}")
         weakref.finalize(self, symbols.model_destroy, handle)

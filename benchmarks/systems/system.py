@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
-from pathlib import Path
 
 from benchmarks.commands import Usage
 from benchmarks.form import Array, Form
@@ -17,7 +16,6 @@ class Task:
     primitives: set[str]  # The names of the JAX primitives in it.
     forms: list[Form]  # JAX's comes first.
     cores: list[int]  # The process is pinned to them.
-    graphcc: Path | None
 
 
 @dataclass(frozen=True)

@@ -3,10 +3,7 @@
 load(":archive.bzl", "archive")
 load(":version.bzl", "VERSION")
 
-package(default_visibility = [
-    "//tests/build_tools/packaging:__pkg__",
-    "//tests/rules:__pkg__",
-])
+package(default_visibility = ["//tests/build_tools/packaging:__pkg__"])
 
 # That of the toolchain's sysroot.
 GLIBC = (2, 28)
@@ -31,17 +28,28 @@ archive(
     out = "graphcc-%s-linux-x86_64.tar.gz" % VERSION,
     contents = TREE,
     glibc = GLIBC,
+    visibility = [
+        "//tests/build_tools/packaging:__pkg__",
+        "//tests/rules:__pkg__",
+    ],
 )
 
 # Those of the libraries that the archives hold, and of LLVM and CLI11, which are in the program.
 filegroup(
     name = "licenses",
     srcs = glob(["licenses/*"]),
+    visibility = ["//visibility:private"],
 )
 
 filegroup(
     name = "scripts",
     srcs = glob(["*.py"]),
+)
+
+alias(
+    name = "python_package",
+    actual = "//tools/python:package",
+    visibility = ["//benchmarks:__pkg__"],
 )
 
 # What pip reads of a checkout.

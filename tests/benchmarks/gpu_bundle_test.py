@@ -37,8 +37,7 @@ workers.serve(sys.argv[1:], do)
 
 class BundleTest(unittest.TestCase):
     def setUp(self):
-        self.folder = Path(tempfile.mkdtemp())
-        self.addCleanup(shutil.rmtree, self.folder)
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
 
     def add_case(self, name, error=0.0, model=MODEL):
         case = self.folder / "cases" / name
