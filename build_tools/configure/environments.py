@@ -13,13 +13,16 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
 from build_tools.configure.errors import ConfigureError
 
 ROOT = Path(__file__).absolute().parents[2]
+
+# A prefix cannot be moved, so it is built in place, and only this file says that it is whole.
+_STAMP = ".installed"
 
 
 def cache_folder() -> Path:
@@ -43,26 +46,17 @@ class Environment:
 
     @property
     def installed(self) -> bool:
-        return self._stamp.exists()
-
-    @property
-    def _stamp(self) -> Path:
-        return self.prefix / ".installed"
+        return (self.prefix / _STAMP).exists()
 
     def program(self, name: str) -> Path:
         return self.prefix / "bin" / name
 
     def install(self) -> None:
-        """Creates the prefix unless it is complete. Safe to interrupt and to run concurrently."""
         if self.installed:
             return
         command = [*_create_command(), "--prefix", str(self.prefix), "--file", str(self.file)]
-        with exclusive(self.prefix.with_suffix(".lock")) as lock:
-            if self.installed:
-                return
-            print(f"Installing {self.file.name} in {self.prefix}", file=sys.stderr)
-            # A prefix cannot be moved, so it is built in place and only the stamp says it is whole.
-            shutil.rmtree(self.prefix, ignore_errors=True)
+
+        def create(lock: int) -> None:
             # The installer shares the lock, in case it outlives this process.
             installer = subprocess.run(
                 command, stdin=subprocess.DEVNULL, stdout=sys.stderr, pass_fds=[lock], check=False
@@ -72,7 +66,8 @@ class Environment:
                     f"could not install {self.file}",
                     "see the installer's message above and check that conda-forge is reachable",
                 )
-            self._stamp.touch()
+
+        install_once(self.prefix, self.file.name, create)
 
 
 BAZEL = Environment("bazel", gigabytes=1.5)
@@ -91,6 +86,19 @@ def _create_command() -> list[str]:
         "none of micromamba, mamba and conda is on PATH",
         "install one of them; micromamba is a single file and needs no root",
     )
+
+
+def install_once(prefix: Path, contents: str, create: Callable[[int], None]) -> None:
+    """Makes the prefix unless it is whole. Safe to interrupt and to run concurrently.
+
+    `create` takes the descriptor of the lock that is held meanwhile.
+    """
+    with exclusive(prefix.with_suffix(".lock")) as lock:
+        if not (prefix / _STAMP).exists():
+            print(f"Installing {contents} in {prefix}", file=sys.stderr)
+            shutil.rmtree(prefix, ignore_errors=True)
+            create(lock)
+            (prefix / _STAMP).touch()
 
 
 @contextlib.contextmanager

@@ -55,8 +55,7 @@ class MemoryTest(unittest.TestCase):
 
 class CheckoutTest(unittest.TestCase):
     def setUp(self):
-        self.folder = Path(tempfile.mkdtemp())
-        self.addCleanup(shutil.rmtree, self.folder)
+        self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.checkout = self.folder / "checkout"
         shutil.copytree("build_tools", self.checkout / "build_tools")
         for launcher in ("configure.py", "bazelw"):
