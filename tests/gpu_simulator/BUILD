@@ -10,7 +10,7 @@ load("//build_tools:cc.bzl", "graphcc_cc_library")
 graphcc_cc_library(
     name = "fragments",
     hdrs = ["instructions/fragments.h"],
-    visibility = [":__subpackages__"],
+    visibility = ["//tests/gpu_simulator/checks:__pkg__"],
 )
 
 # It depends on nothing but the standard library, so it shares no code with the compiler.

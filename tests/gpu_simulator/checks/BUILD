@@ -34,7 +34,6 @@ python_test(
     args = ["$(rootpath calibration.ptx)"],
     data = ["calibration.ptx"],
     libraries = SIMULATOR,
-    main = "calibration_test.py",
 )
 
 python_test(
@@ -45,7 +44,6 @@ python_test(
         "instructions_test.py",
     ],
     libraries = SIMULATOR,
-    main = "instructions_test.py",
 )
 
 python_test(
@@ -57,7 +55,6 @@ python_test(
     ],
     data = ["faults.ptx"],
     libraries = SIMULATOR,
-    main = "reports_test.py",
 )
 
 python_test(
@@ -68,7 +65,6 @@ python_test(
         "device.py",
     ],
     libraries = SIMULATOR,
-    main = "deletions_test.py",
     tools = ["//tools:graphcc"],
 )
 
@@ -80,7 +76,6 @@ python_test(
         "driver_test.py",
     ],
     libraries = SIMULATOR,
-    main = "driver_test.py",
 )
 
 graphcc_cc_test(

@@ -42,11 +42,8 @@ class DeletionsTest(DeviceTest):
     def result(self, library, inputs, like):
         path = self.folder / f"{hash(library)}.so"
         path.write_bytes(library)
-        model, instance, output = (
-            ctypes.CDLL(str(path)),
-            c_void_p(),
-            np.zeros(like.shape, like.dtype),
-        )
+        model, instance = ctypes.CDLL(str(path)), c_void_p()
+        output = np.zeros(like.shape, like.dtype)
         with Device() as device:
             self.assertEqual(model.model_create(None, byref(instance)), 0)
             try:

@@ -107,8 +107,7 @@ def permute(a, b, selector):
 
 class InstructionsTest(unittest.TestCase):
     def setUp(self):
-        self.device = Device().__enter__()
-        self.addCleanup(self.device.__exit__)
+        self.device = self.enterContext(Device())
 
     def execute(self, code, kinds, columns):
         """`code` sets %d from %a, %b and %c. Gives the bits of each thread's %d."""

@@ -2,6 +2,7 @@
 // every type exactly.
 
 #include <algorithm>
+#include <cfenv>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -14,14 +15,14 @@ namespace {
 
 static_assert(std::numeric_limits<long double>::digits >= 64);
 
-enum Rounding : uint32_t { kNearest, kToZero, kDown, kUp };
-
 template <typename T>
-T Round(long double exact, uint32_t rounding) {
+T Round(long double exact, int rounding) {
   const T nearest = Narrow<T>(exact);
   const long double value = Widen(nearest);
-  if (rounding == kToZero) rounding = exact < 0 ? kUp : kDown;
-  if (!(rounding == kDown && value > exact) && !(rounding == kUp && value < exact)) return nearest;
+  if (rounding == FE_TOWARDZERO) rounding = exact < 0 ? FE_UPWARD : FE_DOWNWARD;
+  const bool overshoots =
+      (rounding == FE_DOWNWARD && value > exact) || (rounding == FE_UPWARD && value < exact);
+  if (!overshoots) return nearest;
   const int step = std::abs(value) < std::abs(exact) ? 1 : -1;
   return std::bit_cast<T, BitsOf<T>>(std::bit_cast<BitsOf<T>>(nearest) + step);
 }
@@ -105,16 +106,16 @@ class Conversion {
     Apply(type_.kind == Type::kSigned ? make(int64_t{}) : make(uint64_t{}), to);
   }
 
-  void ToFloat(Type to, Rounding rounding) {
+  void ToFloat(Type to, int rounding) {
     if (type_ == to) return;
-    if (rounding == kNearest && type_.is_float()) {
+    if (rounding == FE_TONEAREST && type_.is_float()) {
       const auto make = [&]<typename From>(From) {
         return ForFloat(
             to, []<typename To>(To) { return Lanewise([](From a) { return Narrow<To>(a); }); });
       };
       return Apply(ForFloatOrDouble(type_, make), to);
     }
-    if (rounding == kNearest && to.bytes > 2) {
+    if (rounding == FE_TONEAREST && to.bytes > 2) {
       const auto make = [&]<typename From>(From) {
         return ForFloatOrDouble(to, []<typename To>(To) {
           return Lanewise([](From a) { return static_cast<To>(a); });
@@ -122,10 +123,10 @@ class Conversion {
       };
       return Apply(ForIntegerOrByte(type_, make), to);
     }
-    type_.is_float() ? ToFloat(kF64, kNearest) : IntegerToInteger({type_.kind, 8});
+    type_.is_float() ? ToFloat(kF64, FE_TONEAREST) : IntegerToInteger({type_.kind, 8});
     const auto make = [&]<typename From>(From) {
       return ForFloat(to, []<typename To>(To) {
-        return Lanewise([](From a, uint32_t rounding) { return Round<To>(a, rounding); });
+        return Lanewise([](From a, int rounding) { return Round<To>(a, rounding); });
       });
     };
     const Handler from_integer = type_.kind == Type::kSigned ? make(int64_t{}) : make(uint64_t{});
@@ -160,11 +161,7 @@ void DecodeConvert(Decoder& d) {
   if (d.Take("tf32")) return DecodeToTf32(d);
   const Type whole = d.TakeType(), to = whole.element(), from = d.TakeType();
   const std::string_view to_whole = d.TakeAny({"rni", "rzi", "rmi", "rpi"});
-  const std::string_view mode = d.TakeAny({"rn", "rz", "rm", "rp"});
-  const Rounding rounding = mode == "rz"   ? kToZero
-                            : mode == "rm" ? kDown
-                            : mode == "rp" ? kUp
-                                           : kNearest;
+  const int rounding = d.TakeRounding();
   const bool flushes = d.Take("ftz"), saturates = d.Take("sat"), rectifies = d.Take("relu");
 
   const auto emit = [&](int source, Slot target) {

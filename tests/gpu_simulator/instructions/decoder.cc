@@ -1,6 +1,7 @@
 #include "tests/gpu_simulator/instructions/decoder.h"
 
 #include <algorithm>
+#include <cfenv>
 
 #include "tests/gpu_simulator/instructions/lanewise.h"
 
@@ -63,6 +64,12 @@ Space Decoder::TakeSpace() {
   return Space::kGeneric;
 }
 
+int Decoder::TakeRounding() {
+  const std::string_view name = TakeAny({"rn", "rz", "rm", "rp"});
+  if (name == "rz") return FE_TOWARDZERO;
+  return name == "rm" ? FE_DOWNWARD : name == "rp" ? FE_UPWARD : FE_TONEAREST;
+}
+
 const syntax::Operand& Decoder::Operand(int index) {
   if (index >= operand_count()) Reject("too few operands");
   operands_read_ = std::max(operands_read_, index + 1);
@@ -98,8 +105,7 @@ Slot Decoder::Source(const syntax::Operand& operand, Type type) {
   if (operand.is_negated) return Compute(Lanewise([](bool a) { return !a; }), kPred, {symbol.slot});
   if (operand.number == 0) return symbol.slot;
   Expect(symbol.bytes == 8);
-  return Compute(Lanewise([](uint64_t a, uint64_t b) { return a + b; }), kU64,
-                 {symbol.slot, Constant(operand.number)});
+  return Compute(Sum(kU64), kU64, {symbol.slot, Constant(operand.number)});
 }
 
 Slot Decoder::Target(const syntax::Operand& operand, Type type) {
@@ -111,6 +117,18 @@ Slot Decoder::Target(const syntax::Operand& operand, Type type) {
   }
   if (symbol.bytes == 8 && !type.is_wide()) narrow_results_.emplace_back(symbol.slot, type);
   return symbol.slot;
+}
+
+std::vector<Slot> Decoder::Sources(int index, int count, Type type) {
+  std::vector<Slot> slots;
+  for (const auto& element : Elements(index, count)) slots.push_back(Source(element, type));
+  return slots;
+}
+
+std::vector<Slot> Decoder::Targets(int index, int count, Type type) {
+  std::vector<Slot> slots;
+  for (const auto& element : Elements(index, count)) slots.push_back(Target(element, type));
+  return slots;
 }
 
 Slot Decoder::Base(int index) {

@@ -1,6 +1,5 @@
 // Turns one statement into instructions. An opcode's function takes the modifiers that it knows and
-// reads the operands. Whatever it leaves makes the instruction unknown, so none is silently
-// ignored.
+// reads the operands. Whatever it leaves makes the instruction unknown, so nothing is ignored.
 
 #pragma once
 
@@ -30,6 +29,8 @@ class Decoder {
   std::string_view TakeAny(std::initializer_list<std::string_view> modifiers);
   Type TakeType();
   Space TakeSpace();
+  // As <cfenv> numbers them. The default is to the nearest.
+  int TakeRounding();
 
   int operand_count() const { return statement_.operands.size(); }
   const syntax::Operand& Operand(int index);
@@ -42,6 +43,9 @@ class Decoder {
   Slot Source(int index, Type type) { return Source(Operand(index), type); }
   Slot Target(const syntax::Operand& operand, Type type);
   Slot Target(int index, Type type) { return Target(Operand(index), type); }
+  // The same for each of Elements(index, count).
+  std::vector<Slot> Sources(int index, int count, Type type);
+  std::vector<Slot> Targets(int index, int count, Type type);
   // The 64-bit base of an address. The operand's number is its offset.
   Slot Base(int index);
   Slot Temporary(Type type) { return builder_.NewRegister(type.is_wide(), /*is_temporary=*/true); }

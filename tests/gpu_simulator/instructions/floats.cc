@@ -15,17 +15,11 @@ void SetRounding(Warp& /*warp*/, const Instruction& instruction, Mask /*lanes*/)
   std::fesetround(instruction.immediate);
 }
 
-int TakeRounding(Decoder& d) {
-  const std::string_view name = d.TakeAny({"rn", "rz", "rm", "rp"});
-  if (name == "rz") return FE_TOWARDZERO;
-  return name == "rm" ? FE_DOWNWARD : name == "rp" ? FE_UPWARD : FE_TONEAREST;
-}
-
 // Wraps an operation on single values in what the modifiers and a paired type ask for.
 template <typename Make>
 void EmitArithmetic(Decoder& d, int arity, Make make) {
   const Type type = d.TakeType(), element = type.element();
-  const int rounding = TakeRounding(d);
+  const int rounding = d.TakeRounding();
   d.Expect(rounding == FE_TONEAREST || element.bytes > 2);
   const bool flushes = d.Take("ftz");
   std::vector<Handler> last_steps;

@@ -7,8 +7,6 @@
 namespace graphcc::simulator {
 
 struct Position {
-  bool operator==(const Position&) const = default;
-
   int row;
   int column;
 };

@@ -17,10 +17,6 @@ using Doubled =
                        std::conditional_t<sizeof(T) == 8, unsigned __int128,
                                           std::conditional_t<sizeof(T) == 4, uint64_t, uint32_t>>>;
 
-Handler Sum(Type type) {
-  return ForRows(type, []<typename T>(T) { return Lanewise([](T a, T b) { return a + b; }); });
-}
-
 template <typename T, bool kSubtracts>
 Doubled<T> SumWithCarry(T a, T b, bool carry) {
   return kSubtracts ? Doubled<T>{a} - b - carry : Doubled<T>{a} + b + carry;

@@ -72,4 +72,8 @@ inline Handler Copy(Type type) {
   return ForRows(type, []<typename T>(T) { return Lanewise([](T a) { return a; }); });
 }
 
+inline Handler Sum(Type type) {
+  return ForRows(type, []<typename T>(T) { return Lanewise([](T a, T b) { return a + b; }); });
+}
+
 }  // namespace graphcc::simulator

@@ -1,7 +1,9 @@
 // The tensor cores' instructions, mma and ldmatrix. PTX leaves the order and the rounding of a
 // product's sums open. Here they are made in f64, and rounded once.
 
+#include <algorithm>
 #include <cstring>
+#include <iterator>
 
 #include "tests/gpu_simulator/instructions/decoder.h"
 #include "tests/gpu_simulator/instructions/float_formats.h"
@@ -78,12 +80,6 @@ constexpr struct {
     {"m16n8k4", "tf32", 1, MultiplyMatrices<Tf32, 4>},
 };
 
-std::vector<Slot> Targets(Decoder& d, int count) {
-  std::vector<Slot> targets;
-  for (const auto& element : d.Elements(0, count)) targets.push_back(d.Target(element, kU32));
-  return targets;
-}
-
 void DecodeProduct(Decoder& d) {
   for (const auto& [shape, type, registers_of_b, run] : kProducts) {
     if (!d.Has(shape) || !d.Has(type)) continue;
@@ -93,11 +89,9 @@ void DecodeProduct(Decoder& d) {
     std::vector<Slot> sources;
     int index = 1;
     for (const int count : {2 * registers_of_b, registers_of_b, 4}) {
-      for (const auto& element : d.Elements(index++, count)) {
-        sources.push_back(d.Source(element, kU32));
-      }
+      std::ranges::copy(d.Sources(index++, count, kU32), std::back_inserter(sources));
     }
-    d.Emit(run, Targets(d, 4), sources);
+    d.Emit(run, d.Targets(0, 4, kU32), sources);
     return;
   }
   d.Reject();
@@ -130,7 +124,7 @@ void DecodeLoadMatrices(Decoder& d) {
   const int count = d.Take("x4") ? 4 : d.Take("x2") ? 2 : 1;
   d.Expect(count > 1 || d.Take("x1"));
   Instruction& instruction = d.Emit(d.Take("trans") ? LoadMatrices<true> : LoadMatrices<false>,
-                                    Targets(d, count), {d.Base(1)});
+                                    d.Targets(0, count, kU32), {d.Base(1)});
   instruction.space = d.TakeSpace();
   instruction.immediate = d.Operand(1).number;
 }

@@ -80,10 +80,8 @@ void DecodeLoad(Decoder& d) {
   const Type type = AsInteger(d.TakeType());
   const int length = TakeVectorLength(d, type);
   if (length == 1 && DecodeParameterLoad(d, type)) return;
-  std::vector<Slot> targets;
-  for (const auto& element : d.Elements(0, length)) targets.push_back(d.Target(element, type));
   const Handler run = ForIntegerOrByte(type, []<typename T>(T) -> Handler { return Load<T>; });
-  EmitAccess(d, run, 1, length * type.bytes, targets, {});
+  EmitAccess(d, run, 1, length * type.bytes, d.Targets(0, length, type), {});
 }
 
 template <typename T>
@@ -107,10 +105,8 @@ void DecodeStore(Decoder& d) {
   d.TakeAny({"wb", "cg", "cs", "wt"});
   const Type type = AsInteger(d.TakeType());
   const int length = TakeVectorLength(d, type);
-  std::vector<Slot> sources;
-  for (const auto& element : d.Elements(1, length)) sources.push_back(d.Source(element, type));
   const Handler run = ForIntegerOrByte(type, []<typename T>(T) -> Handler { return Store<T>; });
-  EmitAccess(d, run, 0, length * type.bytes, {}, sources);
+  EmitAccess(d, run, 0, length * type.bytes, {}, d.Sources(1, length, type));
 }
 
 // `update` takes the old value and two operands.
@@ -228,7 +224,7 @@ void DecodeCopy(Decoder& d) {
 void DecodeAddressConversion(Decoder& d) {
   const uint64_t window = WindowOf(d.TakeSpace());
   d.Expect(d.Take("u64"));
-  d.Emit(Lanewise([](uint64_t a, uint64_t b) { return a + b; }), {d.Target(0, kU64)},
+  d.Emit(Sum(kU64), {d.Target(0, kU64)},
          {d.Source(1, kU64), d.Constant(d.Take("to") ? -window : window)});
 }
 

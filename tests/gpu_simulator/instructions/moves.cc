@@ -25,10 +25,7 @@ void DecodeUnpack(Decoder& d, Type type, int count) {
 void DecodePack(Decoder& d, Type type, int count) {
   const Type part = {Type::kUnsigned, type.bytes / count};
   d.Expect((count == 2 || count == 4) && part.bytes >= 2);
-  std::vector<Slot> parts;
-  for (const syntax::Operand& element : d.Elements(1, count)) {
-    parts.push_back(d.Source(element, part));
-  }
+  std::vector<Slot> parts = d.Sources(1, count, part);
   if (count == 4) {
     parts = {d.Compute(JoinHalves(), kU32, {parts[0], parts[1]}),
              d.Compute(JoinHalves(), kU32, {parts[2], parts[3]})};

@@ -2,7 +2,6 @@
 
 #pragma once
 
-#include <array>
 #include <cstdint>
 
 #include "tests/gpu_simulator/machine/warp.h"
@@ -13,9 +12,6 @@ namespace graphcc::simulator {
 inline uint64_t WindowOf(Space space) {
   return space == Space::kGlobal ? 0 : uint64_t{static_cast<uint8_t>(space)} << 52;
 }
-
-// The most that a lane moves at once.
-using Bytes = std::array<uint8_t, 16>;
 
 struct Access {
   enum Kind { kRead, kWrite, kAtomic };

@@ -16,6 +16,9 @@ inline constexpr int kWarpSize = 32;
 template <typename T>
 using PerLane = std::array<T, kWarpSize>;
 
+// The most that a lane moves at once.
+using Bytes = std::array<uint8_t, 16>;
+
 using Mask = uint32_t;
 inline constexpr Mask kAllLanes = ~Mask{0};
 

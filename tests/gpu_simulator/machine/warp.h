@@ -33,7 +33,7 @@ struct PendingCopies {
     int64_t group;
     uint32_t address;
     int bytes;
-    std::array<uint8_t, 16> value;
+    Bytes value;
   };
 
   std::vector<Copy> copies;
