@@ -1,6 +1,6 @@
 # The files that let other projects' builds use an installed graphcc. See docs/build-rules.md.
 
-package(default_visibility = ["//visibility:public"])
+package(default_visibility = ["//build_tools/packaging:__pkg__"])
 
 # Installed in lib/cmake/graphcc.
 filegroup(
@@ -20,4 +20,5 @@ genrule(
     srcs = ["installed.BUILD"],
     outs = ["bazel/BUILD.bazel"],
     cmd = "cp $< $@",
+    visibility = ["//visibility:private"],
 )

@@ -7,7 +7,7 @@ graphcc_cc_library(
     srcs = ["graph.cc"],
     hdrs = ["graph.h"],
     pch = "mlir",
-    visibility = [":__subpackages__"],
+    visibility = ["//tests/random_graphs/generator:__pkg__"],
     deps = [
         "//compiler/frontends:model",
         "//hlo/literal",

@@ -15,7 +15,6 @@ load("//build_tools:python.bzl", "python_test")
             family,
         ],
         data = glob(["programs/*"]),
-        main = "results_test.py",
         tags = [
             "block-network",
             "system_tools",
@@ -40,7 +39,6 @@ python_test(
         "platforms.py",
         "symbols_test.py",
     ],
-    main = "symbols_test.py",
     tools = ["//tools:graphcc"],
 )
 
