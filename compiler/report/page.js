@@ -21,12 +21,14 @@ const KINDS = {
 const data = JSON.parse(document.getElementById("data").textContent);
 let entry;
 let steps;
+let shown;  // The steps that pass the filter.
 let chosen = null;
 
 const byId = (id) => document.getElementById(id);
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const largest = (numbers) => numbers.reduce((a, b) => Math.max(a, b), 0);
 const total = (step, field) => step[field] * step.runs;
+const mentions = (texts, wanted) => texts.join().toLowerCase().includes(wanted);
 
 function fill(node, children) {
   node.replaceChildren();
@@ -168,14 +170,15 @@ function shortTitle(title) {
   return title.replace(/\b(\w+)(?:\+\1\b)+/g, counted).replace("->", "\u2192");
 }
 
-function makeRow(step, most) {
+function makeRow(step, most, wanted) {
+  const source = step.sources.find((names) => mentions(names, wanted)) ?? step.sources[0];
   const [mainOp, ...shapes] = step.title.split(" ");
   const runs = step.inside.length === 0 ? "" :
     html("i", {}, "\u00d7" + (step.runs_exactly ? step.runs : "?"));
   const row = html("div", { className: `row ${step.kind}`, onclick: () => choose(step.id) },
     html("span", {}, step.id),
     html("span", { title: step.title }, runs, html("b", {}, mainOp), " " + shapes.join(" ")),
-    html("span", { title: step.sources[0]?.[0] ?? "" }, shortSource(step.sources[0])),
+    html("span", { title: source?.[0] ?? "" }, shortSource(source)),
     bar(total(step, "flops"), most.flops, formatCount),
     bar(total(step, "bytes"), most.bytes, formatBytes));
   row.dataset.steps = step.id;
@@ -183,14 +186,15 @@ function makeRow(step, most) {
 }
 
 function drawRows() {
-  const wanted = byId("filter").value.toLowerCase();
+  const wanted = byId("filter").value.trim().toLowerCase();
   const order = byId("order").value;
-  const words = (step) => [step.title, Object.keys(step.ops), step.sources].join().toLowerCase();
-  const shown = steps.filter((step) => words(step).includes(wanted));
+  shown = steps.filter((step) =>
+    mentions([step.title, Object.keys(step.ops), step.sources], wanted));
+  byId("count").textContent = wanted ? `${shown.length} of ${steps.length} steps` : "";
   if (order) shown.sort((a, b) => total(b, order) - total(a, order));
   const mostOf = (field) => largest(steps.map((step) => total(step, field)));
   const most = { flops: mostOf("flops"), bytes: mostOf("bytes") };
-  fill(byId("rows"), shown.map((step) => makeRow(step, most)));
+  fill(byId("rows"), shown.map((step) => makeRow(step, most, wanted)));
   fill(byId("edges"), []);
   document.body.style.setProperty("--lanes", `${wanted || order ? 0 : drawEdges()}px`);
   highlight();
@@ -200,7 +204,7 @@ function drawRows() {
 function list(title, items) {
   if (items.length === 0) return [];
   const lines = items.slice(0, MAX_LISTED).map(([text, remark, step]) => html("li",
-    step === undefined ? {} : { className: "link", onclick: () => choose(step) },
+    step === undefined ? {} : { className: "link", onclick: () => goTo(step) },
     html("span", {}, remark), text));
   if (items.length > MAX_LISTED) lines.push(html("li", {}, `${items.length - MAX_LISTED} more`));
   return [html("h3", {}, title), fill(html("ul", {}), lines)];
@@ -250,24 +254,32 @@ function highlight() {
   for (const node of document.querySelectorAll(`[data-steps~="${chosen}"]`)) {
     node.classList.add("chosen");
   }
+  const ids = new Set(shown.map((step) => step.id));
+  for (const box of byId("memory").querySelectorAll("rect")) {
+    box.classList.toggle("faded", !ids.has(Number(box.dataset.steps)));
+  }
 }
 
 function choose(id) {
   chosen = steps[id] ? id : null;
   highlight();
   fill(byId("details"), chosen === null ? describeEntry() : describeStep(steps[id]));
+  byId("details").scrollTop = 0;
+}
+
+function goTo(id) {
+  choose(id);
+  byId("rows").querySelector(".chosen")?.scrollIntoView({ block: "nearest" });
 }
 
 function onKey(event) {
   if (event.target.matches("input, select")) return;
   if (event.key === "Escape") choose(null);
-  const rows = [...byId("rows").children];
   const move = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-  const next = rows[rows.findIndex((row) => row.matches(".chosen")) + move];
+  const next = shown[shown.findIndex((step) => step.id === chosen) + move];
   if (chosen === null || !next) return;
   event.preventDefault();
-  next.click();
-  next.scrollIntoView({ block: "nearest" });
+  goTo(next.id);
 }
 
 function showEntry(index) {
@@ -295,4 +307,5 @@ window.onresize = () => {
 };
 showEntry(0);
 // An address that ends in #12 opens at that step.
-if (location.hash) choose(Number(location.hash.slice(1)));
+window.onhashchange = () => goTo(parseInt(location.hash.slice(1), 10));
+if (location.hash) window.onhashchange();
