@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import os
 import re
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -147,18 +148,23 @@ class Entry:
 
     def _check_overlaps(self, inputs: Sequence[Array], outputs: Sequence[Array]) -> None:
         tensors, arrays = self.inputs + self.outputs, [*inputs, *outputs]
-        for i in range(len(inputs), len(arrays)):
-            for j in range(i):
-                if not np.may_share_memory(arrays[i], arrays[j]):
-                    continue
-                if j != tensors[i].paired_with or arrays[i].ctypes.data != arrays[j].ctypes.data:
+        starts = [array.ctypes.data for array in arrays]
+        unfinished: list[int] = []  # The arrays that reach the address at hand.
+        for k in sorted(range(len(arrays)), key=starts.__getitem__):
+            if arrays[k].size == 0:
+                continue
+            unfinished = [j for j in unfinished if starts[j] + arrays[j].nbytes > starts[k]]
+            for j, i in (sorted((other, k)) for other in unfinished):
+                if i >= len(inputs) and (j != tensors[i].paired_with or starts[i] != starts[j]):
                     raise ValueError(f"output '{tensors[i].name}' overlaps '{tensors[j].name}'")
+            unfinished.append(k)
 
 
 def _positions(inputs: Sequence[Tensor]) -> dict[str, int]:
     """By name, and by a keyword such as params_w for params['w'] where that is unambiguous."""
     keywords = ["_".join(re.findall(r"\w+", tensor.name)) for tensor in inputs]
-    unique = {word: i for i, word in enumerate(keywords) if keywords.count(word) == 1}
+    counts = Counter(keywords)
+    unique = {word: i for i, word in enumerate(keywords) if counts[word] == 1}
     return unique | {tensor.name: i for i, tensor in enumerate(inputs)}
 
 
