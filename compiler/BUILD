@@ -1,16 +1,17 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = [
-    "//compiler:__subpackages__",
-    "//tests:__subpackages__",
-    "//tools:__pkg__",
-])
+package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "dialects",
     srcs = ["dialects.cc"],
     hdrs = ["dialects.h"],
     pch = "hlo",
+    visibility = [
+        "//compiler/loading:__pkg__",
+        "//tests/random_graphs:__pkg__",
+        "//tools:__pkg__",
+    ],
     deps = [
         "//hlo/ir",
         "//hlo/ir:plan",
@@ -23,6 +24,7 @@ graphcc_cc_library(
     srcs = ["passes.cc"],
     hdrs = ["passes.h"],
     pch = "hlo",
+    visibility = ["//tools:__pkg__"],
     deps = [
         ":supported_ops",
         "//backends/common:loop_steps",
@@ -75,6 +77,7 @@ graphcc_cc_library(
     srcs = ["pipeline.cc"],
     hdrs = ["pipeline.h"],
     pch = "mlir",
+    visibility = ["//compiler/running:__pkg__"],
     deps = [
         ":observers",
         ":passes",
@@ -88,6 +91,7 @@ graphcc_cc_library(
     srcs = ["diagnostics.cc"],
     hdrs = ["diagnostics.h"],
     pch = "mlir",
+    visibility = ["//compiler:__subpackages__"],
     deps = [
         "//compiler/frontends:text",
         "@toolchain//:mlir",
@@ -99,43 +103,9 @@ graphcc_cc_library(
     srcs = ["element_types.cc"],
     hdrs = ["element_types.h"],
     pch = "mlir",
+    visibility = ["//compiler:__subpackages__"],
     deps = [
         "//backends/common/abi",
-        "@toolchain//:mlir",
-    ],
-)
-
-graphcc_cc_library(
-    name = "bindings",
-    srcs = ["bindings.cc"],
-    hdrs = ["bindings.h"],
-    pch = "hlo",
-    deps = [
-        ":diagnostics",
-        ":dimension_expression",
-        ":input_shapes",
-        "//compiler/arrays",
-        "//compiler/frontends:model",
-        "//compiler/frontends/tensorflow:options",
-        "//compiler/gradients:options",
-        "//compiler/interface:names",
-        "//hlo/literal",
-        "@toolchain//:mlir",
-    ],
-)
-
-graphcc_cc_library(
-    name = "session",
-    srcs = ["session.cc"],
-    hdrs = ["session.h"],
-    pch = "mlir",
-    deps = [
-        ":bindings",
-        ":diagnostics",
-        ":dialects",
-        "//compiler/frontends:extensions",
-        "//compiler/frontends:import",
-        "//compiler/frontends:model",
         "@toolchain//:mlir",
     ],
 )
@@ -145,6 +115,7 @@ graphcc_cc_library(
     srcs = ["saved_module.cc"],
     hdrs = ["saved_module.h"],
     pch = "hlo",
+    visibility = ["//compiler/running:__pkg__"],
     deps = [
         "//hlo/ir",
         "//hlo/literal",
@@ -157,6 +128,7 @@ graphcc_cc_library(
     srcs = ["weights_file.cc"],
     hdrs = ["weights_file.h"],
     pch = "mlir",
+    visibility = ["//tools:__pkg__"],
     deps = [
         "//backends/common:program",
         "//backends/common:weight_layout",
@@ -172,12 +144,16 @@ graphcc_cc_library(
         "backend_compiler.h",
         "compile.cc",
         "cpu_compiler.cc",
-        "cpu_compiler.h",
         "gpu_compiler.cc",
-        "gpu_compiler.h",
     ],
     hdrs = ["compile.h"],
     pch = "mlir",
+    visibility = [
+        "//compiler/running:__pkg__",
+        "//compiler/tfcompile:__pkg__",
+        "//tests/random_graphs:__pkg__",
+        "//tools:__pkg__",
+    ],
     deps = [
         ":diagnostics",
         ":observers",
@@ -212,73 +188,15 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
-    name = "interpret",
-    srcs = ["interpret.cc"],
-    hdrs = ["interpret.h"],
-    pch = "hlo",
-    deps = [
-        ":pipeline",
-        "//compiler/custom_ops:loaded_kernels",
-        "//compiler/frontends:model",
-        "//hlo/evaluator",
-        "//hlo/literal",
-        "@toolchain//:mlir",
-    ],
-)
-
-graphcc_cc_library(
-    name = "executable",
-    srcs = ["executable.cc"],
-    hdrs = ["executable.h"],
-    pch = "mlir",
-    deps = [
-        ":compile",
-        "//backends/common:program",
-        "//backends/common/abi",
-        "//backends/common/llvm:loaded_object",
-        "//backends/gpu:device_memory",
-        "//compiler/custom_ops:loaded_kernels",
-        "//hlo/evaluator:host_memory",
-        "//hlo/ir",
-        "//hlo/literal",
-        "@toolchain//:mlir",
-    ],
-)
-
-graphcc_cc_library(
-    name = "benchmark",
-    srcs = ["benchmark.cc"],
-    hdrs = ["benchmark.h"],
-    pch = "mlir",
-    deps = [
-        ":executable",
-        "//compiler/frontends:model",
-        "//hlo/ir",
-        "//hlo/literal",
-        "//hlo/literal:convert",
-        "@toolchain//:mlir",
-    ],
-)
-
-graphcc_cc_library(
-    name = "profile",
-    srcs = ["profile.cc"],
-    hdrs = ["profile.h"],
-    pch = "mlir",
-    deps = [
-        ":benchmark",
-        ":executable",
-        ":source_names",
-        "//backends/common:program",
-        "@toolchain//:mlir",
-    ],
-)
-
-graphcc_cc_library(
     name = "output_files",
     srcs = ["output_files.cc"],
     hdrs = ["output_files.h"],
     pch = "mlir",
+    visibility = [
+        "//compiler/report:__pkg__",
+        "//compiler/tfcompile:__pkg__",
+        "//tools:__pkg__",
+    ],
     deps = [
         ":held_signals",
         "@toolchain//:mlir",
@@ -290,28 +208,11 @@ graphcc_cc_library(
     srcs = ["dimension_expression.cc"],
     hdrs = ["dimension_expression.h"],
     pch = "mlir",
-    deps = [
-        "@toolchain//:mlir",
+    visibility = [
+        "//compiler/custom_ops:__pkg__",
+        "//compiler/loading:__pkg__",
     ],
-)
-
-graphcc_cc_library(
-    name = "input_shapes",
-    srcs = ["input_shapes.cc"],
-    hdrs = ["input_shapes.h"],
-    pch = "hlo",
     deps = [
-        ":diagnostics",
-        ":dimension_expression",
-        "//compiler/frontends:deferred_body",
-        "//compiler/frontends:model",
-        "//compiler/gradients:options",
-        "//compiler/interface:names",
-        "//hlo/analysis:kernel_calls",
-        "//hlo/ir",
-        "//hlo/literal",
-        "//hlo/transforms:inline_calls",
-        "//hlo/transforms/specialize",
         "@toolchain//:mlir",
     ],
 )
@@ -321,6 +222,7 @@ graphcc_cc_library(
     srcs = ["supported_ops.cc"],
     hdrs = ["supported_ops.h"],
     pch = "hlo",
+    visibility = ["//tools:__pkg__"],
     deps = [
         "//compiler/frontends/onnx",
         "//compiler/frontends/tensorflow",
@@ -337,63 +239,12 @@ graphcc_cc_library(
 graphcc_cc_library(
     name = "observers",
     hdrs = ["observers.h"],
+    visibility = ["//compiler/report:__pkg__"],
     deps = ["@toolchain//:mlir"],
 )
 
 graphcc_cc_library(
     name = "held_signals",
     hdrs = ["held_signals.h"],
-)
-
-graphcc_cc_library(
-    name = "source_names",
-    srcs = ["source_names.cc"],
-    hdrs = ["source_names.h"],
-    pch = "mlir",
-    deps = [
-        "//compiler/frontends:text",
-        "@toolchain//:mlir",
-    ],
-)
-
-graphcc_cc_library(
-    name = "ir_dump",
-    srcs = ["ir_dump.cc"],
-    hdrs = ["ir_dump.h"],
-    pch = "mlir",
-    deps = [
-        ":diagnostics",
-        ":output_files",
-        "@toolchain//:mlir",
-    ],
-)
-
-graphcc_cc_library(
-    name = "comparison",
-    srcs = ["comparison.cc"],
-    hdrs = ["comparison.h"],
-    pch = "hlo",
-    deps = [
-        "//hlo/ir",
-        "//hlo/literal",
-        "//hlo/literal:convert",
-        "@toolchain//:mlir",
-    ],
-)
-
-graphcc_cc_library(
-    name = "check",
-    srcs = ["check.cc"],
-    hdrs = ["check.h"],
-    pch = "hlo",
-    deps = [
-        ":comparison",
-        ":diagnostics",
-        ":pipeline",
-        ":saved_module",
-        "//compiler/frontends:model",
-        "//hlo/ir",
-        "//hlo/literal",
-        "@toolchain//:mlir",
-    ],
+    visibility = ["//tools:__pkg__"],
 )

@@ -79,4 +79,11 @@ class BackendCompiler {
   std::optional<WeightsFile> weights_file_;  // It takes everything out of `weights_`.
 };
 
+std::unique_ptr<BackendCompiler> CreateCpuCompiler(std::vector<EntryModel> entries,
+                                                   Machines machines,
+                                                   const CompileOptions& options);
+std::unique_ptr<BackendCompiler> CreateGpuCompiler(std::vector<EntryModel> entries,
+                                                   Machines machines,
+                                                   const CompileOptions& options);
+
 }  // namespace graphcc

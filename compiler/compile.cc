@@ -2,8 +2,7 @@
 
 #include <utility>
 
-#include "compiler/cpu_compiler.h"
-#include "compiler/gpu_compiler.h"
+#include "compiler/backend_compiler.h"
 
 namespace graphcc {
 namespace {

@@ -1,4 +1,4 @@
-#include "compiler/cpu_compiler.h"
+// The CPU's stages: a plan and a program for each variant, linked with the runtime in one module.
 
 #include <algorithm>
 #include <optional>
@@ -11,6 +11,7 @@
 #include "backends/cpu/requirements.h"
 #include "backends/cpu/runtime/link.h"
 #include "backends/cpu/target.h"
+#include "compiler/backend_compiler.h"
 #include "compiler/diagnostics.h"
 #include "compiler/interface/cpu_exports.h"
 #include "compiler/pipeline.h"

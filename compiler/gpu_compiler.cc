@@ -1,4 +1,4 @@
-#include "compiler/gpu_compiler.h"
+// The GPU's stages: kernels become PTX and cubins, and the steps become tables for the runtime.
 
 #include <utility>
 
@@ -8,6 +8,7 @@
 #include "backends/gpu/ptxas.h"
 #include "backends/gpu/runtime/link.h"
 #include "backends/gpu/target.h"
+#include "compiler/backend_compiler.h"
 #include "compiler/diagnostics.h"
 #include "compiler/interface/gpu_exports.h"
 #include "compiler/pipeline.h"

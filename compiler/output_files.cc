@@ -78,6 +78,19 @@ bool AreSameFile(llvm::StringRef a, llvm::StringRef b) {
                                   fs::equivalent(folder(a), folder(b)));
 }
 
+llvm::Error CheckNoneIsOverwritten(llvm::ArrayRef<std::string> inputs,
+                                   llvm::ArrayRef<std::string> outputs) {
+  for (llvm::StringRef input : inputs) {
+    for (const std::string& output : outputs) {
+      if (fs::is_regular_file(output) && fs::equivalent(input, output)) {
+        return llvm::createStringError("the output '" + output + "' would overwrite the input '" +
+                                       input + "'");
+      }
+    }
+  }
+  return llvm::Error::success();
+}
+
 llvm::Error WriteFiles(llvm::ArrayRef<OutputFile> files) {
   // With these held, a write fails instead, and the temporary files go before the process does.
   const HeldSignals write_failures({SIGPIPE, SIGXFSZ});

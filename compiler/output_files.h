@@ -17,6 +17,9 @@ struct OutputFile {
 // The files need not exist yet.
 bool AreSameFile(llvm::StringRef a, llvm::StringRef b);
 
+llvm::Error CheckNoneIsOverwritten(llvm::ArrayRef<std::string> inputs,
+                                   llvm::ArrayRef<std::string> outputs);
+
 // Writes all of `files`, or leaves them all as they were.
 llvm::Error WriteFiles(llvm::ArrayRef<OutputFile> files);
 

@@ -2,7 +2,7 @@
 
 #include <CLI/CLI.hpp>
 
-#include "tools/suggestions.h"
+#include "tools/usage.h"
 
 namespace graphcc {
 namespace {
@@ -41,15 +41,6 @@ constexpr char kGenOpsExamples[] = R"(Examples:
 // An unset shell variable should not pass for a flag that was left out.
 std::string IsNotEmpty(const std::string& path) { return path.empty() ? "the path is empty" : ""; }
 
-CLI::Validator OneOf(const std::vector<std::string>& choices) {
-  const CLI::IsMember is_member(choices);
-  const auto check = [is_member, choices](const std::string& typed) {
-    const std::string complaint = is_member(typed);
-    return complaint.empty() ? complaint : complaint + Suggest(typed, choices);
-  };
-  return {check, is_member.get_description()};
-}
-
 CLI::Option* AddPairs(CLI::App& command, const std::string& flag, const std::string& form,
                       std::vector<std::string>& pairs, const std::string& help) {
   auto check = [form](const std::string& pair) {
@@ -63,12 +54,20 @@ CLI::Option* AddPairs(CLI::App& command, const std::string& flag, const std::str
       ->check(check);
 }
 
+CLI::Option* AddList(CLI::App& command, const char* flag, const char* form,
+                     std::vector<std::string>& values, const char* help) {
+  return command.add_option(flag, values, help)
+      ->type_name(form)
+      ->delimiter(',')
+      ->allow_extra_args(false);
+}
+
 void AddTensorFlowFlags(CLI::App& command, Arguments& arguments) {
   const auto add = [&](const char* flag, const char* form, auto& value, const char* help) {
     return command.add_option(flag, value, help)->type_name(form)->group("TensorFlow");
   };
   const auto add_list = [&](const char* flag, const char* form, auto& values, const char* help) {
-    return add(flag, form, values, help)->delimiter(',')->allow_extra_args(false);
+    return AddList(command, flag, form, values, help)->group("TensorFlow");
   };
   CLI::Option* config = add("--config", "FILE", arguments.config, "A config of tfcompile's");
   add_list("--feed", "TENSOR,...", arguments.feeds, "The inputs, such as x or split:1")
@@ -84,12 +83,8 @@ void AddTensorFlowFlags(CLI::App& command, Arguments& arguments) {
 
 void AddGradientFlags(CLI::App& command, Arguments& arguments) {
   constexpr char kGroup[] = "Gradients";
-  CLI::Option* grad = command
-                          .add_option("--grad", arguments.grad,
-                                      "Append the first output's gradients for these inputs")
-                          ->type_name("INPUT,...")
-                          ->delimiter(',')
-                          ->allow_extra_args(false)
+  CLI::Option* grad = AddList(command, "--grad", "INPUT,...", arguments.grad,
+                              "Append the first output's gradients for these inputs")
                           ->group(kGroup);
   AddPairs(command, "--gradient", "NAME=FILE", arguments.gradient_overrides,
            "Supply the function for a gradient override")
@@ -121,12 +116,8 @@ void AddGenOps(CLI::App& app, Arguments& arguments) {
 
 void AddGpuFlags(CLI::App& command, Arguments& arguments) {
   constexpr char kGroup[] = "GPU";
-  command
-      .add_option("--gpu-arch", arguments.gpu_architectures,
-                  "Embed machine code for these, beside PTX; default: sm_80,sm_90")
-      ->type_name("sm_80,...")
-      ->delimiter(',')
-      ->allow_extra_args(false)
+  AddList(command, "--gpu-arch", "sm_80,...", arguments.gpu_architectures,
+          "Embed machine code for these, beside PTX; default: sm_80,sm_90")
       ->group(kGroup);
   command
       .add_option("--ptxas", arguments.ptxas,
@@ -163,12 +154,8 @@ CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& 
            "Bind an input at compile time");
   AddPairs(command, "--alias", "IN=OUT", arguments.aliases,
            "Let an input and an output share a buffer");
-  command
-      .add_option("--platforms", arguments.platforms,
-                  "The platforms of a JAX export, in order, where its file does not list them")
-      ->type_name("cpu,cuda")
-      ->delimiter(',')
-      ->allow_extra_args(false);
+  AddList(command, "--platforms", "cpu,cuda", arguments.platforms,
+          "The platforms of a JAX export, in order, where its file does not list them");
   command.add_flag("--direct-convolution", arguments.direct_convolution,
                    "Never use Winograd's algorithm");
   command.add_flag("--verify", arguments.verify, "Check the compiler's IR after each step")
@@ -265,38 +252,6 @@ void AddCommands(CLI::App& app, Arguments& arguments) {
   app.add_subcommand("aot_compile_cpu", "Write one for a SavedModel, as saved_model_cli does");
 }
 
-// A note on a flag that `command` lacks: whose it is, or which of its own is near.
-std::string SuggestFlag(const CLI::App& app, const CLI::App& command, const std::string& flag) {
-  const auto owners = app.get_subcommands(
-      [&](const CLI::App* other) { return other->get_option_no_throw(flag) != nullptr; });
-  std::vector<std::string> flags;
-  for (const CLI::Option* option : command.get_options()) {
-    for (const std::string& name : option->get_lnames()) flags.push_back("--" + name);
-  }
-  if (owners.empty()) return Suggest(flag, flags);
-  const auto name = [](const CLI::App* owner) { return owner->get_name(); };
-  return "\n  note: it is a flag of " + CLI::detail::join(owners, name, ", ") +
-         Suggest(flag, flags);
-}
-
-// A mistyped word comes first, since it may be why something else seems to be missing.
-std::string Explain(const CLI::App& app, const CLI::Error& error) {
-  const std::vector<CLI::App*> chosen = app.get_subcommands();
-  const CLI::App& command = chosen.empty() ? app : *chosen.front();
-  for (const std::string& word : command.remaining()) {
-    if (word == "--") break;
-    if (word.starts_with('-')) {
-      const std::string flag = word.substr(0, word.find('='));
-      return "unknown flag '" + flag + "'" + SuggestFlag(app, command, flag);
-    }
-    if (!chosen.empty()) continue;
-    std::vector<std::string> names;
-    for (const CLI::App* other : app.get_subcommands({})) names.push_back(other->get_name());
-    return "unknown command '" + word + "'" + Suggest(word, names);
-  }
-  return error.what();
-}
-
 }  // namespace
 
 std::variant<Arguments, ExitStatus> ParseArguments(int argc, char** argv) {
@@ -306,7 +261,7 @@ std::variant<Arguments, ExitStatus> ParseArguments(int argc, char** argv) {
   app.require_subcommand(0, 1)->footer(kExamples);
   app.set_version_flag("--version", "graphcc " GRAPHCC_VERSION);
   app.failure_message([](const CLI::App* failed, const CLI::Error& error) {
-    return "graphcc: error: " + Explain(*failed, error) + "\n  note: --help lists the choices\n";
+    return "graphcc: error: " + Explain(*failed, error);
   });
   AddCommands(app, arguments);
   try {

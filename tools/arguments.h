@@ -14,6 +14,8 @@ enum class ExitStatus : uint8_t { kSuccess = 0, kBadInput = 1, kBadUsage = 2 };
 
 // The flags as they were typed, with each one's form checked. docs/cli.md says what they mean.
 struct Arguments {
+  bool CallsModel() const { return command == "run" || command == "bench"; }
+
   std::string command;
   std::vector<std::string> models;      // PATH or NAME=PATH
   std::vector<std::string> constants;   // NAME=FILE

@@ -7,32 +7,30 @@
 #include <vector>
 
 #include "compiler/arrays/array_files.h"
-#include "compiler/benchmark.h"
-#include "compiler/check.h"
 #include "compiler/compile.h"
-#include "compiler/custom_ops/attach_gradients.h"
-#include "compiler/custom_ops/bind_calls.h"
+#include "compiler/custom_ops/library.h"
 #include "compiler/custom_ops/loaded_kernels.h"
 #include "compiler/custom_ops/reader.h"
-#include "compiler/executable.h"
-#include "compiler/gradients/gradients.h"
-#include "compiler/input_shapes.h"
 #include "compiler/interface/header.h"
-#include "compiler/interpret.h"
+#include "compiler/loading/entries.h"
+#include "compiler/loading/prepare.h"
 #include "compiler/output_files.h"
-#include "compiler/profile.h"
 #include "compiler/report/page.h"
-#include "tools/entries.h"
+#include "compiler/running/benchmark.h"
+#include "compiler/running/check.h"
+#include "compiler/running/profile.h"
+#include "compiler/running/run.h"
 #include "tools/gen_ops.h"
 #include "tools/insight.h"
-#include "tools/reports.h"
+#include "tools/printing.h"
 #include "tools/request.h"
 
 namespace graphcc {
 namespace {
 
-using Arrays = std::vector<hlo::Literal>;
 using Entries = llvm::MutableArrayRef<LoadedEntry>;
+
+constexpr char kFixingShapes[] = "fixing shapes";
 
 std::vector<EntryModel> TakeModels(Entries entries) {
   std::vector<EntryModel> models;
@@ -41,77 +39,13 @@ std::vector<EntryModel> TakeModels(Entries entries) {
   return models;
 }
 
-mlir::FailureOr<Executable> CompileAndLoad(const Request& request, const CompileOptions& options,
-                                           Model model, const Arrays& inputs) {
-  mlir::MLIRContext& context = *model.module->getContext();
-  auto compilation = Compile(std::move(model), request.Machines(), options);
-  if (failed(compilation)) return mlir::failure();
-  options.observers.starting("");  // The kernels of custom ops may print.
-  return Reported(context,
-                  Executable::Load(std::move(*compilation), request.arguments.threads, inputs));
+mlir::LogicalResult PrepareEntry(const Request& request, LoadedEntry& entry, Insight& insight) {
+  insight.progress().Show(kFixingShapes);
+  return Prepare(entry.model, entry.bindings, *request.load.ops);
 }
 
-Checker::Runner CompiledRunner(const Request& request, const CompileOptions& options) {
-  return [&request, options](Model model, const Arrays& inputs) -> mlir::FailureOr<Arrays> {
-    mlir::MLIRContext& context = *model.module->getContext();
-    auto executable = CompileAndLoad(request, options, std::move(model), inputs);
-    if (failed(executable) || failed(Reported(context, executable->Invoke()))) {
-      return mlir::failure();
-    }
-    return Reported(context, executable->Outputs());
-  };
-}
-
-Checker::Runner InterpretedRunner(const CompileOptions& options) {
-  return [options](Model model, const Arrays& inputs) {
-    return Interpret(std::move(model), inputs, {options.verify, options.observers});
-  };
-}
-
-Checker MakeChecker(const Request& request, const Model& model) {
-  CompileOptions options = request.options;
-  options.observers = {.starting = options.observers.starting};  // Probes are not dumped.
-  return Checker(model, {.compiled = CompiledRunner(request, options),
-                         .interpreted = InterpretedRunner(options),
-                         .tolerance = request.arguments.tolerance,
-                         .allow_tf32 = options.allow_tf32 && options.backend == Backend::kCuda});
-}
-
-mlir::LogicalResult SpecializeAndDifferentiate(const Request& request, Model& model,
-                                               const Arrays& inputs) {
-  const Platform& platform = request.bindings.platform;
-  const auto bind = [&] {
-    return custom_ops::BindCalls(*model.module, *request.ops, platform.name);
-  };
-  request.options.observers.starting("fixing shapes");
-  custom_ops::MarkEffects(*model.module, *request.ops);
-  if (failed(Specialize(model, inputs)) || failed(bind())) return mlir::failure();
-  GradientOptions gradients = request.bindings.gradients;
-  if (gradients.inputs.empty()) return mlir::success();
-  if (failed(custom_ops::AttachGradients(*model.module, *request.ops, gradients)) ||
-      failed(AppendGradients(model, gradients, platform))) {
-    return mlir::failure();
-  }
-  return bind();  // The gradients may call custom ops too.
-}
-
-mlir::FailureOr<Arrays> ReadGivenInputs(const Request& request, const Model& model,
-                                        Surplus surplus) {
-  if (request.arguments.inputs.empty()) return Arrays();
-  return Reported(*model.module.get().getContext(),
-                  ReadInputs(request.arguments.inputs, model.GetSignature().inputs, surplus));
-}
-
-// Fixes the model's shapes, to those of the arrays that the user gave if there are any.
-mlir::FailureOr<Arrays> ReadInputsAndSpecialize(const Request& request, Model& model) {
-  // Cotangents become inputs only once the outputs' shapes are known.
-  const bool gains_inputs = request.bindings.gradients.cotangents;
-  mlir::FailureOr<Arrays> inputs =
-      ReadGivenInputs(request, model, gains_inputs ? Surplus::kAllowed : Surplus::kRefused);
-  if (failed(inputs) || failed(SpecializeAndDifferentiate(request, model, *inputs))) {
-    return mlir::failure();
-  }
-  return gains_inputs ? ReadGivenInputs(request, model, Surplus::kRefused) : inputs;
+RunOptions RunOptionsOf(const Request& request) {
+  return {request.Machines(), request.options, request.arguments.threads};
 }
 
 mlir::LogicalResult CompileCommand(const Request& request, Entries entries, Insight& insight) {
@@ -121,8 +55,7 @@ mlir::LogicalResult CompileCommand(const Request& request, Entries entries, Insi
                                    bindings.shapes.empty() && bindings.dimensions.empty() &&
                                    bindings.constants.empty() &&
                                    bindings.gradients.inputs.empty() && !entry.model.deferred_body;
-    if (!stays_as_imported &&
-        failed(entry.Blame(SpecializeAndDifferentiate(request, entry.model, {})))) {
+    if (!stays_as_imported && failed(entry.Blame(PrepareEntry(request, entry, insight)))) {
       return mlir::failure();
     }
     if (failed(insight.NoteReady(i, entry))) return mlir::failure();
@@ -158,11 +91,12 @@ mlir::LogicalResult RunOnceCommand(const Request& request, LoadedEntry& entry, c
   mlir::MLIRContext& context = entry.session->context();
   const Signature signature = entry.model.GetSignature();
   std::optional<Checker> checker;
-  if (arguments.check) checker.emplace(MakeChecker(request, entry.model));
-  const Checker::Runner run = arguments.backend == "interpreter"
-                                  ? InterpretedRunner(request.options)
-                                  : CompiledRunner(request, request.options);
-  const mlir::FailureOr<Arrays> outputs = run(std::move(entry.model), inputs);
+  const RunOptions options = RunOptionsOf(request);
+  if (arguments.check) {
+    checker.emplace(entry.model, CheckOptions{options, request.load.ops, arguments.tolerance});
+  }
+  const auto run = arguments.backend == "interpreter" ? Interpret : RunCompiled;
+  const mlir::FailureOr<Arrays> outputs = run(std::move(entry.model), inputs, options);
   if (failed(outputs)) return mlir::failure();
   insight.progress().Hide();
   if (!arguments.output.empty()) {
@@ -183,7 +117,7 @@ mlir::LogicalResult RunOnceCommand(const Request& request, LoadedEntry& entry, c
 mlir::LogicalResult BenchCommand(const Request& request, LoadedEntry& entry, Arrays inputs) {
   mlir::MLIRContext& context = entry.session->context();
   if (inputs.empty()) inputs = SampleInputs(entry.model.GetSignature());
-  auto executable = CompileAndLoad(request, request.options, std::move(entry.model), inputs);
+  auto executable = CompileAndLoad(std::move(entry.model), inputs, RunOptionsOf(request));
   if (failed(executable)) return mlir::failure();
   const Seconds duration(request.arguments.seconds / (request.options.profile ? 2 : 1));
   auto latency = Reported(context, MeasureLatency(*executable, duration));
@@ -214,8 +148,7 @@ mlir::LogicalResult InspectCommand(const Request& request, Entries entries, Insi
         llvm::any_of(entry.model.GetSignature().inputs,
                      [](const Port& input) { return !input.type.hasStaticShape(); });
     if (has_open_inputs) print(entry.model);
-    if (failed(SpecializeAndDifferentiate(request, entry.model, {})) ||
-        failed(insight.NoteReady(i, entry))) {
+    if (failed(PrepareEntry(request, entry, insight)) || failed(insight.NoteReady(i, entry))) {
       return mlir::failure();
     }
     print(entry.model);
@@ -236,7 +169,7 @@ mlir::LogicalResult InspectCommand(const Request& request, Entries entries, Insi
 llvm::Error LoadCustomOps(Request& request) {
   auto definitions = custom_ops::ReadDefinitions(request.arguments.ops);
   if (!definitions) return definitions.takeError();
-  request.ops = std::make_shared<custom_ops::Library>(std::move(*definitions));
+  request.load.ops = std::make_shared<custom_ops::Library>(std::move(*definitions));
   return custom_ops::LoadKernelLibraries(request.arguments.kernels);
 }
 
@@ -268,7 +201,9 @@ ExitStatus CallEntry(const Request& request, Entries entries, Insight& insight) 
     return RefuseUsage("the model has inputs, so --inputs is required");
   }
   const auto call = [&]() -> mlir::LogicalResult {
-    const mlir::FailureOr<Arrays> inputs = ReadInputsAndSpecialize(request, entry.model);
+    insight.progress().Show(kFixingShapes);
+    const mlir::FailureOr<Arrays> inputs =
+        PrepareForInputs(entry.model, entry.bindings, *request.load.ops, arguments.inputs);
     if (failed(inputs) || failed(insight.NoteReady(0, entry))) return mlir::failure();
     return is_run ? RunOnceCommand(request, entry, *inputs, insight)
                   : BenchCommand(request, entry, *inputs);
@@ -278,11 +213,11 @@ ExitStatus CallEntry(const Request& request, Entries entries, Insight& insight) 
 
 ExitStatus LoadAndRun(Request& request, Insight& insight) {
   if (llvm::Error error = LoadCustomOps(request)) {
-    Session session(request.models.front().path, *request.errors, request.listener);
+    Session session(request.load.models.front().path, *request.load.errors, request.load.listener);
     return StatusOf(Reported(session.context(), std::move(error)));
   }
   insight.progress().Show("reading the model");
-  mlir::FailureOr<std::vector<LoadedEntry>> entries = LoadEntries(request);
+  mlir::FailureOr<std::vector<LoadedEntry>> entries = LoadEntries(request.load);
   if (failed(entries)) return ExitStatus::kBadInput;
   request.options.shares_weights = entries->size() > 1;
   const std::string& command = request.arguments.command;

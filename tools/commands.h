@@ -4,8 +4,7 @@
 
 namespace graphcc {
 
-// Carries out compile, run, bench or inspect. Results go to standard output, errors to standard
-// error.
+// Carries out any command but tfcompile's two.
 ExitStatus RunCommand(const Arguments& arguments);
 
 }  // namespace graphcc

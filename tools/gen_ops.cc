@@ -7,10 +7,9 @@
 #include "compiler/custom_ops/kernel_header.h"
 #include "compiler/custom_ops/python/wrappers.h"
 #include "compiler/custom_ops/reader.h"
+#include "compiler/loading/session.h"
 #include "compiler/output_files.h"
-#include "compiler/session.h"
 #include "llvm/Support/raw_ostream.h"
-#include "tools/request.h"
 
 namespace graphcc {
 namespace {

@@ -14,8 +14,8 @@ Insight::Insight(Request& request) : request_(request), dump_(request.arguments.
   if (arguments.command == "inspect" || !arguments.report.empty()) {
     inspection_.Watch(observers, /*describes_plans=*/!arguments.report.empty());
   }
-  request.errors = &progress_;
-  request.listener = [this](mlir::Diagnostic& diagnostic) {
+  request.load.errors = &progress_;
+  request.load.listener = [this](mlir::Diagnostic& diagnostic) {
     inspection_.NoteDiagnostic(diagnostic);
   };
 }

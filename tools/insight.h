@@ -4,9 +4,9 @@
 
 #include <cstddef>
 
-#include "compiler/ir_dump.h"
+#include "compiler/loading/entries.h"
 #include "compiler/report/inspection.h"
-#include "tools/entries.h"
+#include "compiler/report/ir_dump.h"
 #include "tools/progress.h"
 #include "tools/request.h"
 

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "compiler/frontends/tensorflow/reader.h"
-#include "compiler/session.h"
+#include "compiler/loading/session.h"
 #include "compiler/tfcompile/target_features.h"
 #include "compiler/tfcompile/tfcompile.h"
 #include "llvm/ADT/StringExtras.h"
@@ -55,11 +55,11 @@ llvm::Expected<Request> MakeTfcompileRequest(const TfcompileArguments& arguments
   }
   llvm::Expected<Request> request = MakeRequest(common);
   if (!request) return request;
-  request->bindings.tensorflow.signature = arguments.signature;
-  for (const auto& [name, sizes] : request->dimensions) {
+  request->load.bindings.tensorflow.signature = arguments.signature;
+  for (const auto& [name, sizes] : request->load.dimensions) {
     if (sizes.size() > 1)
       return llvm::createStringError("a class needs one size for --dim " + name);
-    request->bindings.dimensions[name] = sizes.front();
+    request->load.bindings.dimensions[name] = sizes.front();
   }
   if (arguments.target_features.empty()) return request;
   if (request->machines.front()->getTargetTriple().isArch32Bit()) {
@@ -91,7 +91,7 @@ ExitStatus Run(const TfcompileArguments& arguments, llvm::raw_ostream& errors) {
   if (!request) return Refuse(request.takeError(), ExitStatus::kBadUsage, errors);
 
   Session session(arguments.model, errors);
-  mlir::FailureOr<Model> model = session.LoadModel(request->bindings);
+  mlir::FailureOr<Model> model = session.LoadModel(request->load.bindings);
   if (failed(model) ||
       failed(tfcompile::CompileToClass(std::move(*model), *request->machines.front(), *job))) {
     return ExitStatus::kBadInput;

@@ -9,6 +9,8 @@
 #include <span>
 #include <vector>
 
+#include "tools/usage.h"
+
 namespace graphcc {
 namespace {
 
@@ -18,11 +20,21 @@ using Parsed = std::variant<TfcompileArguments, ExitStatus>;
 constexpr char kThreadsFlag[] = "--xla_cpu_multi_thread_eigen";
 constexpr char kIgnored[] = "Accepted, with no effect";
 
+constexpr char kXlaFlags[] =
+    "Flags that start with --xla_ are accepted, here and in XLA_FLAGS.\n\n";
+
+constexpr char kTfcompileExamples[] = R"(Examples:
+  graphcc tfcompile --graph=graph.pb --config=config.pbtxt --cpp_class=my::Model
+  graphcc tfcompile --config=config.pbtxt --dump_fetch_nodes)";
+
+constexpr char kSavedModelExamples[] = R"(Examples:
+  graphcc aot_compile_cpu --dir net --tag_set serve --cpp_class Net \
+  --output_prefix out/net)";
+
 std::string NotEmpty(const std::string& value) { return value.empty() ? "it is empty" : ""; }
 
 void AddCommonFlags(CLI::App& app, TfcompileArguments& arguments) {
   app.option_defaults()->take_last()->always_capture_default();
-  app.footer("Flags that start with --xla_ are accepted, here and in XLA_FLAGS.");
   Arguments& common = arguments.common;
   common.target = "x86_64-pc-linux";
   app.add_option("--cpp_class", arguments.cpp_class, "The class, as in outer::inner::Name");
@@ -133,9 +145,9 @@ Parsed Parse(const std::string& command, const std::string& program,
   CLI::App app("", program);
   AddCommonFlags(app, arguments);
   (is_tfcompile ? AddTfcompileFlags : AddSavedModelFlags)(app, arguments);
+  app.footer(std::string(kXlaFlags) + (is_tfcompile ? kTfcompileExamples : kSavedModelExamples));
   app.failure_message([&](const CLI::App*, const CLI::Error& error) {
-    return (is_tfcompile ? kInvalidArguments : "graphcc: error: ") + std::string(error.what()) +
-           "\n  note: --help lists the choices\n";
+    return (is_tfcompile ? kInvalidArguments : "graphcc: error: ") + Explain(app, error);
   });
 
   Words words = FlagsFromEnvironment();

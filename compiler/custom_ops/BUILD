@@ -4,7 +4,7 @@ load("//build_tools:proto.bzl", "proto_cc_library")
 
 package(default_visibility = [
     "//compiler:__subpackages__",
-    "//tests:__subpackages__",
+    "//tests/fuzz:__pkg__",
     "//tools:__pkg__",
 ])
 

@@ -16,8 +16,6 @@ class Library : public CustomOps, public std::enable_shared_from_this<Library> {
  public:
   explicit Library(std::vector<Definition> ops) : ops_(std::move(ops)) {}
 
-  llvm::ArrayRef<Definition> ops() const { return ops_; }
-
   // These give null where there is none.
   const Definition* FindByName(llvm::StringRef name) const;
   const Definition* FindByTarget(llvm::StringRef target) const;

@@ -1,13 +1,14 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = [
-    "//compiler:__subpackages__",
-    "//tools:__pkg__",
-])
+package(default_visibility = ["//compiler/loading:__pkg__"])
 
 graphcc_cc_library(
     name = "options",
     hdrs = ["options.h"],
+    visibility = [
+        "//compiler/custom_ops:__pkg__",
+        "//compiler/loading:__pkg__",
+    ],
 )
 
 graphcc_cc_library(
@@ -22,9 +23,10 @@ graphcc_cc_library(
     deps = [
         ":options",
         "//compiler:diagnostics",
-        "//compiler:input_shapes",
         "//compiler/frontends:import",
         "//compiler/frontends:model",
+        "//compiler/loading:argument_attributes",
+        "//compiler/loading:input_shapes",
         "//hlo/ir",
         "//hlo/transforms:inline_calls",
         "//hlo/transforms/gradient",

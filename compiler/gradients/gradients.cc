@@ -4,6 +4,7 @@
 
 #include "compiler/diagnostics.h"
 #include "compiler/gradients/overrides.h"
+#include "compiler/loading/argument_attributes.h"
 #include "hlo/ir/types.h"
 #include "hlo/transforms/gradient/differentiate.h"
 #include "llvm/ADT/StringSet.h"
@@ -33,11 +34,13 @@ class Namer {
 
 std::vector<unsigned> TakeChosenArguments(FuncOp main, size_t count) {
   std::vector<unsigned> arguments(count);
+  ArgumentAttributes attributes(main);
   for (unsigned i = 0; i < main.getNumArguments(); ++i) {
-    if (const mlir::Attribute place = main.removeArgAttr(i, kGradientAttribute)) {
+    if (const mlir::Attribute place = attributes[i].erase(kGradientAttribute)) {
       arguments[mlir::cast<mlir::IntegerAttr>(place).getInt()] = i;
     }
   }
+  attributes.Store();
   return arguments;
 }
 
@@ -96,18 +99,19 @@ void NameGradients(FuncOp main, const Signature& signature, llvm::ArrayRef<unsig
 // The gradients have pushed the state's results along.
 void PairStateAgain(Model& model) {
   FuncOp main = model.MainFunction();
+  ArgumentAttributes attributes(main);
   for (unsigned from_end = 1; from_end <= model.state.size(); ++from_end) {
     const auto result = static_cast<int32_t>(main.getNumResults() - from_end);
-    main.setArgAttr(main.getNumArguments() - from_end, kDonationAttribute,
-                    mlir::Builder(main).getI32IntegerAttr(result));
+    attributes[main.getNumArguments() - from_end].set(
+        kDonationAttribute, mlir::Builder(main).getI32IntegerAttr(result));
   }
+  attributes.Store();
 }
 
 }  // namespace
 
 mlir::LogicalResult AppendGradients(Model& model, const GradientOptions& options,
                                     const Platform& platform) {
-  if (options.inputs.empty()) return mlir::success();
   if (failed(SupplyOverrides(*model.module, options, platform))) return mlir::failure();
   FuncOp main = model.MainFunction();
   const Signature signature = model.GetSignature();

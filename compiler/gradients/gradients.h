@@ -9,7 +9,7 @@
 namespace graphcc {
 
 // Appends an output for each input that ApplyBindings chose, and any cotangent inputs. The model
-// must be specialised. Does nothing if `options` asks for no gradient.
+// must be specialised, and `options` must name an input.
 mlir::LogicalResult AppendGradients(Model& model, const GradientOptions& options,
                                     const Platform& platform);
 

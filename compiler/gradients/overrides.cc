@@ -2,7 +2,7 @@
 
 #include "compiler/diagnostics.h"
 #include "compiler/frontends/import.h"
-#include "compiler/input_shapes.h"
+#include "compiler/loading/input_shapes.h"
 #include "hlo/ir/ops.h"
 #include "hlo/transforms/gradient/markers.h"
 #include "hlo/transforms/inline_calls.h"
@@ -48,8 +48,9 @@ mlir::LogicalResult FitToNode(Model& file, const Override& flag, hlo::CustomCall
                           "unused arguments unless keep_unused=True";
     return error;
   }
-  for (auto [i, type] : llvm::enumerate(types)) {
-    if (failed(FixInputShape(file, i, mlir::cast<mlir::ShapedType>(type).getShape()))) {
+  const FuncOp main = file.MainFunction();
+  for (auto [i, port, type] : llvm::enumerate(ports, types)) {
+    if (failed(FixInputShape(main, i, port, mlir::cast<mlir::ShapedType>(type).getShape()))) {
       return mlir::failure();
     }
   }

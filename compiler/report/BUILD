@@ -24,12 +24,12 @@ graphcc_cc_library(
     hdrs = ["plan.h"],
     pch = "hlo",
     deps = [
+        ":source_names",
         "//backends/common:cost",
         "//backends/common:loop_steps",
         "//backends/common:places",
         "//backends/common:step_names",
         "//backends/common/planning:assign_buffers",
-        "//compiler:source_names",
         "//compiler/frontends:text",
         "//hlo/ir:plan",
         "//hlo/literal",
@@ -45,10 +45,10 @@ graphcc_cc_library(
     visibility = ["//tools:__pkg__"],
     deps = [
         ":plan",
+        ":source_names",
         "//backends/common:cost",
         "//backends/common:loop_steps",
         "//compiler:observers",
-        "//compiler:source_names",
         "//compiler/frontends:model",
         "//compiler/frontends:text",
         "//compiler/interface",
@@ -70,6 +70,31 @@ graphcc_cc_library(
     visibility = ["//tools:__pkg__"],
     deps = [
         ":inspection",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "source_names",
+    srcs = ["source_names.cc"],
+    hdrs = ["source_names.h"],
+    pch = "mlir",
+    visibility = ["//compiler/running:__pkg__"],
+    deps = [
+        "//compiler/frontends:text",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "ir_dump",
+    srcs = ["ir_dump.cc"],
+    hdrs = ["ir_dump.h"],
+    pch = "mlir",
+    visibility = ["//tools:__pkg__"],
+    deps = [
+        "//compiler:diagnostics",
+        "//compiler:output_files",
         "@toolchain//:mlir",
     ],
 )

@@ -8,7 +8,7 @@
 #include "backends/common/loop_steps.h"
 #include "compiler/frontends/text.h"
 #include "compiler/report/plan.h"
-#include "compiler/source_names.h"
+#include "compiler/report/source_names.h"
 #include "hlo/ir/ops.h"
 
 namespace graphcc::report {

@@ -12,7 +12,7 @@
 #include "backends/common/planning/liveness.h"
 #include "backends/common/step_names.h"
 #include "compiler/frontends/text.h"
-#include "compiler/source_names.h"
+#include "compiler/report/source_names.h"
 #include "hlo/ir/plan_ops.h"
 #include "hlo/literal/literal.h"
 #include "llvm/ADT/SetVector.h"

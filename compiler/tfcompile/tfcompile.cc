@@ -5,7 +5,7 @@
 
 #include "backends/common/llvm/machine_code.h"
 #include "compiler/diagnostics.h"
-#include "compiler/input_shapes.h"
+#include "compiler/loading/input_shapes.h"
 #include "compiler/output_files.h"
 #include "compiler/tfcompile/make_support.h"
 #include "llvm/Support/FileSystem.h"

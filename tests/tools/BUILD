@@ -8,6 +8,7 @@ exports_files(
 lit_tests(
     name = "tools",
     srcs = glob(["*.test"]),
+    data = ["//tests/compiler/interface:recorder"],
     tools = [
         "exits",
         "//tools:graphcc",
