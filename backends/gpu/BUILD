@@ -144,7 +144,7 @@ graphcc_cc_library(
     srcs = ["device_memory.cc"],
     hdrs = ["device_memory.h"],
     visibility = [
-        "//compiler:__pkg__",
+        "//compiler/running:__pkg__",
         "//tests:__subpackages__",
     ],
     deps = [

@@ -21,7 +21,7 @@ graphcc_cc_library(
     name = "host_memory",
     srcs = ["host_memory.cc"],
     hdrs = ["host_memory.h"],
-    visibility = ["//compiler:__pkg__"],
+    visibility = ["//compiler/running:__pkg__"],
     deps = ["@toolchain//:mlir"],
 )
 

@@ -16,12 +16,12 @@ graphcc_cc_library(
     pch = "hlo",
     deps = [
         "//backends/common/runtime/weights:native",
-        "//compiler:input_shapes",
-        "//compiler:session",
         "//compiler/arrays",
         "//compiler/custom_ops:reader",
         "//compiler/frontends:import",
         "//compiler/frontends/tensorflow/files",
+        "//compiler/loading:input_shapes",
+        "//compiler/loading:session",
         "@toolchain//:mlir",
     ],
 )
