@@ -2,16 +2,11 @@ load("//build_tools:cc.bzl", "graphcc_cc_library")
 load("//build_tools:embed.bzl", "embedded_bytes")
 load("//build_tools:proto.bzl", "proto_cc_library")
 
-package(default_visibility = [
-    "//compiler:__subpackages__",
-    "//tests/fuzz:__pkg__",
-    "//tools:__pkg__",
-])
+package(default_visibility = ["//visibility:private"])
 
 proto_cc_library(
     name = "definition_proto",
     src = "definition.proto",
-    visibility = ["//visibility:private"],
 )
 
 graphcc_cc_library(
@@ -19,6 +14,7 @@ graphcc_cc_library(
     srcs = ["definition.cc"],
     hdrs = ["definition.h"],
     pch = "mlir",
+    visibility = ["//compiler/custom_ops/python:__pkg__"],
     deps = ["@toolchain//:mlir"],
 )
 
@@ -34,6 +30,10 @@ graphcc_cc_library(
     ],
     hdrs = ["reader.h"],
     pch = "mlir",
+    visibility = [
+        "//tests/fuzz:__pkg__",
+        "//tools:__pkg__",
+    ],
     deps = [
         ":definition",
         ":definition_proto",
@@ -59,6 +59,7 @@ graphcc_cc_library(
     ],
     hdrs = ["kernel_header.h"],
     pch = "mlir",
+    visibility = ["//tools:__pkg__"],
     deps = [
         ":definition",
         "//compiler:element_types",
@@ -82,6 +83,11 @@ graphcc_cc_library(
         "matched_call.h",
     ],
     pch = "hlo",
+    visibility = [
+        "//compiler/loading:__pkg__",
+        "//compiler/running:__pkg__",
+        "//tools:__pkg__",
+    ],
     deps = [
         ":definition",
         "//compiler:dimension_expression",
@@ -97,6 +103,10 @@ graphcc_cc_library(
     srcs = ["bind_calls.cc"],
     hdrs = ["bind_calls.h"],
     pch = "hlo",
+    visibility = [
+        "//compiler/loading:__pkg__",
+        "//compiler/running:__pkg__",
+    ],
     deps = [
         ":library",
         "//hlo/analysis:kernel_calls",
@@ -113,6 +123,7 @@ graphcc_cc_library(
     srcs = ["attach_gradients.cc"],
     hdrs = ["attach_gradients.h"],
     pch = "hlo",
+    visibility = ["//compiler/loading:__pkg__"],
     deps = [
         ":library",
         "//compiler/gradients:options",
@@ -131,6 +142,10 @@ graphcc_cc_library(
     hdrs = ["loaded_kernels.h"],
     linkopts = ["-ldl"],
     pch = "hlo",
+    visibility = [
+        "//compiler/running:__pkg__",
+        "//tools:__pkg__",
+    ],
     deps = [
         "//backends/common/runtime:kernel_host",
         "//hlo/analysis:kernel_calls",

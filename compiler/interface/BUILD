@@ -1,14 +1,15 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 load("//build_tools:embed.bzl", "embedded_bytes")
 
-package(default_visibility = [
-    "//compiler:__subpackages__",
-    "//tools:__pkg__",
-])
+package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "interface",
     hdrs = ["interface.h"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//tools:__pkg__",
+    ],
     deps = [
         "//backends/common/runtime/weights:header",
         "//compiler/frontends:model",
@@ -21,6 +22,10 @@ graphcc_cc_library(
     srcs = ["names.cc"],
     hdrs = ["names.h"],
     pch = "mlir",
+    visibility = [
+        "//compiler:__subpackages__",
+        "//tools:__pkg__",
+    ],
     deps = [
         "//compiler/frontends:model",
         "//compiler/frontends:text",
@@ -42,6 +47,11 @@ graphcc_cc_library(
     ],
     hdrs = ["header.h"],
     pch = "mlir",
+    visibility = [
+        "//compiler/custom_ops:__pkg__",
+        "//compiler/tfcompile:__pkg__",
+        "//tools:__pkg__",
+    ],
     deps = [
         ":interface",
         ":names",
@@ -72,7 +82,6 @@ graphcc_cc_library(
     srcs = ["exporter.cc"],
     hdrs = ["exporter.h"],
     pch = "mlir",
-    visibility = ["//visibility:private"],
     deps = [
         ":interface",
         "//backends/common:program",
@@ -120,7 +129,6 @@ graphcc_cc_library(
     srcs = ["kernel_callers.cc"],
     hdrs = ["kernel_callers.h"],
     pch = "mlir",
-    visibility = ["//visibility:private"],
     deps = [
         ":interface",
         "//backends/common:program",
