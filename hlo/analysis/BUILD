@@ -62,6 +62,19 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
+    name = "counters",
+    srcs = ["counters.cc"],
+    hdrs = ["counters.h"],
+    pch = "hlo",
+    visibility = ["//hlo/transforms:__subpackages__"],
+    deps = [
+        "//hlo/ir",
+        "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
     name = "widening",
     hdrs = ["widening.h"],
     visibility = [

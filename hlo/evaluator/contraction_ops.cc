@@ -96,15 +96,10 @@ Literal Dot(DotGeneralOp op, const Literal& lhs, const Literal& rhs) {
 // The kernel as [spatial..., output feature, input feature], already reversed.
 Literal OrientKernel(ConvolutionOp op, const Literal& kernel) {
   const ConvDimensionNumbersAttr dims = op.getDimensionNumbers();
-  const Window window = op.getWindow();
-  Dims reversed;
-  for (auto [d, is_reversed] :
-       llvm::zip_equal(dims.getKernelSpatialDimensions(), window.reversal)) {
-    if (is_reversed) reversed.push_back(d);
-  }
-  return Transpose(Reverse(kernel, reversed), Join(dims.getKernelSpatialDimensions(),
-                                                   Dims{dims.getKernelOutputFeatureDimension()},
-                                                   Dims{dims.getKernelInputFeatureDimension()}));
+  return Transpose(
+      Reverse(kernel, op.getReversedKernelDimensions()),
+      Join(dims.getKernelSpatialDimensions(),
+           Dims{dims.getKernelOutputFeatureDimension(), dims.getKernelInputFeatureDimension()}));
 }
 
 // [batch, spatial..., feature] * an oriented kernel -> `shape`, in the same order as the input.
@@ -117,7 +112,7 @@ Literal Convolve(ConvolutionOp op, const Literal& input, const Literal& kernel, 
   const auto weights = Widen<T>(kernel, ElementTypeOf(op));
   const Window window = op.getWindow();
   const DimsRef image = input.shape().drop_front().drop_back();
-  const int64_t pixels = mlir::ShapedType::getNumElements(image);
+  const int64_t pixels = Product(image);
   const int64_t input_features = input.shape().back();
   const int64_t depth = kernel.shape().back();
   const int64_t features = shape.back();
@@ -128,7 +123,7 @@ Literal Convolve(ConvolutionOp op, const Literal& input, const Literal& kernel, 
   // Padding is multiplied like any other element, so an infinite weight makes a NaN of it.
   const std::vector<T> padding(depth);
 
-  std::vector<T> sums(mlir::ShapedType::getNumElements(shape));
+  std::vector<T> sums(Product(shape));
   if (weights.empty()) return Narrow(sums, shape, ElementTypeOf(op));
   T* output = sums.data();
   ForEachIndex(shape.drop_back(), [&](DimsRef index) {
@@ -157,13 +152,8 @@ Literal Compute(DotGeneralOp op, LiteralsRef operands) {
 }
 
 Literal Compute(ConvolutionOp op, LiteralsRef operands) {
-  const ConvDimensionNumbersAttr dims = op.getDimensionNumbers();
-  const Dims input_order =
-      Join(Dims{dims.getInputBatchDimension()}, dims.getInputSpatialDimensions(),
-           Dims{dims.getInputFeatureDimension()});
-  const Dims output_order =
-      Join(Dims{dims.getOutputBatchDimension()}, dims.getOutputSpatialDimensions(),
-           Dims{dims.getOutputFeatureDimension()});
+  const Dims input_order = op.getDimensionNumbers().getInputToFeaturesLast();
+  const Dims output_order = op.getDimensionNumbers().getOutputToFeaturesLast();
   const Literal output = WithAccumulator(ElementTypeOf(op), [&]<typename T>(T) {
     return Convolve<T>(op, Transpose(operands[0], input_order), OrientKernel(op, operands[1]),
                        SelectDimensions(ShapeOf(op), output_order));

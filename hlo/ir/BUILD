@@ -115,6 +115,7 @@ graphcc_cc_library(
         "constant_syntax.cc",
         "contraction_syntax.cc",
         "elementwise.cc",
+        "ops.cc",
         "region_rules.cc",
         "region_syntax.cc",
         "shape_rule.cc",
@@ -146,9 +147,7 @@ graphcc_cc_library(
 graphcc_cc_library(
     name = "plan",
     srcs = ["plan_ops.cc"],
-    hdrs = [
-        "plan_ops.h",
-    ],
+    hdrs = ["plan_ops.h"],
     pch = "hlo",
     visibility = ["//visibility:public"],
     deps = [

@@ -103,6 +103,13 @@ def Hlo_ConvDimensionNumbersAttr : AttrDef<Stablehlo_Dialect, "ConvDimensionNumb
     "int64_t":$output_batch_dimension,
     "int64_t":$output_feature_dimension,
     Hlo_ListField:$output_spatial_dimensions);
+  let extraClassDeclaration = [{
+    // The transposes to [batch, spatial..., feature], and for the kernel to
+    // [spatial..., input feature, output feature].
+    ::llvm::SmallVector<int64_t> getInputToFeaturesLast() const;
+    ::llvm::SmallVector<int64_t> getKernelToFeaturesLast() const;
+    ::llvm::SmallVector<int64_t> getOutputToFeaturesLast() const;
+  }];
   let hasCustomAssemblyFormat = 1;
 }
 

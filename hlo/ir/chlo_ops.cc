@@ -86,8 +86,9 @@ mlir::LogicalResult ScanOp::verify() {
   return mlir::success(
       results &&
       rule.Check(hlo::AllTypesAgree(getInits().getTypes(), getCarries().getTypes()), "scan_c2",
-                 "the carries start as {0}, but end as {1}", hlo::QuoteTypes(getInits().getTypes()),
-                 hlo::QuoteTypes(getCarries().getTypes())) &&
+                 "the carries start as {0}, but end as {1}",
+                 hlo::FormatTypes(getInits().getTypes()),
+                 hlo::FormatTypes(getCarries().getTypes())) &&
       hlo::CheckRegion(rule, "scan_c3", "the body", getBody(), *arguments, *results));
 }
 

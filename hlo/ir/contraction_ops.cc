@@ -202,6 +202,16 @@ Window ConvolutionOp::getWindow() {
       .ToWindow(SelectDimensions(ShapeOf(getRhs()), spatial));
 }
 
+Shape ConvolutionOp::getReversedKernelDimensions() {
+  const Window window = getWindow();
+  Shape reversed;
+  for (auto [d, is_reversed] :
+       llvm::zip_equal(getDimensionNumbers().getKernelSpatialDimensions(), window.reversal)) {
+    if (is_reversed) reversed.push_back(d);
+  }
+  return reversed;
+}
+
 mlir::LogicalResult ConvolutionOp::applyShapeRule(ShapeRule& rule, Adaptor op) {
   const std::optional<Shape> shape = ConvolutionShape(rule, op, op.getPaddingAttr());
   return shape ? AddContractionResult(rule, *shape, op.getLhs(), op.getRhs()) : mlir::failure();

@@ -99,6 +99,8 @@ def Hlo_ConvolutionOp : Hlo_InferredOp<"convolution", [Pure]> {
   let extraClassDeclaration = [{
     // One entry per spatial dimension.
     Window getWindow();
+    // The dimensions of the kernel that are read backwards.
+    ::llvm::SmallVector<int64_t> getReversedKernelDimensions();
   }];
 }
 

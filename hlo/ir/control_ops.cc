@@ -179,8 +179,8 @@ mlir::LogicalResult CompositeOp::verifySymbolUses(mlir::SymbolTableCollection& s
   }
   return mlir::success(ShapeRule(*this).Check(
       false, "composite_c2", "maps {0} to {1}, but @{2} maps {3} to {4}",
-      QuoteTypes(getOperandTypes()), QuoteTypes(getResultTypes()), getDecomposition(),
-      QuoteTypes(type.getInputs()), QuoteTypes(type.getResults())));
+      FormatTypes(getOperandTypes()), FormatTypes(getResultTypes()), getDecomposition(),
+      FormatTypes(type.getInputs()), FormatTypes(type.getResults())));
 }
 
 mlir::LogicalResult CustomCallOp::verify() {

@@ -10,10 +10,13 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 #include "llvm/ADT/SmallVector.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace graphcc::hlo {
 
+// A shape, an index, strides, or a list of dimensions.
 using Dims = llvm::SmallVector<int64_t>;
+using DimsRef = llvm::ArrayRef<int64_t>;
 
 template <typename... Lists>
 Dims Join(const Lists&... lists) {
@@ -25,11 +28,20 @@ Dims Join(const Lists&... lists) {
 // {first, first + 1, ...}
 inline Dims Sequence(int64_t first, int64_t count) { return Join(llvm::seq(first, first + count)); }
 
-inline int64_t Product(llvm::ArrayRef<int64_t> sizes) {
+inline int64_t Product(DimsRef sizes) {
   return std::accumulate(sizes.begin(), sizes.end(), int64_t{1}, std::multiplies<>());
 }
 
-inline Dims InversePermutation(llvm::ArrayRef<int64_t> permutation) {
+// What `dimensions` are numbered once a new one stands before them all.
+inline Dims Shifted(DimsRef dimensions) {
+  return llvm::map_to_vector(dimensions, [](int64_t d) { return d + 1; });
+}
+
+inline bool AllAre(DimsRef values, int64_t value) {
+  return llvm::count(values, value) == std::ssize(values);
+}
+
+inline Dims InversePermutation(DimsRef permutation) {
   Dims inverse(permutation.size());
   for (int64_t i = 0; i < std::ssize(permutation); ++i) inverse[permutation[i]] = i;
   return inverse;

@@ -37,11 +37,4 @@ mlir::LogicalResult InferElementwise(ShapeRule& rule, mlir::ValueRange operands,
   return rule.AddResult(shape, element);
 }
 
-bool IsElementwise(mlir::Operation* op) {
-  if (auto bitcast = mlir::dyn_cast<BitcastConvertOp>(op)) {
-    return RankOf(bitcast.getOperand()) == RankOf(bitcast.getResult());
-  }
-  return op->hasTrait<Elementwise>();
-}
-
 }  // namespace graphcc::hlo

@@ -31,6 +31,9 @@ class HasShapeRule : public mlir::OpTrait::TraitBase<Op, HasShapeRule> {};
 template <typename Op>
 class Elementwise : public mlir::OpTrait::TraitBase<Op, Elementwise> {};
 
+// On an argument of a function: the number of the result that may share its buffer.
+inline constexpr llvm::StringLiteral kDonationAttribute = "tf.aliasing_output";
+
 // Adds `stablehlo`, `chlo` and `func`, each ready for MLIR's inliner.
 void RegisterDialects(mlir::DialectRegistry& registry);
 
@@ -45,6 +48,17 @@ mlir::Operation* MatchSimpleReducer(mlir::Region& reducer);
 // The result types of `op`, with every dynamic size filled in that its operands now determine.
 // Reports a contradiction and fails.
 mlir::FailureOr<llvm::SmallVector<mlir::Type>> RefineResultTypes(mlir::Operation* op);
+
+// The operands of `op`, and then the values from outside that its regions use. Each comes once.
+llvm::SmallVector<mlir::Value> ValuesReadBy(mlir::Operation* op);
+
+// What `region` returns.
+inline mlir::OperandRange Returned(mlir::Region& region) {
+  return region.front().getTerminator()->getOperands();
+}
+
+// Erases the ops without effects whose results nothing needs, at any depth in `region`.
+void EraseUnusedOps(mlir::Region& region);
 
 }  // namespace graphcc::hlo
 

@@ -179,12 +179,10 @@ unsigned CountDestinations(mlir::Operation* op) {
              : 0;
 }
 
-bool IsUnrolled(mlir::Operation* op) {
-  auto fusion = mlir::dyn_cast_or_null<FusionOp>(op);
+bool IsInsideUnrolled(mlir::Operation* op) {
+  auto fusion = op->getParentOfType<FusionOp>();
   return fusion && fusion.getUnrolled();
 }
-
-bool IsInsideUnrolled(mlir::Operation* op) { return IsUnrolled(op->getParentOfType<FusionOp>()); }
 
 mlir::Value SkipViews(mlir::Value value) {
   while (auto reshape = value.getDefiningOp<ReshapeOp>()) value = reshape.getOperand();
@@ -195,7 +193,7 @@ llvm::SmallVector<mlir::Value> DonatedArguments(mlir::func::FuncOp function) {
   llvm::SmallVector<mlir::Value> donated(function.getNumResults());
   for (const mlir::BlockArgument argument : function.getArguments()) {
     const auto output =
-        function.getArgAttrOfType<mlir::IntegerAttr>(argument.getArgNumber(), "tf.aliasing_output");
+        function.getArgAttrOfType<mlir::IntegerAttr>(argument.getArgNumber(), kDonationAttribute);
     if (output && output.getValue().ult(donated.size())) {
       donated[output.getValue().getZExtValue()] = argument;
     }

@@ -13,8 +13,9 @@
 
 namespace graphcc::hlo {
 
-// After buffer assignment: on each op, an OutputAttr or WorkspaceAttr for each result; and on the
-// function, the size of the workspace. Constants and reshapes have no buffer of their own.
+// After buffer assignment: on each op, a place for each result; and on the function, the size of
+// the workspace. A place is an OutputAttr, a WorkspaceAttr or, for a temporary that borrows an
+// output before it is written, [OutputAttr, byte offset]. Constants and reshapes have none.
 inline constexpr llvm::StringLiteral kBuffersAttribute = "hlo.buffers";
 inline constexpr llvm::StringLiteral kWorkspaceBytesAttribute = "hlo.workspace_bytes";
 
@@ -33,8 +34,7 @@ bool SharesWorkAmongPieces(ConcatenateOp op);
 // How many leading operands `op` updates in place. Result `i` takes the buffer of operand `i`.
 unsigned CountDestinations(mlir::Operation* op);
 
-// Whether `op` is an unrolled fusion, and whether it is inside one.
-bool IsUnrolled(mlir::Operation* op);
+// Whether `op` is in the body of an unrolled fusion.
 bool IsInsideUnrolled(mlir::Operation* op);
 
 // The value whose buffer `value` lives in. Outside a fusion, a reshape is only a view.

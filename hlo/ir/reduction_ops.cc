@@ -1,3 +1,4 @@
+#include "hlo/ir/dims.h"
 #include "hlo/ir/families.h"
 #include "hlo/ir/ops.h"
 #include "hlo/ir/region_rules.h"
@@ -126,7 +127,7 @@ mlir::LogicalResult SortOp::applyShapeRule(ShapeRule& rule, Adaptor op) {
 mlir::LogicalResult MapOp::applyShapeRule(ShapeRule& rule, Adaptor op) {
   const std::optional<Shape> shape = rule.CommonShape("map_c1", "inputs", op.getInputs());
   if (!shape) return mlir::failure();
-  const Shape all = DimensionsExcept(shape->size(), {});
+  const Shape all = Sequence(0, std::ssize(*shape));
   const Types arguments = llvm::map_to_vector(
       op.getInputs(), [](mlir::Value input) { return ScalarOf(ElementTypeOf(input)); });
   const mlir::Type element = rule.DeclaredElementOr(ElementTypeOf(op.getInputs().front()));

@@ -22,8 +22,8 @@ std::optional<Types> RegionResults(ShapeRule& rule, llvm::StringRef id, llvm::St
   if (!rule.Check(returns, id, "{0} must end in stablehlo.return", name)) return std::nullopt;
   const Types taken(region.getArgumentTypes());
   if (!AllTypesAgree(taken, arguments)) {
-    rule.Check(false, id, "{0} must take {1}, but takes {2}", name, QuoteTypes(arguments),
-               QuoteTypes(taken));
+    rule.Check(false, id, "{0} must take {1}, but takes {2}", name, FormatTypes(arguments),
+               FormatTypes(taken));
     return std::nullopt;
   }
   return Types(region.front().back().getOperandTypes());
@@ -35,8 +35,8 @@ bool CheckRegion(ShapeRule& rule, llvm::StringRef id, llvm::StringRef name, mlir
   const std::optional<Types> returned = RegionResults(rule, id, name, region, arguments);
   if (!returned) return false;
   return AllTypesAgree(*returned, results) ||
-         rule.Check(false, id, "{0} must return {1}, but returns {2}", name, QuoteTypes(results),
-                    QuoteTypes(*returned));
+         rule.Check(false, id, "{0} must return {1}, but returns {2}", name, FormatTypes(results),
+                    FormatTypes(*returned));
 }
 
 std::optional<Types> AccumulatorElements(ShapeRule& rule, llvm::StringRef id, llvm::StringRef name,
@@ -52,20 +52,6 @@ std::optional<Types> AccumulatorElements(ShapeRule& rule, llvm::StringRef id, ll
   arguments.append(scalars);
   if (!CheckRegion(rule, id, name, reducer, arguments, scalars)) return std::nullopt;
   return elements;
-}
-
-mlir::Operation* MatchSimpleReducer(mlir::Region& reducer) {
-  if (!reducer.hasOneBlock() || reducer.getNumArguments() != 2) return nullptr;
-  mlir::Block& block = reducer.front();
-  if (!llvm::hasNItems(block, 2)) return nullptr;
-  mlir::Operation* op = &block.front();
-  if (!op->hasTrait<Elementwise>() || op->getNumOperands() != 2 || mlir::isa<CompareOp>(op) ||
-      !llvm::equal(block.back().getOperands(), op->getResults())) {
-    return nullptr;
-  }
-  if (llvm::equal(op->getOperands(), block.getArguments())) return op;
-  const bool swapped = llvm::equal(op->getOperands(), llvm::reverse(block.getArguments()));
-  return swapped && op->hasTrait<mlir::OpTrait::IsCommutative>() ? op : nullptr;
 }
 
 }  // namespace graphcc::hlo

@@ -59,10 +59,6 @@ std::string Quote(Integers list) {
   return "[" + llvm::join(llvm::map_range(list, quote), ", ") + "]";
 }
 
-std::string QuoteTypes(mlir::TypeRange types) {
-  return "(" + llvm::join(llvm::map_range(types, FormatType), ", ") + ")";
-}
-
 bool ShapeRule::CheckCount(llvm::StringRef id, llvm::StringRef name, Integers list, int64_t count) {
   return Check(std::ssize(list) == count, id, "{0} {1} must have length {2}", name, list, count);
 }
@@ -126,7 +122,8 @@ std::optional<Shape> ShapeRule::CommonShape(llvm::StringRef id, llvm::StringRef 
   Shape shape(ShapeOf(values.front()));
   for (mlir::Value value : values.drop_front()) {
     if (!ShapesAgree(shape, ShapeOf(value))) {
-      Check(false, id, "{0} must have one shape, but are {1}", name, QuoteTypes(values.getTypes()));
+      Check(false, id, "{0} must have one shape, but are {1}", name,
+            FormatTypes(values.getTypes()));
       return std::nullopt;
     }
     MergeShape(shape, ShapeOf(value));
@@ -166,7 +163,7 @@ mlir::LogicalResult ShapeRule::Refine(llvm::SmallVectorImpl<mlir::Type>& types) 
   }
   if (!AllTypesAgree(declared_, derived_)) {
     auto quote = [](mlir::TypeRange range) {
-      return range.size() == 1 ? FormatType(range.front()) : QuoteTypes(range);
+      return range.size() == 1 ? FormatType(range.front()) : FormatTypes(range);
     };
     Report("is declared to return " + quote(declared_) + ", but returns " + quote(derived_));
     return mlir::failure();
@@ -193,7 +190,7 @@ mlir::FailureOr<Types> RefineResultTypes(mlir::Operation* op) {
   }
   // To the rule, an op that declares no results looks like one that is being built.
   if (types.size() != op->getNumResults()) {
-    ShapeRule(op).Report("is declared to return nothing, but returns " + QuoteTypes(types));
+    ShapeRule(op).Report("is declared to return nothing, but returns " + FormatTypes(types));
     return mlir::failure();
   }
   return types;

@@ -37,7 +37,6 @@ inline std::string Quote(llvm::StringRef text) { return text.str(); }
 inline std::string Quote(mlir::Type type) { return FormatType(type); }
 inline std::string Quote(mlir::Value value) { return FormatType(value.getType()); }
 std::string Quote(Integers list);
-std::string QuoteTypes(mlir::TypeRange types);
 
 // One application of an op's rule, whether to build the op, to verify it or to refine its types.
 //

@@ -1,6 +1,7 @@
 // The `stablehlo` dialect itself, with its attributes and types.
 
 #include "hlo/ir/contraction_syntax.h"
+#include "hlo/ir/dims.h"
 #include "hlo/ir/families.h"
 #include "hlo/ir/inliner_interface.h"
 #include "hlo/ir/ops.h"
@@ -42,6 +43,21 @@ void ConvDimensionNumbersAttr::print(mlir::AsmPrinter& printer) const {
   printer << "<";
   printConvDimensions(printer, nullptr, *this);
   printer << ">";
+}
+
+Dims ConvDimensionNumbersAttr::getInputToFeaturesLast() const {
+  return Join(Dims{getInputBatchDimension()}, getInputSpatialDimensions(),
+              Dims{getInputFeatureDimension()});
+}
+
+Dims ConvDimensionNumbersAttr::getKernelToFeaturesLast() const {
+  return Join(getKernelSpatialDimensions(),
+              Dims{getKernelInputFeatureDimension(), getKernelOutputFeatureDimension()});
+}
+
+Dims ConvDimensionNumbersAttr::getOutputToFeaturesLast() const {
+  return Join(Dims{getOutputBatchDimension()}, getOutputSpatialDimensions(),
+              Dims{getOutputFeatureDimension()});
 }
 
 mlir::Attribute BoundsAttr::parse(mlir::AsmParser& parser, mlir::Type) {

@@ -3,8 +3,9 @@
 #include "hlo/ir/attributes.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/MathExtras.h"
-#include "llvm/Support/raw_ostream.h"
+#include "llvm/Support/ScopedPrinter.h"
 
 namespace graphcc::hlo {
 namespace {
@@ -28,29 +29,10 @@ bool HasSupportedSize(llvm::ArrayRef<int64_t> shape) {
 // Any other encoding, such as a sparse one, would be misread as dense.
 bool HasSupportedEncoding(mlir::RankedTensorType tensor) {
   mlir::Attribute encoding = tensor.getEncoding();
-  if (!encoding || encoding.getDialect().getNamespace() == "hlo") return true;
+  if (!encoding) return true;
   auto bounds = mlir::dyn_cast<BoundsAttr>(encoding);
   return bounds && !tensor.hasStaticShape() &&
          bounds.getBounds().size() == tensor.getShape().size();
-}
-
-void PrintType(llvm::raw_ostream& out, mlir::Type type) {
-  if (auto tensor = mlir::dyn_cast<mlir::RankedTensorType>(type)) {
-    out << tensor.getElementType() << "[";
-    auto print_size = [&](int64_t size) {
-      out << (mlir::ShapedType::isDynamic(size) ? "?" : std::to_string(size));
-    };
-    llvm::interleave(tensor.getShape(), out, print_size, ",");
-    out << "]";
-  } else if (auto tuple = mlir::dyn_cast<mlir::TupleType>(type)) {
-    out << "(";
-    llvm::interleaveComma(tuple.getTypes(), out, [&](mlir::Type part) { PrintType(out, part); });
-    out << ")";
-  } else if (mlir::isa<TokenType>(type)) {
-    out << "token";
-  } else {
-    out << type;
-  }
 }
 
 }  // namespace
@@ -105,10 +87,19 @@ bool IsValueType(mlir::Type type) {
 }
 
 std::string FormatType(mlir::Type type) {
-  std::string text;
-  llvm::raw_string_ostream out(text);
-  PrintType(out, type);
-  return text;
+  if (auto tuple = mlir::dyn_cast<mlir::TupleType>(type)) return FormatTypes(tuple.getTypes());
+  if (mlir::isa<TokenType>(type)) return "token";
+  auto tensor = mlir::dyn_cast<mlir::RankedTensorType>(type);
+  if (!tensor) return llvm::to_string(type);
+  auto format_size = [](int64_t size) {
+    return mlir::ShapedType::isDynamic(size) ? "?" : std::to_string(size);
+  };
+  return llvm::to_string(tensor.getElementType()) + "[" +
+         llvm::join(llvm::map_range(tensor.getShape(), format_size), ",") + "]";
+}
+
+std::string FormatTypes(mlir::TypeRange types) {
+  return "(" + llvm::join(llvm::map_range(types, FormatType), ", ") + ")";
 }
 
 llvm::SmallVector<int64_t> DimensionsExcept(int64_t rank, llvm::ArrayRef<int64_t> excluded,

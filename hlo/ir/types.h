@@ -8,17 +8,25 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
 #include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/TypeRange.h"
 #include "mlir/IR/Value.h"
 
 namespace graphcc::hlo {
 
-// `value` must be a tensor, not a token or a tuple.
+// As opposed to a token or a tuple.
+inline bool IsTensor(mlir::Value value) {
+  return mlir::isa<mlir::RankedTensorType>(value.getType());
+}
+
+// `value` must be a tensor.
 inline mlir::RankedTensorType TensorTypeOf(mlir::Value value) {
   return mlir::cast<mlir::RankedTensorType>(value.getType());
 }
 inline llvm::ArrayRef<int64_t> ShapeOf(mlir::Value value) { return TensorTypeOf(value).getShape(); }
 inline int64_t RankOf(mlir::Value value) { return TensorTypeOf(value).getRank(); }
 inline mlir::Type ElementTypeOf(mlir::Value value) { return TensorTypeOf(value).getElementType(); }
+// Its shape must also be static.
+inline int64_t CountElements(mlir::Value value) { return TensorTypeOf(value).getNumElements(); }
 
 // The kinds of element. Each supported element type is of exactly one of these five.
 bool IsBoolean(mlir::Type element);          // i1
@@ -48,6 +56,7 @@ bool IsValueType(mlir::Type type);
 
 // Types as messages show them: "f32[8,512]", "i1[]", "f32[?,3]", "(f32[2], token)".
 std::string FormatType(mlir::Type type);
+std::string FormatTypes(mlir::TypeRange types);  // As a tuple of them.
 
 // The dimensions below `rank` that are in neither list, in order.
 llvm::SmallVector<int64_t> DimensionsExcept(int64_t rank, llvm::ArrayRef<int64_t> excluded,

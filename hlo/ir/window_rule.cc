@@ -1,5 +1,6 @@
 #include "hlo/ir/window_rule.h"
 
+#include "hlo/ir/dims.h"
 #include "llvm/ADT/STLExtras.h"
 
 namespace graphcc::hlo {
@@ -43,7 +44,7 @@ Window Window::OfSizes(Integers sizes) {
 
 WindowAttributes WindowAttributes::Of(const Window& window, mlir::Builder& builder) {
   auto unless_ones = [&](Integers list) {
-    return llvm::count(list, 1) == std::ssize(list) ? nullptr : builder.getDenseI64ArrayAttr(list);
+    return AllAre(list, 1) ? nullptr : builder.getDenseI64ArrayAttr(list);
   };
   WindowAttributes attributes;
   attributes.strides = unless_ones(window.strides);
@@ -56,7 +57,7 @@ WindowAttributes WindowAttributes::Of(const Window& window, mlir::Builder& build
   for (auto [low, high] : llvm::zip_equal(window.padding_low, window.padding_high)) {
     pairs.append({low, high});
   }
-  if (llvm::count(pairs, 0) != std::ssize(pairs)) {
+  if (!AllAre(pairs, 0)) {
     attributes.padding = mlir::DenseIntElementsAttr::get(
         mlir::RankedTensorType::get({std::ssize(pairs) / 2, 2}, builder.getI64Type()), pairs);
   }

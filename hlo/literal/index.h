@@ -12,9 +12,6 @@
 
 namespace graphcc::hlo {
 
-// One number per dimension: a shape, an index, strides, or a list of dimensions.
-using DimsRef = llvm::ArrayRef<int64_t>;
-
 // How many elements apart the neighbours along each dimension are.
 inline Dims RowMajorStrides(DimsRef shape) {
   Dims strides(shape.size(), 1);

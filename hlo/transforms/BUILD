@@ -97,9 +97,9 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = ["//compiler:__pkg__"],
     deps = [
+        "//hlo/analysis:counters",
         "//hlo/builder",
         "//hlo/ir",
-        "//hlo/literal",
         "@toolchain//:mlir",
     ],
 )

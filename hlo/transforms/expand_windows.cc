@@ -87,10 +87,7 @@ void Expand(ReduceWindowOp op) {
 
 // As [batch, spatial..., group, feature in the group].
 Value GroupedInput(HloBuilder& b, ConvolutionOp op) {
-  const ConvDimensionNumbersAttr dims = op.getDimensionNumbers();
-  const Value x = b.Transpose(
-      op.getLhs(), Join(Dims{dims.getInputBatchDimension()}, dims.getInputSpatialDimensions(),
-                        Dims{dims.getInputFeatureDimension()}));
+  const Value x = b.Transpose(op.getLhs(), op.getDimensionNumbers().getInputToFeaturesLast());
   const llvm::ArrayRef<int64_t> shape = ShapeOf(x);
   const int64_t rank = RankOf(x);
   if (const int64_t groups = op.getBatchGroupCount(); groups > 1) {
@@ -103,16 +100,8 @@ Value GroupedInput(HloBuilder& b, ConvolutionOp op) {
 
 // As [spatial..., input feature, group, output feature in the group].
 Value GroupedKernel(HloBuilder& b, ConvolutionOp op) {
-  const ConvDimensionNumbersAttr dims = op.getDimensionNumbers();
-  Dims reversed;
-  for (auto [d, is_reversed] :
-       llvm::zip_equal(dims.getKernelSpatialDimensions(), op.getWindow().reversal)) {
-    if (is_reversed) reversed.push_back(d);
-  }
-  const Value w = b.Transpose(
-      b.Reverse(op.getRhs(), reversed),
-      Join(dims.getKernelSpatialDimensions(),
-           Dims{dims.getKernelInputFeatureDimension(), dims.getKernelOutputFeatureDimension()}));
+  const Value w = b.Transpose(b.Reverse(op.getRhs(), op.getReversedKernelDimensions()),
+                              op.getDimensionNumbers().getKernelToFeaturesLast());
   const int64_t groups = op.getFeatureGroupCount() * op.getBatchGroupCount();
   return b.Reshape(w, Join(ShapeOf(w).drop_back(), Dims{groups, ShapeOf(w).back() / groups}));
 }
@@ -143,9 +132,7 @@ void Expand(ConvolutionOp op) {
   const Value windows = Unfold(b, input, b.Scalar(ElementTypeOf(op), 0), op.getWindow(), 1);
   const Value grouped = Convolve(b, windows, GroupedKernel(b, op), op.getPrecisionConfigAttr());
 
-  const ConvDimensionNumbersAttr dims = op.getDimensionNumbers();
-  const Dims order = Join(Dims{dims.getOutputBatchDimension()}, dims.getOutputSpatialDimensions(),
-                          Dims{dims.getOutputFeatureDimension()});
+  const Dims order = op.getDimensionNumbers().getOutputToFeaturesLast();
   const Value result = b.Reshape(grouped, SelectDimensions(ShapeOf(op), order));
   op.replaceAllUsesWith(b.Transpose(result, InversePermutation(order)));
   op.erase();

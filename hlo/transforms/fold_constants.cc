@@ -22,6 +22,7 @@
 #include "hlo/analysis/widening.h"
 #include "hlo/evaluator/elementwise.h"
 #include "hlo/evaluator/interpreter.h"
+#include "hlo/ir/dims.h"
 #include "hlo/ir/ops.h"
 #include "hlo/ir/types.h"
 #include "hlo/literal/constants.h"
@@ -30,7 +31,6 @@
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/SymbolTable.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 namespace graphcc::hlo {
 namespace {
@@ -51,9 +51,7 @@ constexpr double kWorkPerElement = 4;
 // Folding this much has left about as much garbage, which is then worth a walk over the module.
 constexpr int64_t kBytesBetweenReleases = int64_t{128} << 20;
 
-double Elements(mlir::Value tensor) {
-  return static_cast<double>(TensorTypeOf(tensor).getNumElements());
-}
+double Elements(mlir::Value tensor) { return static_cast<double>(CountElements(tensor)); }
 
 bool IsStaticTensor(mlir::Type type) {
   auto tensor = mlir::dyn_cast<mlir::RankedTensorType>(type);
@@ -126,10 +124,10 @@ bool AddSource(mlir::Value value, Sources& sources) {
 std::optional<Sources> FindSources(mlir::Operation* op) {
   Sources sources;
   const auto add = [&](mlir::Value value) { return AddSource(value, sources); };
-  if (!llvm::all_of(op->getOperands(), add)) return std::nullopt;
-  llvm::SetVector<mlir::Value> captured;
-  mlir::getUsedValuesDefinedAbove(op->getRegions(), captured);
-  if (!llvm::all_of(captured, add)) return std::nullopt;
+  // The operands settle most ops, without a walk over their regions.
+  if (!llvm::all_of(op->getOperands(), add) || !llvm::all_of(ValuesReadBy(op), add)) {
+    return std::nullopt;
+  }
   return sources;
 }
 
@@ -145,10 +143,7 @@ double StoredElements(const Sources& sources) {
 
 bool PadsToTiles(mlir::Operation* op) {
   auto pad = mlir::dyn_cast<PadOp>(op);
-  if (!pad) return false;
-  const auto is_zero = [](int64_t amount) { return amount == 0; };
-  return llvm::all_of(pad.getEdgePaddingLow(), is_zero) &&
-         llvm::all_of(pad.getInteriorPadding(), is_zero) &&
+  return pad && AllAre(pad.getEdgePaddingLow(), 0) && AllAre(pad.getInteriorPadding(), 0) &&
          llvm::all_of(pad.getEdgePaddingHigh(), [](int64_t amount) { return amount < kMaxTile; });
 }
 
@@ -214,10 +209,8 @@ class Folder {
   }
 
   static void EraseWithUnusedSources(mlir::Operation* op) {
-    llvm::SetVector<mlir::Value> used(op->operand_begin(), op->operand_end());
-    mlir::getUsedValuesDefinedAbove(op->getRegions(), used);
     Sources sources;
-    for (const mlir::Value value : used) AddSource(value, sources);
+    for (const mlir::Value value : ValuesReadBy(op)) AddSource(value, sources);
     op->erase();
     for (mlir::Operation* source : llvm::reverse(sources)) {
       if (source->use_empty()) source->erase();

@@ -31,7 +31,6 @@ namespace {
 
 using mlir::Operation;
 using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
 using Numbers = std::vector<double>;
 
 // Folding this much has left as much garbage, which is then worth a walk over the module.
@@ -44,8 +43,8 @@ constexpr double kRoundingShift = 1 << 14;
 // With a count of 1, all elements are treated alike.
 struct Features {
   // If `dimensions` are not neighbours, they cannot be told apart.
-  static Features Along(Value x, Ints dimensions) {
-    if (dimensions.empty() || dimensions != Ints(Sequence(dimensions[0], dimensions.size()))) {
+  static Features Along(Value x, DimsRef dimensions) {
+    if (dimensions.empty() || dimensions != DimsRef(Sequence(dimensions[0], dimensions.size()))) {
       return {};
     }
     return {Product(ShapeOf(x).drop_front(dimensions.back() + 1)),
@@ -53,7 +52,7 @@ struct Features {
   }
 
   // The dimensions of `shape` that number the features, if there are such.
-  std::optional<Dims> DimensionsIn(Ints shape) const {
+  std::optional<Dims> DimensionsIn(DimsRef shape) const {
     Dims dimensions = llvm::filter_to_vector(Sequence(0, shape.size()), [&](int64_t d) {
       const int64_t step = Product(shape.drop_front(d + 1));
       return shape[d] > 1 && step >= stride && step < stride * count;
@@ -98,7 +97,7 @@ Layer LayerOf(DotGeneralOp op) {
   const DotDimensionNumbersAttr dims = op.getDotDimensionNumbers();
   const Features lhs = Features::Along(op.getLhs(), dims.getLhsContractingDimensions());
   const Features rhs = Features::Along(op.getRhs(), dims.getRhsContractingDimensions());
-  const auto output = [&](Value weights, Ints free, int64_t first) {
+  const auto output = [&](Value weights, DimsRef free, int64_t first) {
     return Side::Of(Features::Along(op, Sequence(first, free.size())),
                     Features::Along(weights, free));
   };
@@ -223,7 +222,7 @@ class Folder {
     auto constant = weights.getDefiningOp<ConstantOp>();
     if (!constant || (!element.isF32() && !element.isF64())) return;
     if (ElementTypeOf(weights) != element || ElementTypeOf(layer.data->get()) != element) return;
-    if (Product(ShapeOf(weights)) == 0 || Product(ShapeOf(result)) == 0) return;
+    if (CountElements(weights) == 0 || CountElements(result) == 0) return;
     while (FoldInput(layer)) continue;
     FoldOutput(layer, result);
   }

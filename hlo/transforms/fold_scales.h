@@ -5,6 +5,7 @@
 
 namespace graphcc::hlo {
 
+// Moves the constant factors around dots and convolutions into their weights, and merges biases.
 mlir::LogicalResult FoldScales(mlir::ModuleOp module);
 
 }  // namespace graphcc::hlo

@@ -106,8 +106,8 @@ Value Cheapen(HloBuilder& b, DivOp op) {
   }
   auto spread = op.getRhs().getDefiningOp<BroadcastInDimOp>();
   if (!spread || (!IsDeviation(spread.getOperand()) && !IsSoftmaxSum(spread))) return {};
-  const int64_t divisors = TensorTypeOf(spread.getOperand()).getNumElements();
-  if (op.getType().getNumElements() < kMinQuotientsPerDivisor * divisors) return {};
+  const int64_t divisors = CountElements(spread.getOperand());
+  if (CountElements(op) < kMinQuotientsPerDivisor * divisors) return {};
   return b.Mul(op.getLhs(), b.Broadcast(Reciprocal(b, spread.getOperand()), ShapeOf(op),
                                         spread.getBroadcastDimensions()));
 }

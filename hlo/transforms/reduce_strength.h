@@ -5,6 +5,7 @@
 
 namespace graphcc::hlo {
 
+// Rewrites powers and quotients as products and roots, where those are nearly as accurate.
 mlir::LogicalResult ReduceStrength(mlir::ModuleOp module);
 
 }  // namespace graphcc::hlo

@@ -12,10 +12,10 @@
 
 #include <optional>
 
+#include "hlo/analysis/counters.h"
 #include "hlo/builder/builder.h"
 #include "hlo/ir/dims.h"
 #include "hlo/ir/ops.h"
-#include "hlo/literal/constants.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -24,26 +24,10 @@ namespace {
 
 using mlir::Value;
 
-bool IsConstant(Value value, int64_t expected) {
-  const auto element = mlir::dyn_cast_or_null<mlir::IntegerAttr>(SplatValue(value));
-  return element && element.getValue().getSExtValue() == expected;
-}
-
-mlir::OpOperand& NextState(mlir::BlockArgument state) {
-  return state.getOwner()->getTerminator()->getOpOperand(state.getArgNumber());
-}
-
 // Whether `value` is state of `loop` that takes each value from 0 to `count` - 1, in order.
 bool CountsTo(WhileOp loop, Value value, int64_t count) {
-  auto counter = mlir::dyn_cast<mlir::BlockArgument>(value);
-  if (!counter || counter.getParentRegion() != &loop.getBody()) return false;
-  const unsigned number = counter.getArgNumber();
-  auto test = loop.getCond().front().getTerminator()->getOperand(0).getDefiningOp<CompareOp>();
-  auto step = NextState(counter).get().getDefiningOp<AddOp>();
-  return IsSignedInteger(ElementTypeOf(counter)) && IsConstant(loop->getOperand(number), 0) &&
-         test && test.getComparisonDirection() == ComparisonDirection::LT &&
-         test.getLhs() == loop.getCond().getArgument(number) && IsConstant(test.getRhs(), count) &&
-         step && step.getLhs() == counter && IsConstant(step.getRhs(), 1);
+  const std::optional<Counter> counter = FindCounter(loop);
+  return counter && counter->state == value && counter->first == 0 && counter->steps == count;
 }
 
 Value SkipReshape(Value value) {
@@ -80,13 +64,10 @@ Value ChangeRow(HloBuilder& b, ScatterOp change, Value whole, Value row) {
   one_component[along] = 1;
   const Value rows = b.Broadcast(b.Convert(row, b.getI64Type()), one_component, {});
 
-  const auto shifted = [](llvm::ArrayRef<int64_t> dimensions) {
-    return llvm::map_to_vector(dimensions, [](int64_t d) { return d + 1; });
-  };
   const auto whole_dims = b.getAttr<ScatterDimensionNumbersAttr>(
-      dims.getUpdateWindowDims(), Join(Dims{0}, shifted(dims.getInsertedWindowDims())),
-      shifted(dims.getInputBatchingDims()), dims.getScatterIndicesBatchingDims(),
-      Join(Dims{0}, shifted(dims.getScatterDimsToOperandDims())), along);
+      dims.getUpdateWindowDims(), Join(Dims{0}, Shifted(dims.getInsertedWindowDims())),
+      Shifted(dims.getInputBatchingDims()), dims.getScatterIndicesBatchingDims(),
+      Join(Dims{0}, Shifted(dims.getScatterDimsToOperandDims())), along);
   auto scatter = b.create<ScatterOp>(whole.getType(), whole, b.Concatenate({rows, indices}, along),
                                      change.getUpdates(), whole_dims);
   scatter.getUpdateComputation().takeBody(change.getUpdateComputation());
@@ -102,7 +83,8 @@ struct RowCopy {
 
 std::optional<RowCopy> MatchRowCopy(WhileOp loop, mlir::BlockArgument output) {
   RowCopy copy;
-  copy.write = NextState(output).get().getDefiningOp<DynamicUpdateSliceOp>();
+  copy.write =
+      Returned(loop.getBody())[output.getArgNumber()].getDefiningOp<DynamicUpdateSliceOp>();
   if (!copy.write || copy.write.getOperand() != output || !output.hasOneUse() ||
       !copy.write->hasOneUse() || !loop.getCond().getArgument(output.getArgNumber()).use_empty() ||
       RankOf(output) == 0) {

@@ -31,7 +31,7 @@ constexpr int kMaxDepth = 16;
 
 // Element [i, j, ...] is `first + i * steps[0] + j * steps[1] + ...`, and no term is negative.
 struct Ramp {
-  bool IsLevel() const { return llvm::count(steps, 0) == std::ssize(steps); }
+  bool IsLevel() const { return AllAre(steps, 0); }
   double Last(llvm::ArrayRef<int64_t> shape) const {
     auto last = static_cast<double>(first);
     for (auto [size, step] : llvm::zip_equal(shape, steps)) {
@@ -197,7 +197,7 @@ mlir::LogicalResult UnfoldGathers(mlir::ModuleOp module) {
   module.walk([](GatherOp op) {
     const llvm::ArrayRef<int64_t> started = op.getDimensionNumbers().getStartIndexMap();
     if (started.size() != 1 || !op.getDimensionNumbers().getOperandBatchingDims().empty() ||
-        op.getType().getNumElements() == 0 || op.getSliceSizes()[started[0]] == 0) {
+        CountElements(op) == 0 || op.getSliceSizes()[started[0]] == 0) {
       return;
     }
     const MaybeRamp ramp = RampFinder().Find(op.getStartIndices());

@@ -24,6 +24,7 @@ graphcc_cc_library(
         "//tests/hlo/transforms/gradient:__pkg__",
     ],
     deps = [
+        "//hlo/analysis:counters",
         "//hlo/analysis:reducers",
         "//hlo/builder",
         "//hlo/builder:gradient_markers",
@@ -35,6 +36,7 @@ graphcc_cc_library(
         "//hlo/transforms/expand/chlo",
         "//hlo/transforms/expand/expr",
         "//hlo/transforms/expand/linalg",
+        "//hlo/transforms/expand/math:complex_math",
         "//hlo/transforms/expand/math:special_functions",
         "//hlo/transforms/expand/ops",
         "//hlo/transforms/expand/regions",

@@ -5,7 +5,6 @@
 #include "hlo/transforms/gradient/markers.h"
 #include "llvm/ADT/SetVector.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 namespace graphcc::hlo::gradient {
 namespace {
@@ -79,12 +78,6 @@ Activity::Activity(mlir::ValueRange inputs, mlir::ValueRange outputs) {
     const Value value = pending.pop_back_val();
     if (useful.contains(value) && active_.insert(value).second) pending.append(dependents[value]);
   }
-}
-
-Values ValuesReadBy(mlir::Operation* op) {
-  llvm::SetVector<Value> values(op->operand_begin(), op->operand_end());
-  mlir::getUsedValuesDefinedAbove(op->getRegions(), values);
-  return Values(values.getArrayRef());
 }
 
 }  // namespace graphcc::hlo::gradient

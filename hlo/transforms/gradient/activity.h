@@ -20,12 +20,4 @@ class Activity {
   llvm::DenseSet<mlir::Value> active_;
 };
 
-// The operands of `op`, and the values from outside that its regions use.
-llvm::SmallVector<mlir::Value> ValuesReadBy(mlir::Operation* op);
-
-// What `region` returns.
-inline mlir::OperandRange Returned(mlir::Region& region) {
-  return region.front().getTerminator()->getOperands();
-}
-
 }  // namespace graphcc::hlo::gradient

@@ -6,13 +6,11 @@
 namespace graphcc::hlo::gradient {
 namespace {
 
-using Ints = llvm::ArrayRef<int64_t>;
-
 // One operand of a dot.
 struct Factor {
   Value value;
-  Ints batching;
-  Ints contracting;
+  DimsRef batching;
+  DimsRef contracting;
   Dims free;
   int64_t first_free_in_result;
 };
@@ -67,17 +65,6 @@ Expr MoveGroups(Expr x, int64_t groups, int64_t from, int64_t to) {
   return Reshape(Transpose(Reshape(x, split), order), shape);
 }
 
-// The spatial dimensions of the kernel that the convolution reads backwards, or else the others.
-Dims KernelDimensions(ConvolutionOp op, bool reversed) {
-  const Window window = op.getWindow();
-  Dims found;
-  for (auto [d, is_reversed] :
-       llvm::zip_equal(op.getDimensionNumbers().getKernelSpatialDimensions(), window.reversal)) {
-    if (is_reversed == reversed) found.push_back(d);
-  }
-  return found;
-}
-
 Expr Convolve(ConvolutionOp like, Expr x, Expr kernel, const Window& window,
               ConvDimensionNumbersAttr dims, int64_t feature_groups, int64_t batch_groups) {
   auto op = x.builder().create<ConvolutionOp>(x.value(), kernel.value(), window, dims,
@@ -91,7 +78,10 @@ Expr OfImage(const Site& site, ConvolutionOp op) {
   const ConvDimensionNumbersAttr d = op.getDimensionNumbers();
   const Expr g = site.Incoming();
   const int64_t groups = op.getFeatureGroupCount() * op.getBatchGroupCount();
-  const Expr mirrored = g.With(site.b.Reverse(op.getRhs(), KernelDimensions(op, false)));
+  const Dims reversed = op.getReversedKernelDimensions();
+  const Dims unreversed = llvm::filter_to_vector(
+      d.getKernelSpatialDimensions(), [&](int64_t e) { return !llvm::is_contained(reversed, e); });
+  const Expr mirrored = g.With(site.b.Reverse(op.getRhs(), unreversed));
   const Expr kernel =
       MoveGroups(Cast(mirrored, g.element()), groups, d.getKernelOutputFeatureDimension(),
                  d.getKernelInputFeatureDimension());
@@ -131,7 +121,7 @@ Expr OfKernel(const Site& site, ConvolutionOp op) {
       d.getKernelSpatialDimensions());
   const Expr sum = Convolve(op, image, g, window, dims, /*feature_groups=*/op.getBatchGroupCount(),
                             /*batch_groups=*/op.getFeatureGroupCount());
-  return g.With(site.b.Reverse(sum.value(), KernelDimensions(op, true)));
+  return g.With(site.b.Reverse(sum.value(), op.getReversedKernelDimensions()));
 }
 
 void OfConvolution(const Site& site, ConvolutionOp op) {
@@ -145,7 +135,7 @@ constexpr Rule kRules[] = {kRule<ConvolutionOp, OfConvolution>, kRule<DotGeneral
 
 llvm::ArrayRef<Rule> ContractionRules() { return kRules; }
 
-Window TransposeWindow(const Window& window, Ints operand, Ints result) {
+Window TransposeWindow(const Window& window, DimsRef operand, DimsRef result) {
   Window transposed = Window::OfSizes(window.sizes);
   transposed.strides = window.base_dilations;
   transposed.base_dilations = window.strides;

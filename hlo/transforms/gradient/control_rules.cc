@@ -116,16 +116,11 @@ mlir::LogicalResult OfWhile(const Site& site, WhileOp loop) {
   return status;
 }
 
-std::string Describe(mlir::MLIRContext* context, mlir::TypeRange types) {
-  return FormatType(mlir::TupleType::get(context, types));
-}
-
 // A function may leave out the captures, and may give anything for an input without a cotangent.
 mlir::LogicalResult CheckOverride(const Site& site, GradientOverride marker, ValueRange arguments) {
   const auto refuse = [&](llvm::StringRef verb, mlir::TypeRange actual, mlir::TypeRange expected) {
     return site.Refuse("the function for the override '" + marker.name + "' " + verb + " " +
-                           Describe(site.b.getContext(), actual) + " instead of " +
-                           Describe(site.b.getContext(), expected),
+                           FormatTypes(actual) + " instead of " + FormatTypes(expected),
                        "it takes the node's inputs and its outputs' cotangents, and returns its "
                        "inputs' cotangents");
   };

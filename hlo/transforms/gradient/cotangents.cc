@@ -50,12 +50,9 @@ void Cotangents::AddToSlice(SliceOp slice, Value term) {
   Terms& terms = terms_[slice.getOperand()];
   terms.are_masked = false;
   // Exporters repeat equal slices.
-  for (Part& part : terms.parts) {
-    if (part.slice.getProperties() != slice.getProperties()) continue;
-    part.term = b_.Add(part.term, term);
-    return;
-  }
-  terms.parts.push_back({slice, term});
+  Part& part = terms.parts[{slice.getStartIndicesAttr(), slice.getLimitIndicesAttr(),
+                            slice.getStridesAttr()}];
+  part = {slice, Plus(b_, part.term, term)};
 }
 
 bool Cotangents::IsMasked(Value value) const {
@@ -67,10 +64,11 @@ Value Cotangents::Take(Value value) {
   Terms terms = terms_.lookup(value);
   terms_.erase(value);
   if (terms.parts.empty()) return terms.sum;
+  auto parts = llvm::to_vector(llvm::make_second_range(terms.parts));
   for (int64_t d = 0; d < RankOf(value); ++d) {
-    if (const Value tiled = Tile(b_, value, terms.parts, d)) return Plus(b_, terms.sum, tiled);
+    if (const Value tiled = Tile(b_, value, parts, d)) return Plus(b_, terms.sum, tiled);
   }
-  for (const Part part : terms.parts) terms.sum = Plus(b_, terms.sum, PadToWhole(b_, part));
+  for (const Part part : parts) terms.sum = Plus(b_, terms.sum, PadToWhole(b_, part));
   return terms.sum;
 }
 

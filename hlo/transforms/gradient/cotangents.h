@@ -2,8 +2,11 @@
 
 #pragma once
 
+#include <tuple>
+
 #include "hlo/builder/builder.h"
 #include "llvm/ADT/DenseMap.h"
+#include "llvm/ADT/MapVector.h"
 
 namespace graphcc::hlo::gradient {
 
@@ -32,9 +35,12 @@ class Cotangents {
   };
 
  private:
+  // A slice's starts, limits and strides.
+  using Box = std::tuple<mlir::Attribute, mlir::Attribute, mlir::Attribute>;
+
   struct Terms {
     Value sum;
-    llvm::SmallVector<Part, 0> parts;
+    llvm::MapVector<Box, Part> parts;
     bool are_masked = true;
   };
 

@@ -3,11 +3,14 @@
 #include <numbers>
 
 #include "hlo/literal/constants.h"
+#include "hlo/transforms/expand/math/primitives.h"
 #include "hlo/transforms/gradient/rules.h"
 #include "mlir/IR/Matchers.h"
 
 namespace graphcc::hlo::gradient {
 namespace {
+
+using math::Apply;
 
 // An op's operands, its result, and the result's cotangent.
 struct Terms {
@@ -17,15 +20,6 @@ struct Terms {
 };
 using T = const Terms&;
 using Formula = Expr (*)(T);
-
-template <typename Op>
-Expr Apply(Expr x) {
-  return x.With(x.builder().create<Op>(x.value()));
-}
-template <typename Op>
-Expr Apply(Expr x, Expr y) {
-  return x.With(x.builder().create<Op>(x.value(), y.value()));
-}
 
 // Models guard an op's domain with a select: where(x > 0, log(x), 0). Where the op was not chosen
 // its derivative may be infinite or NaN, and must not spoil the zero that it is multiplied by.

@@ -6,8 +6,6 @@
 namespace graphcc::hlo::gradient {
 namespace {
 
-using Ints = llvm::ArrayRef<int64_t>;
-
 void OfDynamicSlice(const Site& site, DynamicSliceOp op) {
   HloBuilder& b = site.b;
   const Value sum = site.cotangents.TakeOrZeros(op.getOperand());
@@ -29,7 +27,7 @@ void OfDynamicUpdateSlice(const Site& site, DynamicUpdateSliceOp op) {
 }
 
 // Moves each start to where its window fits, as a gather does and a scatter does not.
-Expr ClampStarts(Expr indices, GatherDimensionNumbersAttr dims, Ints shape, Ints sizes) {
+Expr ClampStarts(Expr indices, GatherDimensionNumbersAttr dims, DimsRef shape, DimsRef sizes) {
   HloBuilder& b = indices.builder();
   const int64_t value_bits =
       BitWidth(indices.element()) - (IsSignedInteger(indices.element()) ? 1 : 0);
@@ -67,7 +65,7 @@ class Placement {
   // For each update, the element of `x` at its place. It is zero if the update is dropped.
   Expr Read(Expr x) {
     HloBuilder& b = x.builder();
-    const Ints shape = ShapeOf(op_.getUpdates().front());
+    const DimsRef shape = ShapeOf(op_.getUpdates().front());
     const Dims spanned = DimensionsExcept(std::ssize(x.shape()), dims_.getInsertedWindowDims(),
                                           dims_.getInputBatchingDims());
     Dims sizes(x.shape().size(), 1);
@@ -107,11 +105,8 @@ void OfOverwriting(const Site& site, ScatterOp op) {
   });
   site.Give(updates, [&] {
     if (op.getUniqueIndices()) return places.Read(g);
-    const int64_t count = Product(ShapeOf(updates));
-    const mlir::Type index = site.b.getIntegerType(llvm::isInt<32>(count) ? 32 : 64);
-    const Expr numbers = Reshape(g.With(site.b.Iota(mlir::RankedTensorType::get(count, index), 0)),
-                                 ShapeOf(updates));
-    const Expr kept = places.Write(Full(site.b, g.shape(), index, 0), numbers, Second);
+    const Expr numbers = g.With(Offsets(site.b, ShapeOf(updates)));
+    const Expr kept = places.Write(Full(site.b, g.shape(), numbers.element(), 0), numbers, Second);
     return Where(places.Read(kept) == numbers, places.Read(g), 0);
   });
 }

@@ -36,8 +36,6 @@ Expr Flip(Expr x) {
   return Transpose(x, Join(Sequence(0, rank - 2), Dims{rank - 1, rank - 2}));
 }
 
-Expr MatMul(Expr x, Expr y) { return x.With(x.builder().MatMul(x.value(), y.value())); }
-
 Expr Solve(Expr a, Expr b, bool left_side, bool lower, bool unit_diagonal, TransposeKind kind) {
   return a.With(a.builder().create<TriangularSolveOp>(a.value(), b.value(), left_side, lower,
                                                       unit_diagonal, kind));

@@ -7,8 +7,6 @@
 namespace graphcc::hlo::gradient {
 namespace {
 
-using Ints = llvm::ArrayRef<int64_t>;
-
 constexpr llvm::StringLiteral kUnknownReducer =
     "its region is not one sum, product, maximum or minimum";
 
@@ -19,7 +17,7 @@ Expr Products(Expr x, Accumulation how) {
 }
 
 // Nothing is divided, so zeros need no care.
-Expr ProductOfOthers(Expr x, Ints dimensions) {
+Expr ProductOfOthers(Expr x, DimsRef dimensions) {
   const Dims order = Join(dimensions, DimensionsExcept(RankOf(x.value()), dimensions));
   const Expr moved = Transpose(x, order);
   const int64_t length = Product(SelectDimensions(x.shape(), dimensions));
@@ -36,7 +34,7 @@ mlir::LogicalResult OfReduce(const Site& site, ReduceOp op) {
   }
   const Value input = op.getInputs().front();
   const Value init = op.getInitValues().front();
-  const Ints dimensions = op.getDimensions();
+  const DimsRef dimensions = op.getDimensions();
   const Dims kept = KeptShape(ShapeOf(input), dimensions);
   const Expr g = Reshape(site.Incoming(), kept);
   const Expr x = Cast(site.Wrap(input), g.element());
@@ -58,12 +56,8 @@ mlir::LogicalResult OfReduce(const Site& site, ReduceOp op) {
   return mlir::success();
 }
 
-bool AreOnes(Ints values) {
-  return llvm::all_of(values, [](int64_t value) { return value == 1; });
-}
-
 // Windows that lie side by side: each cotangent is repeated over its window.
-Expr OfTiledSum(Expr g, const Window& window, Ints shape) {
+Expr OfTiledSum(Expr g, const Window& window, DimsRef shape) {
   Dims split, places, covered, low, high;
   for (auto [d, size] : llvm::enumerate(window.sizes)) {
     places.push_back(std::ssize(split));
@@ -77,9 +71,9 @@ Expr OfTiledSum(Expr g, const Window& window, Ints shape) {
   return g.With(b.Pad(repeated, b.Scalar(g.element(), 0), low, high));
 }
 
-Expr OfSlidingSum(Expr g, const Window& window, Ints shape) {
-  if (window.sizes == window.strides && AreOnes(window.base_dilations) &&
-      AreOnes(window.window_dilations)) {
+Expr OfSlidingSum(Expr g, const Window& window, DimsRef shape) {
+  if (window.sizes == window.strides && AllAre(window.base_dilations, 1) &&
+      AllAre(window.window_dilations, 1)) {
     return OfTiledSum(g, window, shape);
   }
   HloBuilder& b = g.builder();
@@ -95,9 +89,8 @@ Expr OfSlidingSum(Expr g, const Window& window, Ints shape) {
 Expr OfSlidingExtreme(Expr g, Expr x, Value init, const Window& window, bool is_maximum) {
   HloBuilder& b = g.builder();
   const int64_t count = Product(x.shape());
-  const mlir::Type index = b.getIntegerType(llvm::isInt<32>(count) ? 32 : 64);
-  const Value offsets = b.Reshape(b.Iota(mlir::RankedTensorType::get(count, index), 0), x.shape());
-  const Values inits = {init, b.IntScalar(index, count)};
+  const Value offsets = Offsets(b, x.shape());
+  const Values inits = {init, b.IntScalar(ElementTypeOf(offsets), count)};
   auto search = b.create<ReduceWindowOp>(Values{x.value(), offsets}, inits, window);
   const mlir::Type value = init.getType();
   const mlir::Type offset = inits[1].getType();
@@ -114,9 +107,9 @@ Expr OfSlidingExtreme(Expr g, Expr x, Value init, const Window& window, bool is_
                  x.shape());
 }
 
-std::optional<Accumulation> AsRunningTotal(const Window& window, Ints shape) {
-  if (!AreOnes(window.strides) || !AreOnes(window.base_dilations) ||
-      !AreOnes(window.window_dilations)) {
+std::optional<Accumulation> AsRunningTotal(const Window& window, DimsRef shape) {
+  if (!AllAre(window.strides, 1) || !AllAre(window.base_dilations, 1) ||
+      !AllAre(window.window_dilations, 1)) {
     return std::nullopt;
   }
   for (int64_t d = 0; d < window.rank(); ++d) {

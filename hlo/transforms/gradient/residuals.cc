@@ -2,7 +2,6 @@
 
 #include "hlo/builder/builder.h"
 #include "hlo/ir/dims.h"
-#include "hlo/transforms/gradient/activity.h"
 #include "hlo/transforms/gradient/trip_count.h"
 #include "llvm/ADT/DenseSet.h"
 #include "mlir/IR/IRMapping.h"
@@ -71,13 +70,6 @@ class Residuals {
   Values stored_;
   llvm::SmallVector<Operation*> recomputed_;
 };
-
-// An outer twin would store the operands of unused ops.
-void EraseUnusedOps(Region& region) {
-  for (Operation& op : llvm::make_early_inc_range(llvm::reverse(region.front()))) {
-    if (mlir::isOpTriviallyDead(&op)) op.erase();
-  }
-}
 
 void AlsoReturn(Region& region, ValueRange values) {
   Operation* end = region.front().getTerminator();
@@ -171,6 +163,7 @@ void PassFromSteps(WhileOp forward, WhileOp backward, int64_t steps) {
 
 }  // namespace
 
+// Twins are kept free of unused ops, whose operands an outer twin would store.
 void PassResiduals(const Twins& twins) {
   if (auto loop = mlir::dyn_cast<WhileOp>(twins.forward)) {
     PassFromSteps(loop, mlir::cast<WhileOp>(twins.backward), twins.steps);

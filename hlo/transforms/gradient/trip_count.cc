@@ -3,15 +3,15 @@
 
 #include "hlo/transforms/gradient/trip_count.h"
 
+#include <vector>
+
+#include "hlo/analysis/counters.h"
 #include "hlo/builder/builder.h"
 #include "hlo/evaluator/interpreter.h"
-#include "hlo/literal/constants.h"
-#include "hlo/transforms/gradient/activity.h"
 #include "hlo/transforms/gradient/markers.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/Support/Endian.h"
 #include "mlir/IR/IRMapping.h"
-#include "mlir/IR/Matchers.h"
 
 namespace graphcc::hlo::gradient {
 namespace {
@@ -44,6 +44,18 @@ std::optional<Decision> FindDecision(WhileOp loop) {
   return decision;
 }
 
+// The ops of the decision outside `loop`, in program order. Their blocks all enclose the loop.
+std::vector<mlir::Operation*> OpsBefore(WhileOp loop, const Decision& decision) {
+  std::vector<mlir::Operation*> ops(decision.ops.begin(), decision.ops.end());
+  llvm::erase_if(ops, [&](mlir::Operation* op) { return loop->isAncestor(op); });
+  llvm::sort(ops, [](mlir::Operation* a, mlir::Operation* b) {
+    return a->getBlock() == b->getBlock()
+               ? a->isBeforeInBlock(b)
+               : a->getParentRegion()->isProperAncestor(b->getParentRegion());
+  });
+  return ops;
+}
+
 // Builds a loop of the decision alone, and gives the number of its steps.
 Value BuildCount(HloBuilder& b, WhileOp loop, const Decision& decision) {
   mlir::IRMapping copies;
@@ -62,11 +74,7 @@ Value BuildCount(HloBuilder& b, WhileOp loop, const Decision& decision) {
     state.push_back(count);
     return state;
   };
-  loop->getParentOfType<mlir::func::FuncOp>().walk<mlir::WalkOrder::PreOrder>(
-      [&](mlir::Operation* op) {
-        copy(op);
-        return op == loop ? mlir::WalkResult::interrupt() : mlir::WalkResult::advance();
-      });
+  llvm::for_each(OpsBefore(loop, decision), copy);
   const auto condition = [&](ValueRange state) {
     copy_region(loop.getCond(), state);
     return copies.lookup(Returned(loop.getCond()).front());
@@ -97,14 +105,7 @@ std::optional<int64_t> TripCount(WhileOp loop) {
 }
 
 bool CountsSteps(WhileOp loop, Value value, int64_t steps) {
-  auto state = mlir::dyn_cast<mlir::BlockArgument>(value);
-  if (!state || state.getParentRegion() != &loop.getBody()) return false;
-  auto next = Returned(loop.getBody())[state.getArgNumber()].getDefiningOp<AddOp>();
-  return next && next.getLhs() == state && RankOf(state) == 0 &&
-         IsSignedInteger(ElementTypeOf(state)) &&
-         llvm::isIntN(BitWidth(ElementTypeOf(state)), steps) &&
-         matchPattern(SplatValue(next.getRhs()), mlir::m_One()) &&
-         matchPattern(SplatValue(loop->getOperand(state.getArgNumber())), mlir::m_Zero());
+  return FirstCount(loop, value) == 0 && llvm::isIntN(BitWidth(ElementTypeOf(value)), steps);
 }
 
 }  // namespace graphcc::hlo::gradient

@@ -47,6 +47,7 @@ graphcc_cc_library(
         "//hlo/builder",
         "//hlo/ir",
         "//hlo/literal",
+        "//hlo/transforms/expand/regions:scalar_regions",
         "@toolchain//:mlir",
     ],
 )

@@ -5,6 +5,7 @@
 
 namespace graphcc::hlo {
 
+// Rewrites many tiny products as a multiply and a sum.
 mlir::LogicalResult ExpandThinDots(mlir::ModuleOp module);
 
 }  // namespace graphcc::hlo

@@ -10,7 +10,6 @@ namespace graphcc::hlo::layout {
 namespace {
 
 using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
 
 // The new orders of an op's tensors.
 struct Orders {
@@ -27,7 +26,7 @@ struct Orders {
 };
 
 // The numbers that `dimensions` have once their tensor is in `order`.
-Dims Renumber(Ints dimensions, Ints order) {
+Dims Renumber(DimsRef dimensions, DimsRef order) {
   return SelectDimensions(InversePermutation(order), dimensions);
 }
 
@@ -36,7 +35,7 @@ Dims Sorted(Dims dimensions) {
   return dimensions;
 }
 
-void PermuteStarts(mlir::MutableOperandRange starts, Ints order) {
+void PermuteStarts(mlir::MutableOperandRange starts, DimsRef order) {
   const mlir::OperandRange old = starts;
   starts.assign(llvm::map_to_vector(order, [&](int64_t d) { return old[d]; }));
 }
@@ -109,7 +108,7 @@ void Update(ReduceWindowOp op, const Orders& orders) {
   Dims padding;
   for (const int64_t d : order) padding.append({window.padding_low[d], window.padding_high[d]});
   const auto type = mlir::RankedTensorType::get({window.rank(), 2}, mlir::Builder(op).getI64Type());
-  op.setPaddingAttr(mlir::DenseIntElementsAttr::get(type, Ints(padding)));
+  op.setPaddingAttr(mlir::DenseIntElementsAttr::get(type, DimsRef(padding)));
 }
 
 void Update(ReverseOp op, const Orders& orders) {
@@ -136,11 +135,11 @@ bool WouldReorderTerms(const Orders& orders) {
   }));
 }
 
-void TransposeUse(mlir::OpOperand& use, Ints order) {
+void TransposeUse(mlir::OpOperand& use, DimsRef order) {
   use.set(HloBuilder(use.getOwner()).Transpose(use.get(), order));
 }
 
-void TransposeDefinition(Value value, Ints order) {
+void TransposeDefinition(Value value, DimsRef order) {
   if (llvm::is_sorted(order)) return;
   value.setType(TensorTypeOf(value).clone(SelectDimensions(ShapeOf(value), order)));
   HloBuilder b(value.getLoc());

@@ -12,25 +12,21 @@ namespace graphcc::hlo::layout {
 namespace {
 
 using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
 
 Dims InSequence(Value x) { return Sequence(0, RankOf(x)); }
 
-bool HasDimensions(Value x) {
-  auto type = mlir::dyn_cast<mlir::RankedTensorType>(x.getType());
-  return type && type.getRank() > 0;
-}
+bool HasDimensions(Value x) { return IsTensor(x) && RankOf(x) > 0; }
 
-void AddUse(Site& site, mlir::OpOperand& use, Ints labels) {
+void AddUse(Site& site, mlir::OpOperand& use, DimsRef labels) {
   if (HasDimensions(use.get())) site.ports.push_back({use.get(), &use, Dims(labels)});
 }
 
-void AddDefinition(Site& site, Value value, Ints labels) {
+void AddDefinition(Site& site, Value value, DimsRef labels) {
   if (HasDimensions(value)) site.ports.push_back({value, nullptr, Dims(labels)});
 }
 
 // For an op whose operands are labelled alike, as are its results.
-Site Uniform(mlir::Operation* op, Ints operand_labels, Ints result_labels) {
+Site Uniform(mlir::Operation* op, DimsRef operand_labels, DimsRef result_labels) {
   Site site = {.op = op};
   for (mlir::OpOperand& use : op->getOpOperands()) AddUse(site, use, operand_labels);
   for (const Value result : op->getResults()) AddDefinition(site, result, result_labels);
@@ -39,7 +35,7 @@ Site Uniform(mlir::Operation* op, Ints operand_labels, Ints result_labels) {
 
 // A label stands for the shortest runs of dimensions that hold the same elements on both sides.
 Site SiteOf(ReshapeOp op) {
-  const auto labels = [](Ints shape, Ints other) {
+  const auto labels = [](DimsRef shape, DimsRef other) {
     Dims boundaries;
     for (size_t d = 1; d <= other.size(); ++d) boundaries.push_back(Product(other.take_front(d)));
     Dims labels;
@@ -51,7 +47,7 @@ Site SiteOf(ReshapeOp op) {
     }
     return labels;
   };
-  const Ints from = ShapeOf(op.getOperand());
+  const DimsRef from = ShapeOf(op.getOperand());
   return Uniform(op, labels(from, ShapeOf(op)), labels(ShapeOf(op), from));
 }
 
@@ -69,16 +65,9 @@ Site SiteOf(ReduceOp op) {
 // The labels are the batch, the spatial dimensions and the features, in that order.
 Site SiteOf(ConvolutionOp op) {
   const ConvDimensionNumbersAttr dims = op.getDimensionNumbers();
-  const auto labels = [](int64_t batch, Ints spatial, int64_t feature) {
-    return InversePermutation(Join(Dims{batch}, spatial, Dims{feature}));
-  };
   Site site = {.op = op};
-  AddUse(site, op.getLhsMutable(),
-         labels(dims.getInputBatchDimension(), dims.getInputSpatialDimensions(),
-                dims.getInputFeatureDimension()));
-  AddDefinition(site, op,
-                labels(dims.getOutputBatchDimension(), dims.getOutputSpatialDimensions(),
-                       dims.getOutputFeatureDimension()));
+  AddUse(site, op.getLhsMutable(), InversePermutation(dims.getInputToFeaturesLast()));
+  AddDefinition(site, op, InversePermutation(dims.getOutputToFeaturesLast()));
   return site;
 }
 
@@ -146,9 +135,9 @@ Site SiteOfState(mlir::OpResult result) {
 
 }  // namespace
 
-int64_t Port::size() const { return Product(ShapeOf(value)); }
+int64_t Port::size() const { return CountElements(value); }
 
-Order Port::OrderUnder(Ints label_order) const {
+Order Port::OrderUnder(DimsRef label_order) const {
   const Dims places = InversePermutation(label_order);
   Order order = InSequence(value);
   llvm::stable_sort(order,
@@ -156,11 +145,11 @@ Order Port::OrderUnder(Ints label_order) const {
   return order;
 }
 
-Order Port::Wide(Ints order) const {
+Order Port::Wide(DimsRef order) const {
   return llvm::filter_to_vector(order, [&](int64_t d) { return ShapeOf(value)[d] != 1; });
 }
 
-std::optional<Order> Site::LabelOrderFor(const Port& port, Ints order) const {
+std::optional<Order> Site::LabelOrderFor(const Port& port, DimsRef order) const {
   int64_t count = 0;
   for (const Port& other : ports) count = std::max(count, *llvm::max_element(other.labels) + 1);
   // A label stands where its wide dimensions do, or else where its unit dimensions do. Those may be

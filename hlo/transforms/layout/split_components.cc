@@ -20,6 +20,7 @@
 #include "hlo/ir/dims.h"
 #include "hlo/ir/ops.h"
 #include "hlo/literal/constants.h"
+#include "hlo/transforms/expand/regions/scalar_regions.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -38,7 +39,7 @@ constexpr int64_t kMinRepeats = 8;
 
 // The last short dimension of a large tensor.
 std::optional<int64_t> ComponentAxis(Value x) {
-  if (Product(ShapeOf(x)) < kMinElements) return std::nullopt;
+  if (CountElements(x) < kMinElements) return std::nullopt;
   for (int64_t d = RankOf(x) - 1; d >= 0; --d) {
     if (ShapeOf(x)[d] > 1 && ShapeOf(x)[d] <= kMaxComponents) return d;
   }
@@ -51,7 +52,7 @@ bool IsSource(Value x, int64_t axis) {
   if (!broadcast) return false;
   const llvm::ArrayRef<int64_t> shape = ShapeOf(broadcast.getOperand());
   for (auto [place, size] : llvm::zip_equal(broadcast.getBroadcastDimensions(), shape)) {
-    if (place == axis && size > 1) return Product(shape) * kMinRepeats <= Product(ShapeOf(x));
+    if (place == axis && size > 1) return Product(shape) * kMinRepeats <= CountElements(x);
   }
   return true;
 }
@@ -96,12 +97,6 @@ std::vector<Operation*> FindFormula(Operation* last, int64_t axis,
   return ops;
 }
 
-Value Apply(HloBuilder& b, Operation* op, mlir::ValueRange operands, HloBuilder::Ints shape) {
-  const mlir::Type type = TensorTypeOf(op->getResult(0)).clone(shape);
-  mlir::OperationState state(op->getLoc(), op->getName(), operands, type, op->getAttrs());
-  return b.mlir::OpBuilder::create(state)->getResult(0);
-}
-
 class Splitter {
  public:
   Splitter(llvm::ArrayRef<int64_t> shape, int64_t axis)
@@ -121,7 +116,7 @@ class Splitter {
       for (int64_t i = 0; i < count_; ++i) {
         const auto component = [&](Value x) { return Component(b, x, i); };
         components.push_back(
-            Apply(b, op, llvm::map_to_vector(op->getOperands(), component), shape_));
+            CopyWithShape(b, op, llvm::map_to_vector(op->getOperands(), component), shape_));
       }
       components_[op->getResult(0)] = components;
     }
@@ -136,7 +131,9 @@ class Splitter {
 
   Value Reduce(HloBuilder& b, ReduceOp op) {
     Operation* reducer = MatchSimpleReducer(op.getBody());
-    const auto combine = [&](Value x, Value y) { return Apply(b, reducer, {x, y}, ShapeOf(x)); };
+    const auto combine = [&](Value x, Value y) {
+      return CopyWithShape(b, reducer, {x, y}, ShapeOf(x));
+    };
     Values inputs = components_.at(op.getInputs().front());
     Dims dimensions;
     for (const int64_t d : op.getDimensions()) {

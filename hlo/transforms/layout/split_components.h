@@ -5,6 +5,7 @@
 
 namespace graphcc::hlo {
 
+// Computes formulas over pairs of points one coordinate at a time.
 mlir::LogicalResult SplitComponents(mlir::ModuleOp module);
 
 }  // namespace graphcc::hlo

@@ -27,6 +27,8 @@ graphcc_cc_library(
         "//hlo/analysis:reducers",
         "//hlo/builder",
         "//hlo/ir",
+        "//hlo/transforms/expand/math:complex_math",
+        "//hlo/transforms/expand/regions:scalar_regions",
         "@toolchain//:mlir",
     ],
 )

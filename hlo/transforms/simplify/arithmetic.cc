@@ -6,6 +6,7 @@
 #include "hlo/builder/builder.h"
 #include "hlo/ir/ops.h"
 #include "hlo/ir/types.h"
+#include "hlo/transforms/expand/math/complex_math.h"
 #include "hlo/transforms/simplify/match.h"
 #include "hlo/transforms/simplify/rules.h"
 #include "llvm/ADT/APFloat.h"
@@ -95,13 +96,8 @@ Value SecondPowerIsProduct(HloBuilder& b, PowOp op) {
 Value SquareIsProduct(HloBuilder& b, chlo::SquareOp op) {
   const Value x = op.getOperand();
   if (!IsComplex(ElementTypeOf(x))) return b.Square(x);
-  const Value real = b.Real(x);
-  const Value imag = b.Imag(x);
-  // Equal magnitudes cancel exactly, even where their sum overflows.
-  const Value cancels = b.And(b.IsFinite(real), b.Eq(b.Abs(real), b.Abs(imag)));
-  const Value difference = b.Mul(b.Sub(real, imag), b.Add(real, imag));
-  const Value product = b.Mul(real, imag);
-  return b.Complex(b.Select(cancels, b.ZerosLike(real), difference), b.Add(product, product));
+  const auto [re, im] = math::Square({Real({b, x}), Imag({b, x})});
+  return b.Complex(re.value(), im.value());
 }
 
 Value SelectOnConstant(HloBuilder& /*b*/, SelectOp op) {

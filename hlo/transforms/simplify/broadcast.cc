@@ -4,6 +4,7 @@
 #include <cstdint>
 
 #include "hlo/builder/builder.h"
+#include "hlo/ir/dims.h"
 #include "hlo/ir/ops.h"
 #include "hlo/ir/types.h"
 #include "hlo/transforms/simplify/match.h"
@@ -16,8 +17,8 @@ namespace graphcc::hlo::simplify {
 namespace {
 
 Value BroadcastIsBroadcastInDim(HloBuilder& b, BroadcastOp op) {
-  const auto trailing = llvm::seq(RankOf(op) - RankOf(op.getOperand()), RankOf(op));
-  return b.Broadcast(op.getOperand(), ShapeOf(op), llvm::to_vector(trailing));
+  const Value x = op.getOperand();
+  return b.Broadcast(x, ShapeOf(op), Sequence(RankOf(op) - RankOf(x), RankOf(x)));
 }
 
 Value BroadcastOfBroadcast(HloBuilder& b, BroadcastInDimOp op) {
@@ -30,10 +31,10 @@ Value BroadcastOfBroadcast(HloBuilder& b, BroadcastInDimOp op) {
 // A broadcast that repeats nothing is a reshape, or with reordered dimensions a transpose.
 Value BroadcastWithoutRepeats(HloBuilder& b, BroadcastInDimOp op) {
   const Value x = op.getOperand();
-  if (ElementCount(x) != ElementCount(op)) return {};
+  if (CountElements(x) != CountElements(op)) return {};
   if (llvm::is_sorted(WidePlaces(op))) return b.Reshape(x, ShapeOf(op));
   if (RankOf(x) != RankOf(op)) return {};
-  return b.Transpose(x, IndicesIn(op.getBroadcastDimensions(), DimensionsExcept(RankOf(x), {})));
+  return b.Transpose(x, InversePermutation(op.getBroadcastDimensions()));
 }
 
 Value BroadcastOfUnitReshape(HloBuilder& b, BroadcastInDimOp op) {
@@ -54,7 +55,7 @@ Value UnitReshapeOfBroadcast(HloBuilder& b, ReshapeOp op) {
 
 Value ReshapeOfRepeatedElement(HloBuilder& b, ReshapeOp op) {
   auto broadcast = Producer<BroadcastInDimOp>(op.getOperand());
-  if (!broadcast || ElementCount(broadcast.getOperand()) != 1) return {};
+  if (!broadcast || CountElements(broadcast.getOperand()) != 1) return {};
   return BroadcastWide(b, broadcast.getOperand(), ShapeOf(op), {});
 }
 
@@ -69,7 +70,7 @@ Value SliceOfBroadcast(HloBuilder& b, SliceOp op) {
   auto broadcast = Producer<BroadcastInDimOp>(op.getOperand());
   if (!broadcast) return {};
   const Value x = broadcast.getOperand();
-  const Ints places = broadcast.getBroadcastDimensions();
+  const DimsRef places = broadcast.getBroadcastDimensions();
   llvm::SmallVector<int64_t> starts(RankOf(x), 0);
   llvm::SmallVector<int64_t> limits(RankOf(x), 1);
   llvm::SmallVector<int64_t> strides(RankOf(x), 1);

@@ -58,7 +58,7 @@ Value DotLike(HloBuilder& b, DotGeneralOp op, const DotOperands& operands) {
 bool SkipTranspose(DotOperand& x) {
   auto transpose = Producer<TransposeOp>(x.value);
   if (!transpose) return false;
-  const Ints permutation = transpose.getPermutation();
+  const DimsRef permutation = transpose.getPermutation();
   if (!llvm::is_sorted(SelectDimensions(permutation, x.Free()))) return false;
   x = {transpose.getOperand(), SelectDimensions(permutation, x.batching),
        SelectDimensions(permutation, x.contracting)};
@@ -87,7 +87,8 @@ Value ScaleBeforeRearranging(HloBuilder& b, MulOp op) {
 }
 
 // Splits dimension `dimensions[i]` of `x` into dimensions of the sizes `parts[i]`, for every i.
-DotOperand Split(HloBuilder& b, const DotOperand& x, Ints dimensions, llvm::ArrayRef<Dims> parts) {
+DotOperand Split(HloBuilder& b, const DotOperand& x, DimsRef dimensions,
+                 llvm::ArrayRef<Dims> parts) {
   Dims shape;
   llvm::SmallVector<Dims> places;
   for (auto [d, size] : llvm::enumerate(ShapeOf(x.value))) {
@@ -96,7 +97,7 @@ DotOperand Split(HloBuilder& b, const DotOperand& x, Ints dimensions, llvm::Arra
     places.push_back(Sequence(std::ssize(shape), std::ssize(sizes)));
     llvm::append_range(shape, sizes);
   }
-  const auto renumber = [&](Ints old) {
+  const auto renumber = [&](DimsRef old) {
     Dims renumbered;
     for (const int64_t d : old) llvm::append_range(renumbered, places[d]);
     return renumbered;

@@ -21,8 +21,6 @@ namespace {
 using mlir::Operation;
 using mlir::Value;
 
-Operation* TerminatorOf(mlir::Region& region) { return region.front().getTerminator(); }
-
 // The regions whose terminators' operands become the results of a loop or case.
 llvm::MutableArrayRef<mlir::Region> ResultRegions(Operation* op) {
   return op->getRegions().drop_front(mlir::isa<WhileOp>(op) ? 1 : 0);
@@ -60,7 +58,7 @@ class Liveness {
   void Need(Operation* op) {
     for (; needed_.insert(op).second; op = op->getParentOp()) {
       if (auto loop = mlir::dyn_cast<WhileOp>(op)) {
-        Mark(TerminatorOf(loop.getCond())->getOperands());
+        Mark(Returned(loop.getCond()));
         continue;
       }
       Mark(op->getOperands());
@@ -82,7 +80,7 @@ class Liveness {
     if (!mlir::isa<WhileOp, CaseOp>(op)) return;
     const unsigned index = mlir::cast<mlir::OpResult>(value).getResultNumber();
     if (mlir::isa<WhileOp>(op)) Mark(op->getOperand(index));
-    for (mlir::Region& region : ResultRegions(op)) Mark(TerminatorOf(region)->getOperand(index));
+    for (mlir::Region& region : ResultRegions(op)) Mark(Returned(region)[index]);
   }
 
   llvm::DenseSet<Operation*> needed_;
@@ -93,7 +91,9 @@ class Liveness {
 // Replaces a loop or case with one that lacks the `dead` results. Whatever still uses them is dead
 // too, and is about to go.
 void DropResults(Operation* op, const llvm::BitVector& dead) {
-  for (mlir::Region& region : ResultRegions(op)) TerminatorOf(region)->eraseOperands(dead);
+  for (mlir::Region& region : ResultRegions(op)) {
+    region.front().getTerminator()->eraseOperands(dead);
+  }
   if (mlir::isa<WhileOp>(op)) {
     op->eraseOperands(dead);
     for (mlir::Region& region : op->getRegions()) {

@@ -5,6 +5,7 @@
 #include <cstdint>
 
 #include "hlo/builder/builder.h"
+#include "hlo/ir/dims.h"
 #include "hlo/ir/ops.h"
 #include "hlo/ir/types.h"
 #include "hlo/transforms/simplify/match.h"
@@ -81,17 +82,7 @@ Values ScatterNothing(HloBuilder& b, ScatterOp op) {
 // Index vectors without components start every window at the origin. The next two rules give the
 // operand a leading unit dimension, and the vectors one component, zero, that indexes it.
 
-llvm::SmallVector<int64_t> Prepend(int64_t first, Ints rest) {
-  llvm::SmallVector<int64_t> list = {first};
-  llvm::append_range(list, rest);
-  return list;
-}
-
-llvm::SmallVector<int64_t> Shifted(Ints dimensions) {
-  return llvm::map_to_vector(dimensions, [](int64_t dimension) { return dimension + 1; });
-}
-
-Value WithLeadingUnit(HloBuilder& b, Value x) { return b.Reshape(x, Prepend(1, ShapeOf(x))); }
+Value WithLeadingUnit(HloBuilder& b, Value x) { return b.Reshape(x, Join(Dims{1}, ShapeOf(x))); }
 
 Value ZeroIndices(HloBuilder& b, Value indices, int64_t index_vector_dim) {
   llvm::SmallVector<int64_t> shape(ShapeOf(indices));
@@ -103,22 +94,22 @@ Value GatherWithEmptyIndexVectors(HloBuilder& b, GatherOp op) {
   if (!IsEmpty(op.getStartIndices())) return {};
   const GatherDimensionNumbersAttr old = op.getDimensionNumbers();
   const auto dimensions = GatherDimensionNumbersAttr::get(
-      b.getContext(), old.getOffsetDims(), Prepend(0, Shifted(old.getCollapsedSliceDims())),
+      b.getContext(), old.getOffsetDims(), Join(Dims{0}, Shifted(old.getCollapsedSliceDims())),
       Shifted(old.getOperandBatchingDims()), old.getStartIndicesBatchingDims(), {0},
       old.getIndexVectorDim());
   const Value operand = WithLeadingUnit(b, op.getOperand());
   const Value indices = ZeroIndices(b, op.getStartIndices(), old.getIndexVectorDim());
   return b.create<GatherOp>(op.getType(), operand, indices, dimensions,
-                            Prepend(1, op.getSliceSizes()));
+                            Join(Dims{1}, op.getSliceSizes()));
 }
 
 Values ScatterWithEmptyIndexVectors(HloBuilder& b, ScatterOp op) {
   if (!IsEmpty(op.getScatterIndices())) return {};
   const ScatterDimensionNumbersAttr old = op.getScatterDimensionNumbers();
   const auto dimensions = ScatterDimensionNumbersAttr::get(
-      b.getContext(), old.getUpdateWindowDims(), Prepend(0, Shifted(old.getInsertedWindowDims())),
-      Shifted(old.getInputBatchingDims()), old.getScatterIndicesBatchingDims(), {0},
-      old.getIndexVectorDim());
+      b.getContext(), old.getUpdateWindowDims(),
+      Join(Dims{0}, Shifted(old.getInsertedWindowDims())), Shifted(old.getInputBatchingDims()),
+      old.getScatterIndicesBatchingDims(), {0}, old.getIndexVectorDim());
   Values inputs;
   llvm::SmallVector<mlir::Type> types;
   for (const auto [input, result] : llvm::zip_equal(op.getInputs(), op.getResults())) {

@@ -17,11 +17,9 @@
 #include "hlo/ir/types.h"
 #include "hlo/transforms/simplify/match.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/SetVector.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 namespace graphcc::hlo::simplify {
 namespace {
@@ -42,7 +40,7 @@ bool CaptureUnchangedState(WhileOp loop) {
   bool changed = false;
   for (auto [initial, in_condition, in_body, next, result] : llvm::zip_equal(
            loop->getOperands(), loop.getCond().getArguments(), loop.getBody().getArguments(),
-           loop.getBody().front().getTerminator()->getOperands(), loop.getResults())) {
+           Returned(loop.getBody()), loop.getResults())) {
     if (next != in_body && !AreEqual(next, initial)) continue;
     changed |= Redirect(in_condition, initial);
     changed |= Redirect(in_body, initial);
@@ -96,10 +94,9 @@ class Hoister {
     const auto is_invariant = [&](Value x) {
       return x.getParentRegion() != &region_ || generated_.contains(x);
     };
-    if (!llvm::all_of(op.getOperands(), is_invariant) || !mlir::isPure(&op)) return false;
-    llvm::SetVector<Value> captured;
-    mlir::getUsedValuesDefinedAbove(op.getRegions(), captured);
-    return llvm::all_of(captured, is_invariant);
+    // The operands settle most ops, without a walk over their regions.
+    return llvm::all_of(op.getOperands(), is_invariant) && mlir::isPure(&op) &&
+           llvm::all_of(ValuesReadBy(&op), is_invariant);
   }
 
   static bool IsGenerator(Operation* op) {

@@ -28,8 +28,6 @@ bool HasStaticShapes(mlir::Operation* op) {
          llvm::all_of(op->getRegions(), has_static_ends);
 }
 
-int64_t ElementCount(mlir::Value tensor) { return TensorTypeOf(tensor).getNumElements(); }
-
 mlir::SplatElementsAttr AsSplat(mlir::Value value) {
   auto constant = value.getDefiningOp<ConstantOp>();
   return constant ? mlir::dyn_cast<mlir::SplatElementsAttr>(constant.getValue()) : nullptr;

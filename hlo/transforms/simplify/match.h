@@ -23,8 +23,6 @@ Op Producer(mlir::Value value) {
   return op && HasStaticShapes(op) ? op : nullptr;
 }
 
-int64_t ElementCount(mlir::Value tensor);
-
 // The value of a constant whose elements are all equal, or else null.
 mlir::SplatElementsAttr AsSplat(mlir::Value value);
 

@@ -15,6 +15,7 @@
 #include <utility>
 
 #include "hlo/builder/builder.h"
+#include "hlo/ir/dims.h"
 #include "llvm/ADT/StringRef.h"
 #include "mlir/IR/Operation.h"
 #include "mlir/IR/PatternMatch.h"
@@ -25,7 +26,6 @@ namespace graphcc::hlo::simplify {
 using mlir::Operation;
 using mlir::Value;
 using Values = HloBuilder::Values;
-using Ints = HloBuilder::Ints;
 
 // Rules are tried in the order in which they were added.
 class Rules {

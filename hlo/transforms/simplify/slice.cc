@@ -22,7 +22,7 @@ namespace {
 constexpr size_t kMaxConcatenated = 128;
 
 // The slice of `x` that has `shape`, which is not empty.
-Value SliceOfShape(HloBuilder& b, Value x, Ints shape, Ints starts, Ints strides) {
+Value SliceOfShape(HloBuilder& b, Value x, DimsRef shape, DimsRef starts, DimsRef strides) {
   llvm::SmallVector<int64_t> limits;
   for (const auto [size, start, stride] : llvm::zip_equal(shape, starts, strides)) {
     limits.push_back(start + (size - 1) * stride + 1);
@@ -136,15 +136,15 @@ Value ScatterIntoTranspose(HloBuilder& b, ScatterOp op) {
   if (!transpose || !transpose->hasOneUse() || op.getNumResults() != 1) return {};
   const Value x = transpose.getOperand();
   const Value update = op.getUpdates().front();
-  const Ints sources = transpose.getPermutation();
-  if (!old.getInputBatchingDims().empty() || ElementCount(update) >= ElementCount(x)) return {};
+  const DimsRef sources = transpose.getPermutation();
+  if (!old.getInputBatchingDims().empty() || CountElements(update) >= CountElements(x)) return {};
   if (sources.back() != RankOf(x) - 1) return {};  // The windows would no longer be rows.
 
   Dims inserted = SelectDimensions(sources, old.getInsertedWindowDims());
   llvm::sort(inserted);
   const Dims spanned =
       SelectDimensions(sources, DimensionsExcept(RankOf(x), old.getInsertedWindowDims()));
-  const Ints windows = old.getUpdateWindowDims();
+  const DimsRef windows = old.getUpdateWindowDims();
   Dims order = Sequence(0, RankOf(update));
   for (auto [place, i] :
        llvm::zip_equal(windows, IndicesIn(spanned, DimensionsExcept(RankOf(x), inserted)))) {
@@ -162,10 +162,9 @@ Value ScatterIntoTranspose(HloBuilder& b, ScatterOp op) {
 
 // An unchanged shape is not enough: low and high padding may cancel.
 Value PadByNothing(HloBuilder& /*b*/, PadOp op) {
-  const auto amounts = llvm::concat<const int64_t>(op.getEdgePaddingLow(), op.getEdgePaddingHigh(),
-                                                   op.getInteriorPadding());
-  return llvm::all_of(amounts, [](int64_t amount) { return amount == 0; }) ? op.getOperand()
-                                                                           : Value();
+  const Dims amounts =
+      Join(op.getEdgePaddingLow(), op.getEdgePaddingHigh(), op.getInteriorPadding());
+  return AllAre(amounts, 0) ? op.getOperand() : Value();
 }
 
 Value ConcatenateOneInput(HloBuilder& /*b*/, ConcatenateOp op) {

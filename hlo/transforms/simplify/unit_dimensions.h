@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "hlo/builder/builder.h"
+#include "hlo/ir/dims.h"
 #include "hlo/ir/ops.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"

@@ -17,8 +17,8 @@ namespace graphcc::hlo::simplify {
 namespace {
 
 // A window that does the work of `pad` too. `window` slides along `dimensions`.
-std::optional<Window> WithPadding(Window window, Ints dimensions, PadOp pad) {
-  if (ElementCount(pad.getOperand()) == 0) return std::nullopt;
+std::optional<Window> WithPadding(Window window, DimsRef dimensions, PadOp pad) {
+  if (CountElements(pad.getOperand()) == 0) return std::nullopt;
   for (int64_t d = 0; d < RankOf(pad); ++d) {
     const int64_t low = pad.getEdgePaddingLow()[d];
     const int64_t high = pad.getEdgePaddingHigh()[d];

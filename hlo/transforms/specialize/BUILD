@@ -28,7 +28,6 @@ graphcc_cc_library(
         "//hlo/builder",
         "//hlo/evaluator:interpreter",
         "//hlo/ir",
-        "//hlo/ir:plan",
         "//hlo/literal",
         "//hlo/literal:convert",
         "//hlo/transforms:called_computation",

@@ -18,9 +18,7 @@
 #include "hlo/transforms/specialize/known_values.h"
 #include "hlo/transforms/specialize/static_forms.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/IR/Iterators.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "mlir/Interfaces/SideEffectInterfaces.h"
 
 namespace graphcc::hlo {
 namespace {
@@ -130,13 +128,6 @@ class Specializer {
   specialize::KnownValues known_;
 };
 
-// The arithmetic on shapes has no users left.
-void EraseUnusedOps(mlir::func::FuncOp function) {
-  function.walk<mlir::WalkOrder::PostOrder, mlir::ReverseIterator>([&](Operation* op) {
-    if (op != function && mlir::isOpTriviallyDead(op)) op->erase();
-  });
-}
-
 }  // namespace
 
 LogicalResult SpecializeShapes(mlir::ModuleOp module, InputSource inputs) {
@@ -146,7 +137,7 @@ LogicalResult SpecializeShapes(mlir::ModuleOp module, InputSource inputs) {
     mlir::Block& body = function.front();
     function.setType(mlir::FunctionType::get(module.getContext(), body.getArgumentTypes(),
                                              body.getTerminator()->getOperandTypes()));
-    EraseUnusedOps(function);
+    EraseUnusedOps(function.getBody());  // The arithmetic on shapes.
   }
   return mlir::success();
 }

@@ -17,7 +17,6 @@ graphcc_cc_library(
         "//hlo/analysis:unsupported_ops",
         "//hlo/builder",
         "//hlo/ir",
-        "//hlo/ir:plan",
         "//hlo/literal",
         "//hlo/literal:rearrange",
         "//hlo/transforms/expand/math:complex_math",

@@ -23,9 +23,8 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = ["//compiler:__pkg__"],
     deps = [
-        "//hlo/builder",
+        "//hlo/analysis:counters",
         "//hlo/ir",
-        "//hlo/literal",
         "@toolchain//:mlir",
     ],
 )

@@ -11,10 +11,8 @@
 
 #include <optional>
 
-#include "hlo/builder/builder.h"
-#include "hlo/ir/dims.h"
+#include "hlo/analysis/counters.h"
 #include "hlo/ir/ops.h"
-#include "hlo/literal/constants.h"
 #include "llvm/ADT/STLExtras.h"
 #include "mlir/IR/IRMapping.h"
 
@@ -24,36 +22,15 @@ namespace {
 using mlir::Value;
 
 constexpr int64_t kMinElements = 257;  // Smaller grids are unrolled.
+constexpr int64_t kMinSteps = 4;
 constexpr size_t kMaxOps = 400;
-
-std::optional<int64_t> AsSigned(Value x) {
-  auto element = mlir::dyn_cast_if_present<mlir::IntegerAttr>(SplatValue(x));
-  if (!element || !IsSignedInteger(ElementTypeOf(x))) return std::nullopt;
-  return element.getValue().getSExtValue();
-}
-
-std::optional<int64_t> CountSteps(WhileOp loop) {
-  auto test = loop.getCond().front().getTerminator()->getOperand(0).getDefiningOp<CompareOp>();
-  if (!test || test.getComparisonDirection() != ComparisonDirection::LT) return std::nullopt;
-  auto counter = mlir::dyn_cast<mlir::BlockArgument>(test.getLhs());
-  if (!counter || counter.getParentRegion() != &loop.getCond()) return std::nullopt;
-  const unsigned number = counter.getArgNumber();
-  auto step = loop.getBody().front().getTerminator()->getOperand(number).getDefiningOp<AddOp>();
-  if (!step || step.getLhs() != loop.getBody().getArgument(number)) return std::nullopt;
-  const std::optional<int64_t> first = AsSigned(loop->getOperand(number));
-  const std::optional<int64_t> limit = AsSigned(test.getRhs());
-  if (AsSigned(step.getRhs()) != 1 || !first || !limit || *first < 0 || *limit < *first) {
-    return std::nullopt;
-  }
-  return *limit - *first;
-}
 
 bool IsReadAtOffsets(Value state) {
   auto type = mlir::dyn_cast<mlir::RankedTensorType>(state.getType());
   if (!type || type.getNumElements() < kMinElements) return false;
   return llvm::count_if(state.getUsers(), [&](mlir::Operation* user) {
            return mlir::isa<SliceOp>(user) &&
-                  2 * Product(ShapeOf(user->getResult(0))) >= type.getNumElements();
+                  2 * CountElements(user->getResult(0)) >= type.getNumElements();
          }) >= 2;
 }
 
@@ -80,9 +57,9 @@ void InsertStep(mlir::Block& body, mlir::Operation* op) {
 mlir::LogicalResult AlternateBuffers(mlir::ModuleOp module) {
   module.walk([](WhileOp loop) {
     mlir::Block& body = loop.getBody().front();
-    const std::optional<int64_t> steps = CountSteps(loop);
-    if (steps < 4 || !IsStencil(body)) return;
-    if (*steps % 2 == 1) InsertStep(body, loop);
+    const std::optional<Counter> counter = FindCounter(loop);
+    if (!counter || counter->steps < kMinSteps || !IsStencil(body)) return;
+    if (counter->steps % 2 == 1) InsertStep(body, loop);
     InsertStep(body, body.getTerminator());
   });
   return mlir::success();

@@ -25,7 +25,6 @@ namespace {
 
 using mlir::Operation;
 using mlir::Value;
-using Ints = HloBuilder::Ints;
 
 constexpr int64_t kMinRowLength = 16;
 constexpr int64_t kMinElements = 257;  // Smaller grids are unrolled.
@@ -34,7 +33,7 @@ constexpr size_t kMaxPieces = 3;
 // Whether `whole` is a grid, and only thin margins larger than `part`.
 bool FillsGrid(Value part, Value whole) {
   const auto is_most = [](int64_t inner, int64_t outer) { return 4 * inner >= 3 * outer; };
-  return Product(ShapeOf(whole)) >= kMinElements && ShapeOf(whole).back() >= kMinRowLength &&
+  return CountElements(whole) >= kMinElements && ShapeOf(whole).back() >= kMinRowLength &&
          BitWidth(ElementTypeOf(whole)) >= 8 &&
          llvm::all_of_zip(ShapeOf(part), ShapeOf(whole), is_most);
 }
@@ -45,8 +44,6 @@ Value MainPiece(ConcatenateOp op) {
   return piece == op.getInputs().end() ? Value() : *piece;
 }
 
-bool AllAre(Ints values, int64_t value) { return llvm::count(values, value) == std::ssize(values); }
-
 SliceOp AsBox(Operation* op) {
   auto slice = mlir::dyn_cast_if_present<SliceOp>(op);
   return slice && AllAre(slice.getStrides(), 1) ? slice : nullptr;
@@ -54,7 +51,7 @@ SliceOp AsBox(Operation* op) {
 
 // The part of `slice` that falls in `piece`, which starts at `origin` of the sliced tensor.
 struct Overlap {
-  static std::optional<Overlap> Of(HloBuilder& b, SliceOp slice, Value piece, Ints origin) {
+  static std::optional<Overlap> Of(HloBuilder& b, SliceOp slice, Value piece, DimsRef origin) {
     SliceOp inner = AsBox(piece.getDefiningOp());
     Overlap overlap;
     Dims starts;
@@ -97,7 +94,7 @@ Value SliceFirst(HloBuilder& b, ConcatenateOp whole, SliceOp slice) {
 template <typename Op>
 void DistributeSlices(Op halo) {
   const auto is_shift = [](Operation* user) {
-    return AsBox(user) && Product(ShapeOf(user->getResult(0))) > 0 &&
+    return AsBox(user) && CountElements(user->getResult(0)) > 0 &&
            llvm::all_of(user->getUsers(), [](Operation* next) {
              return IsElementwise(next) || mlir::isa<ConcatenateOp>(next);
            });

@@ -21,7 +21,6 @@ graphcc_cc_library(
     deps = [
         "//hlo/builder",
         "//hlo/ir",
-        "//hlo/ir:plan",
         "@toolchain//:mlir",
     ],
 )

@@ -8,8 +8,6 @@
 namespace graphcc::hlo {
 namespace {
 
-using Ints = llvm::ArrayRef<int64_t>;
-
 Dims CommonShape(llvm::ArrayRef<Expr> operands) {
   Dims shape;
   for (const Expr& operand : operands) {
@@ -47,7 +45,7 @@ Expr ByParts(Expr complex, Expr real) {
 }
 
 template <typename Op>
-Expr Reduce(Expr x, Ints dimensions, double initial) {
+Expr Reduce(Expr x, DimsRef dimensions, double initial) {
   HloBuilder& b = x.builder();
   Dims shape(x.shape());
   for (const int64_t dimension : dimensions) shape[dimension] = 1;
@@ -67,7 +65,7 @@ void Assign(llvm::ArrayRef<Expr*> variables, mlir::ValueRange values) {
 
 }  // namespace
 
-Expr Full(HloBuilder& b, Ints shape, mlir::Type element, double number) {
+Expr Full(HloBuilder& b, DimsRef shape, mlir::Type element, double number) {
   return {b, b.Splat(mlir::RankedTensorType::get(shape, element), number)};
 }
 
@@ -78,6 +76,12 @@ Expr Indices(Expr x, int64_t dimension) {
   Dims shape(x.shape().size(), 1);
   shape[dimension] = x.size(dimension);
   return {b, b.Iota(mlir::RankedTensorType::get(shape, b.getI32Type()), dimension)};
+}
+
+mlir::Value Offsets(HloBuilder& b, DimsRef shape) {
+  const int64_t count = Product(shape);
+  const mlir::Type index = b.getIntegerType(llvm::isInt<32>(count) ? 32 : 64);
+  return b.Reshape(b.Iota(mlir::RankedTensorType::get(count, index), 0), shape);
 }
 
 Expr operator-(Expr x) { return x.With(x.builder().Neg(x.value())); }
@@ -127,13 +131,13 @@ Expr MakeComplex(Expr real, Expr imag) { return Binary<ComplexOp>(real, imag); }
 Expr Cast(Expr x, mlir::Type element) { return x.With(x.builder().Convert(x.value(), element)); }
 Expr Bitcast(Expr x, mlir::Type element) { return x.With(x.builder().Bitcast(x.value(), element)); }
 
-Expr Reshape(Expr x, Ints shape) { return x.With(x.builder().Reshape(x.value(), shape)); }
+Expr Reshape(Expr x, DimsRef shape) { return x.With(x.builder().Reshape(x.value(), shape)); }
 
-Expr BroadcastTo(Expr x, Ints shape) {
+Expr BroadcastTo(Expr x, DimsRef shape) {
   return x.With(x.builder().Broadcast(x.value(), shape, Sequence(0, RankOf(x.value()))));
 }
 
-Expr Transpose(Expr x, Ints permutation) {
+Expr Transpose(Expr x, DimsRef permutation) {
   return x.With(x.builder().Transpose(x.value(), permutation));
 }
 
@@ -166,19 +170,21 @@ Expr Replace(Expr x, int64_t dimension, Expr index, Expr slice) {
       x.builder().DynamicUpdateSliceInDim(x.value(), slice.value(), dimension, index.value()));
 }
 
-Expr Sum(Expr x, Ints dimensions) {
+Expr MatMul(Expr x, Expr y) { return x.With(x.builder().MatMul(x.value(), y.value())); }
+
+Expr Sum(Expr x, DimsRef dimensions) {
   if (!x.is_complex()) return Reduce<AddOp>(x, dimensions, 0);
   const Expr real = Sum(Real(x), dimensions);
   return MakeComplex(real, Sum(Imag(x), dimensions));
 }
 
-Expr Any(Expr x, Ints dimensions) { return Reduce<OrOp>(x, dimensions, 0); }
+Expr Any(Expr x, DimsRef dimensions) { return Reduce<OrOp>(x, dimensions, 0); }
 
-Expr MaxOver(Expr x, Ints dimensions, double initial) {
+Expr MaxOver(Expr x, DimsRef dimensions, double initial) {
   return Reduce<MaxOp>(x, dimensions, initial);
 }
 
-Expr MinOver(Expr x, Ints dimensions, double initial) {
+Expr MinOver(Expr x, DimsRef dimensions, double initial) {
   return Reduce<MinOp>(x, dimensions, initial);
 }
 

@@ -46,6 +46,8 @@ Expr Full(HloBuilder& b, llvm::ArrayRef<int64_t> shape, mlir::Type element, doub
 Expr FullLike(Expr x, double number);
 // The i32 index along one dimension of `x`, with size 1 in the others.
 Expr Indices(Expr x, int64_t dimension);
+// The row-major offset of each element, as an i32 unless they need an i64.
+mlir::Value Offsets(HloBuilder& b, DimsRef shape);
 
 Expr operator-(Expr x);
 Expr operator+(Expr x, Expr y);
@@ -90,6 +92,9 @@ Expr Resize(Expr x, int64_t dimension, int64_t size);
 // The slice of size 1 at a scalar `index`, and `x` with that slice replaced.
 Expr At(Expr x, int64_t dimension, Expr index);
 Expr Replace(Expr x, int64_t dimension, Expr index, Expr slice);
+
+// [..., m, k] by [..., k, n].
+Expr MatMul(Expr x, Expr y);
 
 // Reductions keep their dimensions, with size 1.
 Expr Sum(Expr x, llvm::ArrayRef<int64_t> dimensions);

@@ -24,7 +24,6 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = [
         "//compiler:__subpackages__",
-        "//hlo/transforms/expand:__pkg__",
     ],
     deps = [
         ":tables",

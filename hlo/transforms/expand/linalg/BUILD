@@ -28,14 +28,13 @@ graphcc_cc_library(
     visibility = [
         "//compiler:__subpackages__",
         "//hlo/transforms:__pkg__",
-        "//hlo/transforms/expand:__pkg__",
         "//hlo/transforms/gradient:__pkg__",
     ],
     deps = [
         "//hlo/builder",
         "//hlo/ir",
-        "//hlo/ir:plan",
         "//hlo/transforms/expand/expr",
+        "//hlo/transforms/expand/math:complex_math",
         "@toolchain//:mlir",
     ],
 )

@@ -110,9 +110,7 @@ bool Call::Require(bool holds, const llvm::Twine& what) {
   failed_ = true;
   mlir::InFlightDiagnostic error = op_.emitError();
   error << "@" << op_.getCallTargetName() << " needs " << what.str();
-  error.attachNote() << "its operands are ("
-                     << llvm::join(llvm::map_to_vector(op_.getOperandTypes(), FormatType), ", ")
-                     << ")";
+  error.attachNote() << "its operands are " << FormatTypes(op_.getOperandTypes());
   return false;
 }
 

@@ -19,8 +19,6 @@ int64_t BlockSize(Expr a, Blocking blocking) {
 
 int64_t Half(int64_t n) { return 8 * llvm::divideCeilSigned(n, 16); }
 
-Expr Times(Expr a, Expr b) { return a.With(a.builder().MatMul(a.value(), b.value())); }
-
 // What comes before `index`, and the rest.
 std::pair<Expr, Expr> Split(Expr a, int64_t dimension, int64_t index) {
   return {Slice(a, dimension, 0, index), Slice(a, dimension, index, a.size(dimension))};
@@ -57,7 +55,7 @@ Expr Substitute(Expr a, Expr b, bool lower, bool unit_diagonal, int64_t block) {
   const auto [a21, a22] = Split(bottom, kColumns, half);
   const auto [b1, b2] = Split(b, kRows, half);
   const Expr first = Substitute(lower ? a11 : a22, lower ? b1 : b2, lower, unit_diagonal, block);
-  const Expr rest = (lower ? b2 : b1) - Times(lower ? a21 : a12, first);
+  const Expr rest = (lower ? b2 : b1) - MatMul(lower ? a21 : a12, first);
   const Expr second = Substitute(lower ? a22 : a11, rest, lower, unit_diagonal, block);
   return Concatenate({lower ? first : second, lower ? second : first}, kRows);
 }
@@ -112,7 +110,7 @@ CholeskyFactor UpperCholesky(Expr a, int64_t block) {
   const auto [u11, first] = UpperCholesky(a11, block);
   const Expr u12 = Substitute(Adjoint(u11), a12, /*lower=*/true, /*unit_diagonal=*/false, block);
   const auto [u22, second] =
-      UpperCholesky(Slice(bottom, kColumns, half, n) - Times(Adjoint(u12), u12), block);
+      UpperCholesky(Slice(bottom, kColumns, half, n) - MatMul(Adjoint(u12), u12), block);
   return {Concatenate({Concatenate({u11, u12}, kColumns),
                        Concatenate({Zeros(a, n - half, half), u22}, kColumns)},
                       kRows),
@@ -154,7 +152,7 @@ LuFactors LuInBlocks(Expr a, int64_t block) {
   const auto [lu11, l21] = Split(first.lu, kRows, half);
   const auto [a12, a22] = Split(ExchangeRows(right, first.pivots), kRows, half);
   const Expr u12 = Substitute(lu11, a12, /*lower=*/true, /*unit_diagonal=*/true, block);
-  const LuFactors second = LuInBlocks(a22 - Times(l21, u12), block);
+  const LuFactors second = LuInBlocks(a22 - MatMul(l21, u12), block);
   return {Concatenate({Concatenate({lu11, u12}, kColumns),
                        Concatenate({ExchangeRows(l21, second.pivots), second.lu}, kColumns)},
                       kRows),

@@ -66,7 +66,7 @@ Expr Solve(HloBuilder& b, TriangularSolveOp op, Blocking blocking) {
 
 bool IsLinearAlgebra(mlir::Operation* op) {
   auto call = mlir::dyn_cast<CustomCallOp>(op);
-  return call ? IsLinalgCallTarget(call.getCallTargetName())
+  return call ? FindRoutine(call.getCallTargetName()) != nullptr
               : mlir::isa<CholeskyOp, TriangularSolveOp>(op);
 }
 
@@ -85,7 +85,7 @@ Expansion Expand(HloBuilder& b, mlir::Operation* op, Blocking blocking) {
 
 mlir::LogicalResult ExpandLinalg(mlir::ModuleOp module, int64_t unblocked_row_bytes) {
   return ExpandEach(module, IsLinearAlgebra, [&](HloBuilder& b, mlir::Operation* op) {
-    return Expand(b, op, {unblocked_row_bytes});
+    return Expand(b, op, Blocking{unblocked_row_bytes});
   });
 }
 
@@ -93,7 +93,7 @@ mlir::LogicalResult ExpandLinalgCalls(mlir::ModuleOp module) {
   return ExpandEach(
       module,
       [](mlir::Operation* op) { return mlir::isa<CustomCallOp>(op) && IsLinearAlgebra(op); },
-      [](HloBuilder& b, mlir::Operation* op) { return Expand(b, op, {0}); });
+      [](HloBuilder& b, mlir::Operation* op) { return Expand(b, op, Blocking()); });
 }
 
 std::vector<std::string> LinalgCallTargets() {
@@ -107,7 +107,5 @@ std::vector<std::string> LinalgCallTargets() {
   }
   return targets;
 }
-
-bool IsLinalgCallTarget(llvm::StringRef target) { return FindRoutine(target) != nullptr; }
 
 }  // namespace graphcc::hlo

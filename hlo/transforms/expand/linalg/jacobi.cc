@@ -16,6 +16,7 @@
 
 #include "hlo/transforms/expand/linalg/householder.h"
 #include "hlo/transforms/expand/linalg/matrices.h"
+#include "hlo/transforms/expand/math/primitives.h"
 
 namespace graphcc::hlo::linalg {
 namespace {
@@ -98,7 +99,7 @@ Expr SweepUntilConverged(llvm::ArrayRef<Expr*> state, llvm::function_ref<Expr()>
 }
 
 Expr Info(Expr unfinished, Expr scale) {
-  const Expr is_finite = scale.With(scale.builder().IsFinite(scale.value()));
+  const Expr is_finite = math::IsFinite(scale);
   return Cast(unfinished | ~is_finite, scale.builder().getI32Type());
 }
 

@@ -3,6 +3,7 @@
 #include <limits>
 
 #include "hlo/ir/ops.h"
+#include "hlo/transforms/expand/math/primitives.h"
 
 namespace graphcc::hlo::linalg {
 namespace {
@@ -11,8 +12,6 @@ template <typename T>
 using Limits = std::numeric_limits<T>;
 
 bool IsDouble(Expr x) { return ComponentType(x.element()).isF64(); }
-
-Expr BitsOf(Expr x) { return Bitcast(x, x.builder().getIntegerType(BitWidth(x.element()))); }
 
 }  // namespace
 
@@ -94,15 +93,15 @@ Expr TaxicabMagnitude(Expr x) {
 }
 
 Expr WithSignOf(Expr magnitude, Expr sign) {
-  return Where(BitsOf(sign) < 0, -magnitude, magnitude);
+  return Where(math::Bits(sign) < 0, -magnitude, magnitude);
 }
 
 Expr ScaleOf(Expr x, llvm::ArrayRef<int64_t> dimensions) {
   Expr magnitude = Abs(Real(x));
   if (x.is_complex()) magnitude = Max(magnitude, Abs(Imag(x)));
   const Expr largest = MaxOver(magnitude, dimensions, SmallestNormal(x));
-  const Expr exponent_mask = BitsOf(FullLike(largest, Limits<double>::infinity()));
-  return Bitcast(BitsOf(largest) & exponent_mask, largest.element());
+  const Expr exponent_mask = math::Bits(FullLike(largest, Limits<double>::infinity()));
+  return Bitcast(math::Bits(largest) & exponent_mask, largest.element());
 }
 
 Expr Norm(Expr x, int64_t dimension) {

@@ -7,22 +7,16 @@
 namespace graphcc::hlo::expand {
 namespace {
 
-using Ints = HloBuilder::Ints;
-
-Dims Shifted(Ints dimensions) {
-  return llvm::map_to_vector(dimensions, [](int64_t d) { return d + 1; });
-}
-
 // The dimensions of `lhs` that the leading ones of `group_sizes` run over, if it has any: the
 // batch, and those of the ragged dimension's kind that come before it.
-Dims GroupedBy(chlo::RaggedDotOp op, Ints peers, int64_t ragged) {
+Dims GroupedBy(chlo::RaggedDotOp op, DimsRef peers, int64_t ragged) {
   if (RankOf(op.getGroupSizes()) == 1) return {};
   return Join(op.getRaggedDotDimensionNumbers().getLhsBatchingDimensions(),
               peers.take_until([&](int64_t d) { return d == ragged; }));
 }
 
 // As [group, dimensions of lhs...].
-Value SplitIntoGroups(HloBuilder& b, Value lhs, int64_t ragged, Value sizes, Ints grouped_by) {
+Value SplitIntoGroups(HloBuilder& b, Value lhs, int64_t ragged, Value sizes, DimsRef grouped_by) {
   sizes = b.Convert(sizes, b.getI64Type());
   const int64_t last = RankOf(sizes) - 1;
   const int64_t groups = ShapeOf(sizes)[last];
@@ -45,10 +39,10 @@ Value SplitIntoGroups(HloBuilder& b, Value lhs, int64_t ragged, Value sizes, Int
 
 mlir::FailureOr<Values> Expand(HloBuilder& b, chlo::RaggedDotOp op) {
   const chlo::RaggedDotDimensionNumbersAttr dims = op.getRaggedDotDimensionNumbers();
-  const Ints batching = dims.getLhsBatchingDimensions();
-  const Ints contracting = dims.getLhsContractingDimensions();
+  const DimsRef batching = dims.getLhsBatchingDimensions();
+  const DimsRef contracting = dims.getLhsContractingDimensions();
   const int64_t ragged = dims.getLhsRaggedDimensions().front();
-  const auto dot = [&](Value lhs, Ints lhs_batching, Ints lhs_contracting) {
+  const auto dot = [&](Value lhs, DimsRef lhs_batching, DimsRef lhs_contracting) {
     return b.DotGeneral(
         lhs, op.getRhs(), lhs_batching, dims.getRhsBatchingDimensions(), lhs_contracting,
         Join(dims.getRhsGroupDimensions(), dims.getRhsContractingDimensions()), ElementTypeOf(op));
@@ -57,9 +51,9 @@ mlir::FailureOr<Values> Expand(HloBuilder& b, chlo::RaggedDotOp op) {
 
   const bool contracts = llvm::is_contained(contracting, ragged);
   const Dims free = DimensionsExcept(RankOf(op.getLhs()), batching, contracting);
-  const Dims grouped_by = GroupedBy(op, contracts ? contracting : Ints(free), ragged);
+  const Dims grouped_by = GroupedBy(op, contracts ? contracting : DimsRef(free), ragged);
   const Value sizes = op.getGroupSizes();
-  if (ShapeOf(sizes).drop_back() != Ints(SelectDimensions(ShapeOf(op.getLhs()), grouped_by))) {
+  if (ShapeOf(sizes).drop_back() != DimsRef(SelectDimensions(ShapeOf(op.getLhs()), grouped_by))) {
     return op.emitOpError() << "cannot cut " << FormatType(op.getLhs().getType())
                             << " into groups by " << FormatType(sizes.getType());
   }

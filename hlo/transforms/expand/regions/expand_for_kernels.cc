@@ -12,6 +12,7 @@
 
 #include "hlo/builder/builder.h"
 #include "hlo/ir/dims.h"
+#include "hlo/transforms/expand/expr/expr.h"
 #include "hlo/transforms/expand/regions/bitcast.h"
 #include "hlo/transforms/expand/regions/scalar_regions.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -31,7 +32,7 @@ Value Expand(HloBuilder& b, MapOp op) {
   mlir::Region& function = op.getComputation();
   if (IsScalarized(function)) return ApplyRegion(b, function, op.getInputs()).front();
 
-  const int64_t count = op.getType().getNumElements();
+  const int64_t count = CountElements(op);
   if (count == 0) return b.ZerosLike(op);
   const Value zeros = b.Splat(op.getType().clone(Dims{count}), 0);
   const Values results = b.For(count, zeros, [&](Value i, ValueRange state) {
@@ -46,8 +47,8 @@ Value Expand(HloBuilder& b, MapOp op) {
 // Each step adds one element to the total that it belongs to.
 Values ReduceInLoop(HloBuilder& b, ReduceOp op) {
   const Value first = op.getInputs().front();
-  const int64_t count = TensorTypeOf(first).getNumElements();
-  const int64_t width = TensorTypeOf(op.getResult(0)).getNumElements();
+  const int64_t count = CountElements(first);
+  const int64_t width = CountElements(op.getResult(0));
   const Dims order = Join(op.getDimensions(), DimensionsExcept(RankOf(first), op.getDimensions()));
   Values terms;
   Values totals;
@@ -87,10 +88,8 @@ Values SelectOne(HloBuilder& b, mlir::Region& select, ValueRange one, ValueRange
 // For each window, the offset in the operand of the element that it selects, or -1.
 Value SelectedOffsets(HloBuilder& b, SelectAndScatterOp op) {
   const Value x = op.getOperand();
-  const int64_t count = TensorTypeOf(x).getNumElements();
-  const mlir::Type index = b.getIntegerType(llvm::isInt<32>(count) ? 32 : 64);
-  const Value offsets = b.Reshape(b.Iota(mlir::RankedTensorType::get(count, index), 0), ShapeOf(x));
-  const Values inits = {op.getInitValue(), b.IntScalar(index, -1)};
+  const Value offsets = Offsets(b, ShapeOf(x));
+  const Values inits = {op.getInitValue(), b.IntScalar(ElementTypeOf(offsets), -1)};
   auto search = b.create<ReduceWindowOp>(Values{x, offsets}, inits, op.getWindow());
   const mlir::Type value = inits[0].getType();
   const mlir::Type offset = inits[1].getType();
@@ -101,7 +100,7 @@ Value SelectedOffsets(HloBuilder& b, SelectAndScatterOp op) {
 }
 
 Value Expand(HloBuilder& b, SelectAndScatterOp op) {
-  const int64_t count = op.getType().getNumElements();
+  const int64_t count = CountElements(op);
   const Value init = b.Convert(op.getInitValue(), ElementTypeOf(op));
   if (count == 0 || llvm::is_contained(ShapeOf(op.getSource()), 0))
     return b.BroadcastLike(init, op);

@@ -11,7 +11,6 @@
 #include "llvm/ADT/TypeSwitch.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 namespace graphcc::hlo {
 namespace {
@@ -28,25 +27,14 @@ bool IsSmallTensor(mlir::Type type) {
   return tensor && tensor.getNumElements() <= kMaxUnrolledElements;
 }
 
-int64_t CountElements(Value value) { return TensorTypeOf(value).getNumElements(); }
-
 bool IsScalarOp(Operation* op) {
   return (IsElementwise(op) || mlir::isa<ConstantOp>(op)) && RankOf(op->getResult(0)) == 0;
 }
 
-Value CopyWithShape(HloBuilder& b, Operation* op, mlir::ValueRange operands, DimsRef shape) {
-  Operation* copy = b.clone(*op);
-  copy->setOperands(operands);
-  copy->getResult(0).setType(TensorTypeOf(op->getResult(0)).clone(shape));
-  return copy->getResult(0);
-}
-
 void HoistInvariants(mlir::Region& region) {
   for (Operation& op : llvm::make_early_inc_range(region.front().without_terminator())) {
-    llvm::SetVector<Value> reads(op.operand_begin(), op.operand_end());
-    mlir::getUsedValuesDefinedAbove(op.getRegions(), reads);
     const bool varies =
-        llvm::any_of(reads, [&](Value x) { return x.getParentRegion() == &region; });
+        llvm::any_of(ValuesReadBy(&op), [&](Value x) { return x.getParentRegion() == &region; });
     if (varies || !mlir::isPure(&op)) continue;
     op.moveBefore(region.getParentOp());
   }
@@ -210,6 +198,13 @@ class Unroller {
 };
 
 }  // namespace
+
+Value CopyWithShape(HloBuilder& b, Operation* op, mlir::ValueRange operands, DimsRef shape) {
+  Operation* copy = b.clone(*op);
+  copy->setOperands(operands);
+  copy->getResult(0).setType(TensorTypeOf(op->getResult(0)).clone(shape));
+  return copy->getResult(0);
+}
 
 bool IsScalarized(mlir::Region& region) {
   return llvm::all_of(llvm::make_pointer_range(region.front().without_terminator()), IsScalarOp);

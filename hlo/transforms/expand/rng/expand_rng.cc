@@ -16,6 +16,7 @@
 #include "hlo/ir/ops.h"
 #include "hlo/transforms/expand/expr/expand_each.h"
 #include "hlo/transforms/expand/expr/expr.h"
+#include "hlo/transforms/expand/math/primitives.h"
 #include "hlo/transforms/expand/rng/generators.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SetVector.h"
@@ -137,9 +138,9 @@ Values ExpandDistribution(HloBuilder& b, RngOp op, int64_t position) {
     return {Where((x >= second) | (x < first), first, x).value()};  // Rounding may leave [a, b).
   }
   // The Box-Muller transform.
-  const Expr radius = Sqrt(-2 * u.With(b.Log((1 - u).value())));
+  const Expr radius = Sqrt(-2 * math::Log(1 - u));
   const Expr angle = 2 * std::numbers::pi * UnitInterval(draw(1), wide);
-  const Expr normal = radius * angle.With(b.Cos(angle.value()));
+  const Expr normal = radius * math::Cos(angle);
   return {Cast(Cast(first, wide) + Cast(second, wide) * normal, element).value()};
 }
 

@@ -20,7 +20,7 @@ graphcc_cc_library(
         "//hlo/ir",
         "//hlo/ir:plan",
         "//hlo/transforms/expand/expr",
-        "//hlo/transforms/expand/regions",
+        "//hlo/transforms/expand/regions:scalar_regions",
         "@toolchain//:mlir",
     ],
 )
