@@ -47,9 +47,11 @@ Value ConvolutionOfPad(HloBuilder& b, ConvolutionOp op) {
   const ConvDimensionNumbersAttr dims = op.getDimensionNumbers();
   const auto window = WithPadding(op.getWindow(), dims.getInputSpatialDimensions(), pad);
   if (!window) return {};
-  return b.create<ConvolutionOp>(pad.getOperand(), op.getRhs(), *window, dims,
-                                 op.getFeatureGroupCount(), op.getBatchGroupCount(),
-                                 ElementTypeOf(op));
+  auto padded = b.create<ConvolutionOp>(pad.getOperand(), op.getRhs(), *window, dims,
+                                        op.getFeatureGroupCount(), op.getBatchGroupCount(),
+                                        ElementTypeOf(op));
+  padded.setPrecisionConfigAttr(op.getPrecisionConfigAttr());
+  return padded;
 }
 
 Value PoolOfPad(HloBuilder& b, ReduceWindowOp op) {

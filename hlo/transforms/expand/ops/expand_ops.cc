@@ -41,8 +41,10 @@ using expand::Expand;  // Or the overloads below would hide them.
 using Outcome = std::optional<mlir::FailureOr<Values>>;
 
 Values Expand(HloBuilder& b, DotOp op) {
-  return {b.DotGeneral(op.getLhs(), op.getRhs(), {}, {}, RankOf(op.getLhs()) - 1, Dims{0},
-                       ElementTypeOf(op))};
+  const Value product = b.DotGeneral(op.getLhs(), op.getRhs(), {}, {}, RankOf(op.getLhs()) - 1,
+                                     Dims{0}, ElementTypeOf(op));
+  product.getDefiningOp<DotGeneralOp>().setPrecisionConfigAttr(op.getPrecisionConfigAttr());
+  return {product};
 }
 
 Values Expand(HloBuilder& b, BroadcastOp op) {

@@ -35,6 +35,16 @@ Value SplitIntoGroups(HloBuilder& b, Value lhs, int64_t ragged, Value sizes, Dim
   return b.Select(b.And(has_started, has_not_ended), copies, b.ZerosLike(copies));
 }
 
+// CHLO has an attribute of its own for the same precisions.
+mlir::ArrayAttr PrecisionsOf(HloBuilder& b, chlo::RaggedDotOp op) {
+  if (!op.getPrecisionConfig()) return nullptr;
+  return b.getArrayAttr(llvm::map_to_vector(
+      op.getPrecisionConfigAttr().getValue().take_front(2),
+      [&](mlir::Attribute precision) -> mlir::Attribute {
+        return b.getAttr<PrecisionAttr>(mlir::cast<chlo::PrecisionAttr>(precision).getValue());
+      }));
+}
+
 }  // namespace
 
 mlir::FailureOr<Values> Expand(HloBuilder& b, chlo::RaggedDotOp op) {
@@ -43,9 +53,11 @@ mlir::FailureOr<Values> Expand(HloBuilder& b, chlo::RaggedDotOp op) {
   const DimsRef contracting = dims.getLhsContractingDimensions();
   const int64_t ragged = dims.getLhsRaggedDimensions().front();
   const auto dot = [&](Value lhs, DimsRef lhs_batching, DimsRef lhs_contracting) {
-    return b.DotGeneral(
+    const Value product = b.DotGeneral(
         lhs, op.getRhs(), lhs_batching, dims.getRhsBatchingDimensions(), lhs_contracting,
         Join(dims.getRhsGroupDimensions(), dims.getRhsContractingDimensions()), ElementTypeOf(op));
+    product.getDefiningOp<DotGeneralOp>().setPrecisionConfigAttr(PrecisionsOf(b, op));
+    return product;
   };
   if (llvm::is_contained(batching, ragged)) return Values{dot(op.getLhs(), batching, contracting)};
 

@@ -18,6 +18,19 @@ func.func @hints_tuples_and_futures_vanish(%x: !v, %y: !v) -> !v {
   return %4 : !v
 }
 
+// Without it, --allow-tf32 would round their operands.
+// CHECK-LABEL: func @products_keep_their_precision
+// CHECK-NEXT:    stablehlo.dot_general {{.*}}, precision = [HIGHEST, DEFAULT]
+// CHECK:         stablehlo.dot_general {{.*}}, precision = [HIGH, HIGHEST]
+func.func @products_keep_their_precision(%x: tensor<7x5xf32>, %w: tensor<5x4xf32>, %experts: tensor<2x4x3xf32>, %sizes: tensor<2xi32>) -> tensor<7x3xf32> {
+  %0 = stablehlo.dot %x, %w, precision = [HIGHEST, DEFAULT] : (tensor<7x5xf32>, tensor<5x4xf32>) -> tensor<7x4xf32>
+  %1 = "chlo.ragged_dot"(%0, %experts, %sizes) <{
+    precision_config = [#chlo<precision HIGH>, #chlo<precision HIGHEST>],
+    ragged_dot_dimension_numbers = #chlo.ragged_dot<lhs_contracting_dimensions = [1], rhs_contracting_dimensions = [1], lhs_ragged_dimensions = [0], rhs_group_dimensions = [0]>
+  }> : (tensor<7x4xf32>, tensor<2x4x3xf32>, tensor<2xi32>) -> tensor<7x3xf32>
+  return %1 : tensor<7x3xf32>
+}
+
 // CHECK-LABEL: func @empty_buffers_are_zeros
 // CHECK-NEXT:    %[[Y:.+]] = stablehlo.constant dense<0.000000e+00> : tensor<4xf32>
 // CHECK-NEXT:    return %[[Y]]
