@@ -8,6 +8,7 @@ package(default_visibility = ["//visibility:private"])
         srcs = [
             test,
             "graph.py",
+            "//tests/hlo/transforms/expand/algorithms:programs.py",
         ],
         tools = [
             "//tools:graphcc",

@@ -5,16 +5,15 @@ from __future__ import annotations
 import math
 import re
 import subprocess
-import tempfile
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import numpy.typing as npt
 
-type Array = npt.NDArray[Any]
+from tests.hlo.transforms.expand.algorithms.programs import Array, run
+
 type Ints = Sequence[int]
 
 
@@ -245,14 +244,7 @@ class Graph:
         return "\n".join([header, *self.lines, ending, "}"])
 
     def run(self, *results: Tensor, backend: str = "cpu") -> list[Array]:
-        with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "model.mlir").write_text(self.text(results))
-            np.savez(Path(folder, "in.npz"), *self._inputs)
-            files = ["model.mlir", "--inputs", "in.npz", "--outputs", "out.npz"]
-            command = ["graphcc", "run", *files, "--backend", backend, "--verify"]
-            subprocess.run(command, cwd=folder, check=True)
-            with np.load(Path(folder, "out.npz")) as outputs:
-                return [outputs[name] for name in outputs.files]
+        return run(self.text(results), self._inputs, backend)
 
     def rewrite(self, passes: str, *results: Tensor) -> Rewritten:
         """Checks the compiled values against the interpreter's, and shows what `passes` leave."""

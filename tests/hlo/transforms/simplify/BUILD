@@ -12,6 +12,7 @@ python_test(
     srcs = [
         "random_programs.py",
         "random_programs_test.py",
+        "//tests/hlo/transforms/expand/algorithms:programs.py",
     ],
     main = "random_programs_test.py",
     tools = [

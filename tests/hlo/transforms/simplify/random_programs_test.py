@@ -1,12 +1,11 @@
 """Simplifying a random program leaves its results unchanged, and nothing more to simplify."""
 
-import pathlib
 import subprocess
-import tempfile
 import unittest
 
 import numpy as np
 
+from tests.hlo.transforms.expand.algorithms.programs import Array, run
 from tests.hlo.transforms.simplify.random_programs import Program
 
 
@@ -15,14 +14,8 @@ def simplify(text: str) -> str:
     return subprocess.run(command, input=text, stdout=subprocess.PIPE, text=True, check=True).stdout
 
 
-def interpret(text: str) -> list[np.ndarray]:
-    with tempfile.TemporaryDirectory() as folder:
-        inputs, outputs = pathlib.Path(folder) / "in.npz", pathlib.Path(folder) / "out.npz"
-        np.savez(inputs)
-        command = ["graphcc", "run", "-", "--backend=interpreter", f"--inputs={inputs}"]
-        subprocess.run([*command, f"--outputs={outputs}"], input=text, text=True, check=True)
-        with np.load(outputs) as arrays:
-            return [arrays[name] for name in arrays.files]
+def interpret(text: str) -> list[Array]:
+    return run(text, [], "interpreter")
 
 
 class RandomProgramsTest(unittest.TestCase):

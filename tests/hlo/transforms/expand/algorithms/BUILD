@@ -5,7 +5,7 @@ package(default_visibility = ["//visibility:private"])
 
 exports_files(
     ["programs.py"],
-    visibility = ["//tests/hlo/transforms/gradient:__pkg__"],
+    visibility = ["//tests/hlo/transforms:__subpackages__"],
 )
 
 filegroup(

@@ -17,7 +17,9 @@ BACKENDS = ["interpreter", "cpu"]
 
 def type_of(array: Array) -> str:
     kind, bits = array.dtype.kind, 8 * array.itemsize
-    element = f"complex<f{bits // 2}>" if kind == "c" else f"{kind.replace('u', 'ui')}{bits}"
+    element = {"b": "i1", "c": f"complex<f{bits // 2}>", "u": f"ui{bits}"}.get(
+        kind, f"{kind}{bits}"
+    )
     return f"tensor<{''.join(f'{size}x' for size in array.shape)}{element}>"
 
 

@@ -9,6 +9,9 @@ lit_tests(
 
 python_test(
     name = "values_test",
-    srcs = ["values_test.py"],
+    srcs = [
+        "values_test.py",
+        "//tests/hlo/transforms/expand/algorithms:programs.py",
+    ],
     tools = ["//tools:graphcc"],
 )

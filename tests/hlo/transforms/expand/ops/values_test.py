@@ -1,34 +1,15 @@
 """Expanded ops give NumPy's values, in the interpreter and compiled."""
 
 import itertools
-import subprocess
-import tempfile
 import unittest
 from collections.abc import Sequence
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-Array = np.ndarray[Any, Any]
+from tests.hlo.transforms.expand.algorithms.programs import BACKENDS, Array, run, type_of
 
-ELEMENTS = {
-    "bool": "i1",
-    "uint8": "ui8",
-    "int16": "i16",
-    "int32": "i32",
-    "uint32": "ui32",
-    "float16": "f16",
-    "float32": "f32",
-    "float64": "f64",
-    "complex64": "complex<f32>",
-    "complex128": "complex<f64>",
-}
 RANDOM = np.random.default_rng(0)
-
-
-def type_of(x: Array) -> str:
-    return "tensor<" + "".join(f"{size}x" for size in x.shape) + ELEMENTS[x.dtype.name] + ">"
 
 
 def types_of(arrays: Sequence[Array]) -> str:
@@ -82,20 +63,15 @@ class Model:
         tail = f"return {', '.join(self.results)} : {types_of(self.expected)} }}"
         return "\n".join([head, *self.lines, tail, self.functions])
 
-    def check(self, backends: Sequence[str] = ("interpreter", "cpu")) -> None:
-        with tempfile.TemporaryDirectory() as folder:
-            Path(folder, "m.mlir").write_text(self.text())
-            np.savez(Path(folder, "in.npz"), *self.inputs)
-            for backend in backends:
-                command = "graphcc run m.mlir --inputs in.npz --outputs out.npz --verify --backend"
-                subprocess.run([*command.split(), backend], cwd=folder, check=True)
-                outputs = np.load(Path(folder, "out.npz")).values()
-                for name, got, want in zip(self.results, outputs, self.expected, strict=True):
-                    where = f"{name} on {backend}"
-                    if want.dtype.kind in "fc":
-                        np.testing.assert_allclose(got, want, 1e-5, 1e-5, err_msg=where)
-                    else:
-                        np.testing.assert_array_equal(got, want, err_msg=where)
+    def check(self, backends: Sequence[str] = BACKENDS) -> None:
+        for backend in backends:
+            outputs = run(self.text(), self.inputs, backend)
+            for name, got, want in zip(self.results, outputs, self.expected, strict=True):
+                where = f"{name} on {backend}"
+                if want.dtype.kind in "fc":
+                    np.testing.assert_allclose(got, want, 1e-5, 1e-5, err_msg=where)
+                else:
+                    np.testing.assert_array_equal(got, want, err_msg=where)
 
 
 def dims(values: Sequence[int]) -> str:
