@@ -1,6 +1,6 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//compiler:__subpackages__"])
+package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "model",
@@ -9,7 +9,7 @@ graphcc_cc_library(
     pch = "mlir",
     visibility = [
         "//compiler:__subpackages__",
-        "//tests:__subpackages__",
+        "//tests/random_graphs:__subpackages__",
         "//tools:__pkg__",
     ],
     deps = [
@@ -19,12 +19,26 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
+    name = "port_attributes",
+    srcs = ["port_attributes.cc"],
+    hdrs = ["port_attributes.h"],
+    pch = "hlo",
+    visibility = ["//compiler:__subpackages__"],
+    deps = ["@toolchain//:mlir"],
+)
+
+graphcc_cc_library(
     name = "deferred_body",
     srcs = ["deferred_body.cc"],
     hdrs = ["deferred_body.h"],
     pch = "hlo",
+    visibility = [
+        ":__subpackages__",
+        "//compiler:__pkg__",
+    ],
     deps = [
         ":model",
+        ":port_attributes",
         "//hlo/ir",
         "@toolchain//:mlir",
     ],
@@ -35,10 +49,7 @@ graphcc_cc_library(
     srcs = ["text.cc"],
     hdrs = ["text.h"],
     pch = "mlir",
-    visibility = [
-        "//compiler:__subpackages__",
-        "//tools:__pkg__",
-    ],
+    visibility = ["//compiler:__subpackages__"],
     deps = ["@toolchain//:mlir"],
 )
 
@@ -53,8 +64,10 @@ graphcc_cc_library(
     ],
     hdrs = ["main_function.h"],
     pch = "hlo",
+    visibility = [":__subpackages__"],
     deps = [
         ":model",
+        ":port_attributes",
         ":text",
         "//compiler/frontends/jax_export:calling_convention",
         "//hlo/ir",
@@ -88,7 +101,6 @@ graphcc_cc_library(
         "//compiler/frontends/tensorflow:options",
         "//compiler/frontends/vhlo",
         "//compiler/frontends/xla",
-        "//hlo/ir",
         "@toolchain//:mlir",
     ],
 )
@@ -96,11 +108,16 @@ graphcc_cc_library(
 graphcc_cc_library(
     name = "limits",
     hdrs = ["limits.h"],
+    visibility = [
+        ":__subpackages__",
+        "//compiler/arrays:__pkg__",
+    ],
 )
 
 graphcc_cc_library(
     name = "model_file",
     hdrs = ["model_file.h"],
+    visibility = [":__subpackages__"],
     deps = ["@toolchain//:mlir"],
 )
 
@@ -108,6 +125,7 @@ graphcc_cc_library(
     name = "wire_format",
     srcs = ["wire_format.cc"],
     hdrs = ["wire_format.h"],
+    visibility = [":__subpackages__"],
     deps = [
         "@toolchain//:mlir",
         "@toolchain//:protobuf",

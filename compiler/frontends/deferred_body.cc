@@ -3,6 +3,7 @@
 #include <string>
 #include <utility>
 
+#include "compiler/frontends/port_attributes.h"
 #include "hlo/ir/ops.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/IR/Iterators.h"
@@ -16,20 +17,25 @@ llvm::SmallVector<mlir::Type> TypesOf(llvm::ArrayRef<Port> ports) {
   return llvm::map_to_vector(ports, [](const Port& port) -> mlir::Type { return port.type; });
 }
 
-llvm::SmallVector<mlir::DictionaryAttr> AttributesOf(llvm::ArrayRef<Port> ports, mlir::Builder b,
-                                                     bool are_inputs) {
-  return llvm::map_to_vector(ports, [&](const Port& port) {
-    mlir::NamedAttrList list;
+mlir::Attribute DimensionsOf(const Port& port, mlir::Builder b) {
+  return b.getStrArrayAttr(llvm::to_vector_of<llvm::StringRef>(port.dimensions));
+}
+
+void DescribePorts(const Signature& signature, FuncOp main) {
+  mlir::Builder b(main);
+  PortAttributes inputs(signature.inputs.size());
+  for (auto [port, list] : llvm::zip_equal(signature.inputs, inputs)) {
     list.set(kNameAttribute, b.getStringAttr(port.name));
-    if (are_inputs && port.paired_with) {
-      list.set(kDonationAttribute, b.getI32IntegerAttr(*port.paired_with));
-    }
-    if (are_inputs ? !port.type.hasStaticShape() : !port.OpenType().hasRank()) {
-      list.set(kDimensionsAttribute,
-               b.getStrArrayAttr(llvm::to_vector_of<llvm::StringRef>(port.dimensions)));
-    }
-    return list.getDictionary(b.getContext());
-  });
+    if (port.paired_with) list.set(kDonationAttribute, b.getI32IntegerAttr(*port.paired_with));
+    if (!port.type.hasStaticShape()) list.set(kDimensionsAttribute, DimensionsOf(port, b));
+  }
+  SetInputAttributes(main, inputs);
+  PortAttributes outputs(signature.outputs.size());
+  for (auto [port, list] : llvm::zip_equal(signature.outputs, outputs)) {
+    list.set(kNameAttribute, b.getStringAttr(port.name));
+    if (!port.OpenType().hasRank()) list.set(kDimensionsAttribute, DimensionsOf(port, b));
+  }
+  SetOutputAttributes(main, outputs);
 }
 
 // A cast with a region holds an attempt that was given up.
@@ -62,8 +68,7 @@ mlir::OwningOpRef<mlir::ModuleOp> PlaceholderModule(Signature signature, mlir::L
   auto main =
       b.create<FuncOp>(location, kMainFunction,
                        b.getFunctionType(TypesOf(signature.inputs), TypesOf(signature.outputs)));
-  main.setAllArgAttrs(AttributesOf(signature.inputs, b, /*are_inputs=*/true));
-  main.setAllResultAttrs(AttributesOf(signature.outputs, b, /*are_inputs=*/false));
+  DescribePorts(signature, main);
   b.setInsertionPointToEnd(main.addEntryBlock());
   auto placeholder = b.create<mlir::UnrealizedConversionCastOp>(location, main.getResultTypes(),
                                                                 main.getArguments());

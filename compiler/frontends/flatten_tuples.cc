@@ -9,10 +9,10 @@
 
 #include "compiler/frontends/flatten_tuples.h"
 
-#include <string>
 #include <vector>
 
 #include "compiler/frontends/model.h"
+#include "compiler/frontends/port_attributes.h"
 #include "hlo/ir/ops.h"
 #include "mlir/IR/ImplicitLocOpBuilder.h"
 
@@ -21,9 +21,9 @@ namespace {
 
 struct Leaves {
   std::vector<mlir::Value> values;
-  std::vector<mlir::DictionaryAttr> attributes;
+  PortAttributes attributes;
 
-  void Add(mlir::Value value, mlir::DictionaryAttr value_attributes) {
+  void Add(mlir::Value value, const mlir::NamedAttrList& value_attributes) {
     values.push_back(value);
     attributes.push_back(value_attributes);
   }
@@ -76,14 +76,12 @@ void DropReturnedTokens(Leaves& inputs, Leaves& outputs) {
     if (!is_token) tensors.Add(value, attributes);
   }
   outputs = tensors;
-  for (mlir::DictionaryAttr& attributes : inputs.attributes) {
-    auto output = attributes ? attributes.getAs<mlir::IntegerAttr>(kDonationAttribute) : nullptr;
+  for (mlir::NamedAttrList& attributes : inputs.attributes) {
+    auto output = GetAs<mlir::IntegerAttr>(attributes, kDonationAttribute);
     if (!output || output.getValue().uge(positions.size())) continue;
-    mlir::Builder builder(attributes.getContext());
-    mlir::NamedAttrList list(attributes);
-    list.set(kDonationAttribute,
-             builder.getI32IntegerAttr(positions[output.getValue().getZExtValue()]));
-    attributes = list.getDictionary(builder.getContext());
+    const int32_t position = positions[output.getValue().getZExtValue()];
+    attributes.set(kDonationAttribute,
+                   mlir::Builder(output.getContext()).getI32IntegerAttr(position));
   }
 }
 
@@ -117,8 +115,8 @@ mlir::LogicalResult FlattenTuples(mlir::func::FuncOp function) {
 
   function.setFunctionType(
       builder.getFunctionType(body.getArgumentTypes(), terminator->getOperandTypes()));
-  function.setAllArgAttrs(inputs.attributes);
-  function.setAllResultAttrs(outputs.attributes);
+  SetInputAttributes(function, inputs.attributes);
+  SetOutputAttributes(function, outputs.attributes);
   return mlir::success();
 }
 

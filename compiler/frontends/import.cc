@@ -69,8 +69,8 @@ const Frontend* FindFrontend(llvm::StringRef content) {
 
 mlir::LogicalResult RefuseFormat(llvm::StringRef content, mlir::Location file) {
   const NearMiss miss = FindNearMiss(content).value_or(NearMiss{"in an unknown binary format"});
-  mlir::InFlightDiagnostic error = mlir::emitError(file);
-  error << "cannot read the model: the file is " << miss.description;
+  mlir::InFlightDiagnostic error = CannotRead(file);
+  error << "the file is " << miss.description;
   error.attachNote() << miss.advice;
   return error;
 }
@@ -99,9 +99,7 @@ mlir::FailureOr<Model> ImportModel(llvm::StringRef path, const Platform& platfor
                                    mlir::MLIRContext& context) {
   mlir::Location whole_file = mlir::FileLineColLoc::get(&context, path, 0, 0);
   auto file = OpenModel(path);
-  if (!file) {
-    return mlir::emitError(whole_file) << "cannot read the model: " << toString(file.takeError());
-  }
+  if (!file) return CannotRead(whole_file) << toString(file.takeError());
   llvm::StringRef content = (*file)->getBuffer();
   const Frontend* frontend = FindFrontend(content);
   if (frontend == nullptr) return RefuseFormat(content, whole_file);

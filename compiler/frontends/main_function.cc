@@ -6,6 +6,7 @@
 #include "compiler/frontends/flatten_tuples.h"
 #include "compiler/frontends/jax_export/calling_convention.h"
 #include "compiler/frontends/model.h"
+#include "compiler/frontends/port_attributes.h"
 #include "compiler/frontends/symbolic_shapes.h"
 #include "compiler/frontends/text.h"
 #include "hlo/ir/ops.h"
@@ -50,64 +51,44 @@ mlir::LogicalResult MakeMain(mlir::ModuleOp module, FuncOp entry) {
 }
 
 // Cleans the names that the reader found in `attributes`, and makes up the rest.
-mlir::ArrayAttr WithNames(mlir::Builder builder, mlir::ArrayAttr attributes, size_t count,
-                          llvm::StringRef prefix) {
-  std::vector<mlir::NamedAttrList> lists(count);
+PortAttributes WithNames(mlir::Builder builder, PortAttributes attributes, llvm::StringRef prefix) {
   std::vector<std::string> names;
-  for (auto [i, list] : llvm::enumerate(lists)) {
-    if (attributes) list = mlir::cast<mlir::DictionaryAttr>(attributes[i]);
-    auto name = mlir::dyn_cast_or_null<mlir::StringAttr>(list.get(kNameAttribute));
+  for (auto [i, list] : llvm::enumerate(attributes)) {
+    auto name = GetAs<mlir::StringAttr>(list, kNameAttribute);
     names.push_back(name && !name.empty() ? Printable(name, kMaxNameBytes)
                                           : prefix.str() + std::to_string(i));
   }
   MakeUnique(names);
-  std::vector<mlir::Attribute> named;
-  for (auto [list, name] : llvm::zip_equal(lists, names)) {
+  for (auto [list, name] : llvm::zip_equal(attributes, names)) {
     list.set(kNameAttribute, builder.getStringAttr(name));
-    named.push_back(list.getDictionary(builder.getContext()));
   }
-  return builder.getArrayAttr(named);
+  return attributes;
 }
 
-void NamePorts(FuncOp main) {
-  mlir::Builder builder(main);
-  main.setAllArgAttrs(WithNames(builder, main.getAllArgAttrs(), main.getNumArguments(), "arg"));
-  main.setAllResultAttrs(
-      WithNames(builder, main.getAllResultAttrs(), main.getNumResults(), "result"));
+llvm::StringRef NameOf(const mlir::NamedAttrList& port) {
+  return GetAs<mlir::StringAttr>(port, kNameAttribute);
 }
 
-mlir::LogicalResult CheckPort(FuncOp main, llvm::StringRef role, mlir::Attribute name,
-                              mlir::Type type) {
-  std::string what = (role + " '" + mlir::cast<mlir::StringAttr>(name).getValue() + "'").str();
-  if (hlo::IsTensorOf(type, hlo::IsElementType)) return mlir::success();
-  return mlir::emitError(main.getLoc())
-         << what << " has type " << type
-         << ", but must be a tensor of a supported element type and size";
-}
-
-mlir::LogicalResult CheckPorts(FuncOp main) {
-  for (auto [i, type] : llvm::enumerate(main.getArgumentTypes())) {
-    if (failed(CheckPort(main, "input", main.getArgAttr(i, kNameAttribute), type))) {
-      return mlir::failure();
-    }
-  }
-  for (auto [i, type] : llvm::enumerate(main.getResultTypes())) {
-    if (failed(CheckPort(main, "output", main.getResultAttr(i, kNameAttribute), type))) {
-      return mlir::failure();
-    }
+mlir::LogicalResult CheckTypes(FuncOp main, llvm::StringRef role, const PortAttributes& ports,
+                               mlir::TypeRange types) {
+  for (auto [port, type] : llvm::zip_equal(ports, types)) {
+    if (hlo::IsTensorOf(type, hlo::IsElementType)) continue;
+    return mlir::emitError(main.getLoc())
+           << role << " '" << NameOf(port) << "' has type " << type
+           << ", but must be a tensor of a supported element type and size";
   }
   return mlir::success();
 }
 
-mlir::LogicalResult CheckDonations(FuncOp main) {
+// Gives, for each output, whether an input is donated to it.
+mlir::FailureOr<std::vector<bool>> CheckDonations(FuncOp main, const PortAttributes& inputs) {
   std::vector<bool> taken(main.getNumResults());
-  for (auto [i, type] : llvm::enumerate(main.getArgumentTypes())) {
-    mlir::Attribute donation = main.getArgAttr(i, kDonationAttribute);
+  for (auto [input, type] : llvm::zip_equal(inputs, main.getArgumentTypes())) {
+    mlir::Attribute donation = input.get(kDonationAttribute);
     if (!donation) continue;
     auto error = [&] {
       return mlir::emitError(main.getLoc())
-             << "input '" << main.getArgAttrOfType<mlir::StringAttr>(i, kNameAttribute).getValue()
-             << "' is donated to output " << donation;
+             << "input '" << NameOf(input) << "' is donated to output " << donation;
     };
     auto index = mlir::dyn_cast<mlir::IntegerAttr>(donation);
     if (!index || !index.getType().isSignlessInteger() || index.getValue().isNegative() ||
@@ -122,36 +103,42 @@ mlir::LogicalResult CheckDonations(FuncOp main) {
     }
     taken[output] = true;
   }
-  return mlir::success();
+  return taken;
 }
 
 // JAX leaves the choice of an output to the compiler if the model is sharded. Two open shapes that
 // look alike may differ, so those stay apart.
-void PairBufferDonors(FuncOp main) {
-  std::vector<bool> taken(main.getNumResults());
-  for (unsigned i = 0; i < main.getNumArguments(); ++i) {
-    auto output = main.getArgAttrOfType<mlir::IntegerAttr>(i, kDonationAttribute);
-    if (output) taken[output.getInt()] = true;
-  }
+void PairBufferDonors(FuncOp main, const std::vector<bool>& taken, PortAttributes& inputs) {
   llvm::DenseMap<mlir::Type, llvm::SmallVector<int32_t>> free_outputs;  // Last first.
   for (auto i = static_cast<int32_t>(taken.size()); i-- > 0;) {
     const auto type = mlir::cast<mlir::ShapedType>(main.getResultTypes()[i]);
     if (!taken[i] && type.hasStaticShape()) free_outputs[type].push_back(i);
   }
   mlir::Builder builder(main);
-  llvm::SmallVector<mlir::DictionaryAttr> attributes;
-  main.getAllArgAttrs(attributes);
-  for (auto [type, dictionary] : llvm::zip_equal(main.getArgumentTypes(), attributes)) {
-    const auto is_donor = dictionary.getAs<mlir::BoolAttr>(kDonorAttribute);
-    if (!is_donor || !is_donor.getValue() || dictionary.contains(kDonationAttribute) ||
+  for (auto [input, type] : llvm::zip_equal(inputs, main.getArgumentTypes())) {
+    const auto is_donor = GetAs<mlir::BoolAttr>(input, kDonorAttribute);
+    if (!is_donor || !is_donor.getValue() || input.get(kDonationAttribute) ||
         free_outputs[type].empty()) {
       continue;
     }
-    mlir::NamedAttrList list(dictionary);
-    list.set(kDonationAttribute, builder.getI32IntegerAttr(free_outputs[type].pop_back_val()));
-    dictionary = list.getDictionary(main.getContext());
+    input.set(kDonationAttribute, builder.getI32IntegerAttr(free_outputs[type].pop_back_val()));
   }
-  main.setAllArgAttrs(attributes);
+}
+
+mlir::LogicalResult PreparePorts(FuncOp main) {
+  const mlir::Builder builder(main);
+  PortAttributes inputs = WithNames(builder, InputAttributes(main), "arg");
+  const PortAttributes outputs = WithNames(builder, OutputAttributes(main), "result");
+  if (failed(CheckTypes(main, "input", inputs, main.getArgumentTypes())) ||
+      failed(CheckTypes(main, "output", outputs, main.getResultTypes()))) {
+    return mlir::failure();
+  }
+  const mlir::FailureOr<std::vector<bool>> taken = CheckDonations(main, inputs);
+  if (failed(taken)) return mlir::failure();
+  PairBufferDonors(main, *taken, inputs);
+  SetInputAttributes(main, inputs);
+  SetOutputAttributes(main, outputs);
+  return mlir::success();
 }
 
 }  // namespace
@@ -159,14 +146,11 @@ void PairBufferDonors(FuncOp main) {
 mlir::LogicalResult PrepareMainFunction(mlir::ModuleOp module, const Platform& platform) {
   mlir::FailureOr<FuncOp> main = FindEntryPoint(module);
   if (failed(main) || failed(MakeMain(module, *main)) ||
-      failed(jax::BindHiddenArguments(*main, platform)) || failed(FlattenTuples(*main))) {
+      failed(jax::BindPlatformIndex(*main, platform)) || failed(FlattenTuples(*main))) {
     return mlir::failure();
   }
   RecoverSymbolicShapes(*main);
-  NamePorts(*main);
-  if (failed(CheckPorts(*main)) || failed(CheckDonations(*main))) return mlir::failure();
-  PairBufferDonors(*main);
-  return mlir::success();
+  return PreparePorts(*main);
 }
 
 }  // namespace graphcc

@@ -3,6 +3,7 @@
 #include <memory>
 
 #include "llvm/Support/MemoryBufferRef.h"
+#include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Location.h"
 
 namespace graphcc {
@@ -16,5 +17,10 @@ struct ModelFile {
   llvm::MemoryBufferRef content;
   std::shared_ptr<const void> owner;
 };
+
+// Begins the message for a file that is not what its format demands.
+inline mlir::InFlightDiagnostic CannotRead(mlir::Location location) {
+  return mlir::emitError(location, "cannot read the model: ");
+}
 
 }  // namespace graphcc

@@ -5,10 +5,10 @@
 
 #include "compiler/frontends/symbolic_shapes.h"
 
-#include <string>
 #include <vector>
 
 #include "compiler/frontends/model.h"
+#include "compiler/frontends/port_attributes.h"
 #include "compiler/frontends/text.h"
 #include "hlo/ir/ops.h"
 
@@ -53,38 +53,29 @@ bool IsSymbolic(mlir::Value argument) {
   return type && !type.hasStaticShape();
 }
 
-// What the reader found, if it fits the argument.
-Dimensions GivenDimensions(FuncOp main, mlir::BlockArgument argument) {
-  auto given =
-      main.getArgAttrOfType<mlir::ArrayAttr>(argument.getArgNumber(), kDimensionsAttribute);
+// What the reader found, if it is a list of strings.
+Dimensions GivenDimensions(const mlir::NamedAttrList& input) {
+  auto given = GetAs<mlir::ArrayAttr>(input, kDimensionsAttribute);
   if (!given || !llvm::all_of(given, llvm::IsaPred<mlir::StringAttr>)) return {};
   return llvm::to_vector(given.getAsValueRange<mlir::StringAttr>());
 }
 
-void SetDimensions(FuncOp main, mlir::BlockArgument argument, const Dimensions& dimensions) {
-  const unsigned index = argument.getArgNumber();
-  if (!IsSymbolic(argument) || std::ssize(dimensions) != hlo::RankOf(argument)) {
-    if (main.getArgAttr(index, kDimensionsAttribute))
-      main.removeArgAttr(index, kDimensionsAttribute);
-    return;
-  }
-  mlir::Builder builder(main);
-  const auto strings = llvm::map_to_vector(dimensions, [&](llvm::StringRef text) {
+mlir::Attribute PrintableList(mlir::Builder builder, const Dimensions& dimensions) {
+  return builder.getArrayAttr(llvm::map_to_vector(dimensions, [&](llvm::StringRef text) {
     return mlir::Attribute(builder.getStringAttr(Printable(text, kMaxDimensionBytes)));
-  });
-  main.setArgAttr(index, kDimensionsAttribute, builder.getArrayAttr(strings));
+  }));
 }
 
 // The main function only works out the dimensions. The function that it wraps has the names.
-void CopyNamesOfWrappedFunction(FuncOp main) {
+void CopyNamesOfWrappedFunction(FuncOp main, PortAttributes& inputs) {
   for (mlir::func::CallOp call : main.getOps<mlir::func::CallOp>()) {
     if (call.getCallee() != "_wrapped_jax_export_main") continue;
     auto wrapped = mlir::SymbolTable::lookupNearestSymbolFrom<FuncOp>(call, call.getCalleeAttr());
     for (auto [i, operand] : llvm::enumerate(call.getOperands())) {
       auto argument = mlir::dyn_cast<mlir::BlockArgument>(operand);
       const mlir::Attribute name = wrapped.getArgAttr(i, kNameAttribute);
-      if (argument && name && !main.getArgAttr(argument.getArgNumber(), kNameAttribute)) {
-        main.setArgAttr(argument.getArgNumber(), kNameAttribute, name);
+      if (argument && name && !inputs[argument.getArgNumber()].get(kNameAttribute)) {
+        inputs[argument.getArgNumber()].set(kNameAttribute, name);
       }
     }
   }
@@ -93,20 +84,23 @@ void CopyNamesOfWrappedFunction(FuncOp main) {
 }  // namespace
 
 void RecoverSymbolicShapes(FuncOp main) {
-  CopyNamesOfWrappedFunction(main);
+  PortAttributes inputs = InputAttributes(main);
+  CopyNamesOfWrappedFunction(main, inputs);
   std::vector<Dimensions> specification = FindSpecification(main);
   if (std::ssize(specification) != llvm::count_if(main.getArguments(), IsSymbolic)) {
     specification.clear();
   }
   size_t next = 0;
-  for (const mlir::BlockArgument argument : main.getArguments()) {
-    Dimensions dimensions = GivenDimensions(main, argument);
-    if (IsSymbolic(argument) && !specification.empty()) {
-      if (dimensions.empty()) dimensions = specification[next];
-      ++next;
-    }
-    SetDimensions(main, argument, dimensions);
+  for (auto [argument, input] : llvm::zip_equal(main.getArguments(), inputs)) {
+    Dimensions dimensions = GivenDimensions(input);
+    input.erase(kDimensionsAttribute);
+    if (!IsSymbolic(argument)) continue;
+    if (dimensions.empty() && !specification.empty()) dimensions = specification[next];
+    ++next;
+    if (std::ssize(dimensions) != hlo::RankOf(argument)) continue;
+    input.set(kDimensionsAttribute, PrintableList(mlir::Builder(main), dimensions));
   }
+  SetInputAttributes(main, inputs);
 }
 
 }  // namespace graphcc

@@ -33,6 +33,7 @@ graphcc_cc_library(
         ":calling_convention",
         "//compiler/frontends:model",
         "//compiler/frontends:model_file",
+        "//compiler/frontends:port_attributes",
         "//compiler/frontends/vhlo",
         "//hlo/ir",
         "@toolchain//:mlir",

@@ -14,7 +14,7 @@ inline constexpr llvm::StringLiteral kPlatformsAttribute = "graphcc.platforms";
 
 unsigned CountHiddenArguments(mlir::func::FuncOp main);
 
-// Gives those arguments their values, and takes them and the returned tokens out of the signature.
-mlir::LogicalResult BindHiddenArguments(mlir::func::FuncOp main, const Platform& platform);
+// Replaces the index, if `main` takes one, with a constant.
+mlir::LogicalResult BindPlatformIndex(mlir::func::FuncOp main, const Platform& platform);
 
 }  // namespace graphcc::jax

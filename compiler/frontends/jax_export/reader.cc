@@ -7,6 +7,7 @@
 #include "compiler/frontends/jax_export/calling_convention.h"
 #include "compiler/frontends/jax_export/exported.h"
 #include "compiler/frontends/model.h"
+#include "compiler/frontends/port_attributes.h"
 #include "compiler/frontends/vhlo/reader.h"
 #include "hlo/ir/ops.h"
 #include "llvm/ADT/DenseMap.h"
@@ -25,10 +26,6 @@ struct Slot {
   mlir::NamedAttrList attributes;
 };
 
-mlir::InFlightDiagnostic Refuse(mlir::Location location) {
-  return mlir::emitError(location, "cannot read the model: ");
-}
-
 llvm::SmallVector<int64_t> ShapeOf(const jax::Input& input) {
   llvm::SmallVector<int64_t> shape;
   for (llvm::StringRef dimension : input.dimensions) {
@@ -44,7 +41,7 @@ llvm::SmallVector<int64_t> ShapeOf(const jax::Input& input) {
 void NameDroppedInputs(mlir::Builder builder, llvm::MutableArrayRef<Slot> slots) {
   llvm::DenseMap<size_t, llvm::StringRef> stems;
   for (const Slot& slot : slots) {
-    auto name = mlir::dyn_cast_or_null<mlir::StringAttr>(slot.attributes.get(kNameAttribute));
+    auto name = GetAs<mlir::StringAttr>(slot.attributes, kNameAttribute);
     if (!name || !slot.input->path) continue;
     llvm::StringRef stem = name;
     if (stem.consume_back(slot.input->path->suffix)) stems[slot.input->path->argument] = stem;
@@ -65,7 +62,7 @@ mlir::LogicalResult Complete(FuncOp main, unsigned position, Slot& slot) {
   mlir::Builder builder(main);
   if (!slot.argument) {
     if (input.element_type.empty()) {
-      return Refuse(main.getLoc()) << "an unused input has an unknown element type";
+      return CannotRead(main.getLoc()) << "an unused input has an unknown element type";
     }
     mlir::Type element = mlir::parseType(input.element_type, main.getContext());
     slot.argument = main.front().insertArgument(
@@ -74,8 +71,9 @@ mlir::LogicalResult Complete(FuncOp main, unsigned position, Slot& slot) {
   if (!mlir::ShapedType::isDynamicShape(shape)) return mlir::success();
   auto type = mlir::dyn_cast<mlir::RankedTensorType>(slot.argument.getType());
   if (!type || type.getShape() != llvm::ArrayRef(shape)) {
-    return Refuse(main.getLoc()) << "the export's list of inputs disagrees with its module about "
-                                 << hlo::FormatType(slot.argument.getType());
+    return CannotRead(main.getLoc())
+           << "the export's list of inputs disagrees with its module about "
+           << hlo::FormatType(slot.argument.getType());
   }
   slot.attributes.set(kDimensionsAttribute, builder.getStrArrayAttr(input.dimensions));
   return mlir::success();
@@ -84,12 +82,11 @@ mlir::LogicalResult Complete(FuncOp main, unsigned position, Slot& slot) {
 mlir::LogicalResult RestoreInputs(FuncOp main, const jax::Exported& exported) {
   const unsigned hidden = jax::CountHiddenArguments(main);
   if (main.getNumArguments() != hidden + exported.kept_inputs.size()) {
-    return Refuse(main.getLoc()) << "the export lists " << exported.kept_inputs.size()
-                                 << " inputs, but its module takes "
-                                 << main.getNumArguments() - hidden;
+    return CannotRead(main.getLoc())
+           << "the export lists " << exported.kept_inputs.size() << " inputs, but its module takes "
+           << main.getNumArguments() - hidden;
   }
-  llvm::SmallVector<mlir::DictionaryAttr> attributes;
-  main.getAllArgAttrs(attributes);
+  PortAttributes attributes = InputAttributes(main);
   std::vector<Slot> slots;
   slots.reserve(exported.inputs.size());
   for (const jax::Input& input : exported.inputs) slots.push_back({.input = &input});
@@ -100,14 +97,14 @@ mlir::LogicalResult RestoreInputs(FuncOp main, const jax::Exported& exported) {
   mlir::Builder builder(main);
   NameDroppedInputs(builder, slots);
 
-  attributes.truncate(hidden);
+  attributes.resize(hidden);
   for (Slot& slot : slots) {
     if (failed(Complete(main, attributes.size(), slot))) return mlir::failure();
-    attributes.push_back(slot.attributes.getDictionary(main.getContext()));
+    attributes.push_back(slot.attributes);
   }
   main.setFunctionType(
       builder.getFunctionType(main.front().getArgumentTypes(), main.getResultTypes()));
-  main.setAllArgAttrs(attributes);
+  SetInputAttributes(main, attributes);
   return mlir::success();
 }
 
@@ -118,7 +115,7 @@ bool IsJaxExport(llvm::StringRef content) { return jax::LooksExported(content); 
 mlir::OwningOpRef<mlir::ModuleOp> ReadJaxExport(const ModelFile& file, mlir::MLIRContext& context) {
   const std::optional<jax::Exported> exported = jax::DecodeExported(file.content.getBuffer());
   if (!exported || !IsMlirBytecode(exported->module)) {
-    Refuse(file.Location(context)) << "the file is a JAX export, but truncated or corrupt";
+    CannotRead(file.Location(context)) << "the file is a JAX export, but truncated or corrupt";
     return nullptr;
   }
   mlir::OwningOpRef<mlir::ModuleOp> module = ReadPortableArtifact(
@@ -126,7 +123,7 @@ mlir::OwningOpRef<mlir::ModuleOp> ReadJaxExport(const ModelFile& file, mlir::MLI
   if (!module) return nullptr;
   auto main = module->lookupSymbol<FuncOp>(kMainFunction);
   if (!main || main.isExternal()) {
-    Refuse(file.Location(context)) << "the export's module has no main function";
+    CannotRead(file.Location(context)) << "the export's module has no main function";
     return nullptr;
   }
   if (failed(RestoreInputs(main, *exported))) return nullptr;

@@ -15,22 +15,25 @@
 #include "compiler/frontends/sharding/shardy_dialect.h"
 #include "hlo/ir/ops.h"
 #include "llvm/ADT/SmallVectorExtras.h"
-#include "llvm/ADT/StringSwitch.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
 namespace graphcc {
 namespace {
 
-// GSPMD, and Shardy in older exports, write their ops as custom calls.
+constexpr llvm::StringLiteral kShardBoundaries[] = {"SPMDFullToShardShape", "SPMDShardToFullShape",
+                                                    "xla.sdy.GlobalToLocalShape",
+                                                    "xla.sdy.LocalToGlobalShape"};
+
+// GSPMD writes its ops as custom calls, and so does Shardy in HLO and in older exports.
 std::optional<ShardyForm> FormOf(mlir::Operation* op) {
   auto call = mlir::dyn_cast<hlo::CustomCallOp>(op);
   if (!call) return FindShardyOp(op->getName().getStringRef());
-  return llvm::StringSwitch<std::optional<ShardyForm>>(call.getCallTargetName())
-      .Cases("Sharding", "xla.sdy.FuncResultSharding", "xla.sdy.PropagationBarrier",
-             "xla.sdy.ShardingGroup", op->use_empty() ? ShardyForm::kHint : ShardyForm::kIdentity)
-      .Cases("SPMDFullToShardShape", "SPMDShardToFullShape", "xla.sdy.GlobalToLocalShape",
-             "xla.sdy.LocalToGlobalShape", ShardyForm::kPerDevice)
-      .Default(std::nullopt);
+  if (const mlir::ArrayAttr callees = call.getCalledComputationsAttr(); callees && !callees.empty())
+    return std::nullopt;
+  const llvm::StringRef target = call.getCallTargetName();
+  if (llvm::is_contained(kShardBoundaries, target)) return ShardyForm::kPerDevice;
+  if (target != "Sharding" && !target.starts_with(kShardyPrefix)) return std::nullopt;
+  return op->use_empty() ? ShardyForm::kHint : ShardyForm::kIdentity;
 }
 
 mlir::LogicalResult CheckOneDevice(mlir::ModuleOp module, mlir::Operation* op) {

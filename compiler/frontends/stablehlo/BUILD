@@ -8,15 +8,16 @@ graphcc_cc_library(
         "reader.cc",
         "scan.cc",
         "scan.h",
-        "text_limits.cc",
-        "text_limits.h",
     ],
     hdrs = ["reader.h"],
     pch = "hlo",
     visibility = ["//compiler/frontends:__subpackages__"],
     deps = [
+        ":text_limits",
         "//compiler/frontends:limits",
         "//compiler/frontends:model",
+        "//compiler/frontends:model_file",
+        "//compiler/frontends:port_attributes",
         "//compiler/frontends:text",
         "//compiler/frontends/sharding",
         "//hlo/analysis:unsupported_ops",
@@ -24,4 +25,13 @@ graphcc_cc_library(
         "//hlo/transforms:custom_call_targets",
         "@toolchain//:mlir",
     ],
+)
+
+graphcc_cc_library(
+    name = "text_limits",
+    srcs = ["text_limits.cc"],
+    hdrs = ["text_limits.h"],
+    pch = "hlo",
+    visibility = ["//compiler/frontends/xla:__pkg__"],
+    deps = ["@toolchain//:mlir"],
 )

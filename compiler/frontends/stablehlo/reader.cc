@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "compiler/frontends/model.h"
+#include "compiler/frontends/port_attributes.h"
 #include "compiler/frontends/sharding/drop_sharding.h"
 #include "compiler/frontends/sharding/shardy_dialect.h"
 #include "compiler/frontends/stablehlo/check_types.h"
@@ -65,28 +66,26 @@ void ReportParseError(llvm::MemoryBufferRef file, mlir::Diagnostic error,
 }
 
 // JAX names an argument by its location, loc("x"), or in older releases by an attribute.
-mlir::StringAttr ArgumentName(mlir::func::FuncOp function, mlir::BlockArgument argument) {
+mlir::StringAttr ArgumentName(mlir::BlockArgument argument, const mlir::NamedAttrList& attributes) {
   if (auto named = mlir::dyn_cast<mlir::NameLoc>(argument.getLoc())) return named.getName();
-  return function.getArgAttrOfType<mlir::StringAttr>(argument.getArgNumber(), "jax.arg_info");
+  return GetAs<mlir::StringAttr>(attributes, "jax.arg_info");
+}
+
+void OfferName(mlir::NamedAttrList& port, mlir::StringAttr name) {
+  if (name && !port.get(kNameAttribute)) port.set(kNameAttribute, name);
 }
 
 void CopyJaxNames(mlir::func::FuncOp function) {
-  auto with_name = [&](mlir::DictionaryAttr attributes, mlir::StringAttr name) {
-    mlir::NamedAttrList list(attributes);
-    if (name && !list.get(kNameAttribute)) list.set(kNameAttribute, name);
-    return list.getDictionary(function.getContext());
-  };
-  std::vector<mlir::DictionaryAttr> inputs;
-  for (auto [i, argument] : llvm::enumerate(function.getArguments())) {
-    inputs.push_back(with_name(function.getArgAttrDict(i), ArgumentName(function, argument)));
+  PortAttributes inputs = InputAttributes(function);
+  for (auto [argument, input] : llvm::zip_equal(function.getArguments(), inputs)) {
+    OfferName(input, ArgumentName(argument, input));
   }
-  function.setAllArgAttrs(inputs);
-  std::vector<mlir::DictionaryAttr> outputs;
-  for (unsigned i = 0; i < function.getNumResults(); ++i) {
-    auto name = function.getResultAttrOfType<mlir::StringAttr>(i, "jax.result_info");
-    outputs.push_back(with_name(function.getResultAttrDict(i), name));
+  SetInputAttributes(function, inputs);
+  PortAttributes outputs = OutputAttributes(function);
+  for (mlir::NamedAttrList& output : outputs) {
+    OfferName(output, GetAs<mlir::StringAttr>(output, "jax.result_info"));
   }
-  function.setAllResultAttrs(outputs);
+  SetOutputAttributes(function, outputs);
 }
 
 // JAX ends some functions, such as the comparator of approx_max_k, the way it ends a region.

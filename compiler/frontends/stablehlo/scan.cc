@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "compiler/frontends/model_file.h"
 #include "compiler/frontends/sharding/shardy_dialect.h"
 #include "compiler/frontends/stablehlo/text_limits.h"
 #include "compiler/frontends/text.h"
@@ -47,8 +48,8 @@ mlir::LogicalResult CheckTextLimits(llvm::MemoryBufferRef file, mlir::MLIRContex
 
 mlir::LogicalResult CheckHasFunction(llvm::MemoryBufferRef file, mlir::MLIRContext& context) {
   if (file.getBuffer().contains("func.func")) return mlir::success();
-  return mlir::emitError(WholeFile(file, context))
-         << "cannot read the model: the file is text, but has no func.func as StableHLO does";
+  return CannotRead(WholeFile(file, context))
+         << "the file is text, but has no func.func as StableHLO does";
 }
 
 mlir::LogicalResult CheckOpsAreKnown(llvm::MemoryBufferRef file, mlir::MLIRContext& context) {

@@ -10,8 +10,6 @@ graphcc_cc_library(
         "ops.cc",
         "ops.h",
         "reader.cc",
-        "rehearsal.cc",
-        "rehearsal.h",
         "tensors.cc",
         "tensors.h",
     ],
@@ -19,6 +17,7 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = ["//compiler/frontends:__subpackages__"],
     deps = [
+        ":rehearsal",
         "//compiler/frontends:model_file",
         "//compiler/frontends/sharding",
         "//compiler/frontends/stablehlo",
@@ -26,4 +25,12 @@ graphcc_cc_library(
         "//hlo/literal",
         "@toolchain//:mlir",
     ],
+)
+
+graphcc_cc_library(
+    name = "rehearsal",
+    srcs = ["rehearsal.cc"],
+    hdrs = ["rehearsal.h"],
+    visibility = ["//tests/compiler/frontends:__pkg__"],
+    deps = ["@toolchain//:mlir"],
 )

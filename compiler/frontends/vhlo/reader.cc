@@ -42,20 +42,16 @@ std::string DescribeTooNew(llvm::VersionTuple version) {
          kNewestVersion.getAsString() + ": serialize it for an older version";
 }
 
-mlir::InFlightDiagnostic Refuse(const ModelFile& file, mlir::MLIRContext& context) {
-  return mlir::emitError(file.Location(context), "cannot read the model: ");
-}
-
 mlir::LogicalResult CheckHeader(const ModelFile& file, mlir::MLIRContext& context) {
   const llvm::StringRef content = file.content.getBuffer();
   const llvm::VersionTuple version = DeclaredVersion(content);
   if (version.getMajor() > kNewestVersion.getMajor()) {
-    return Refuse(file, context) << DescribeTooNew(version);
+    return CannotRead(file.Location(context)) << DescribeTooNew(version);
   }
   const bool is_plain = version.empty() && content.substr(kMagic.size() + 1).starts_with("MLIR") &&
                         !content.contains(llvm::StringLiteral::withInnerNUL("vhlo\0"));
   if (!is_plain) return mlir::success();
-  mlir::InFlightDiagnostic error = Refuse(file, context);
+  mlir::InFlightDiagnostic error = CannotRead(file.Location(context));
   error << "the file is MLIR bytecode, but not a StableHLO portable artifact";
   error.attachNote() << "only those have a stable encoding: write the module as text, or with "
                         "jax.export.export(f)(x).serialize() or "
@@ -94,11 +90,12 @@ Module Parse(const ModelFile& file, mlir::MLIRContext& context) {
     }
   }
   if (llvm::StringRef(cause).ends_with("not supported")) {
-    Refuse(file, context) << cause;
+    CannotRead(file.Location(context)) << cause;
   } else if (llvm::StringRef(cause).contains("is newer than")) {
-    Refuse(file, context) << cause << ": serialize it for an older version of StableHLO";
+    CannotRead(file.Location(context))
+        << cause << ": serialize it for an older version of StableHLO";
   } else {
-    Refuse(file, context) << "its bytecode is truncated or corrupt: " << cause;
+    CannotRead(file.Location(context)) << "its bytecode is truncated or corrupt: " << cause;
   }
   return nullptr;
 }
@@ -131,13 +128,14 @@ Module ReadPortableArtifact(const ModelFile& file, mlir::MLIRContext& context) {
     Read(file, context);
   };
   if (!vhlo::SurvivesRehearsal(read_silently, AllowanceFor(file.content.getBufferSize()))) {
-    Refuse(file, context) << "its bytecode is truncated or corrupt";
+    CannotRead(file.Location(context)) << "its bytecode is truncated or corrupt";
     return nullptr;
   }
   // Each op has its own version, so a later release is fine unless it uses something new.
   Module module = Read(file, context);
   const llvm::VersionTuple version = DeclaredVersion(file.content.getBuffer());
-  if (!module && version > kNewestVersion) Refuse(file, context) << DescribeTooNew(version);
+  if (!module && version > kNewestVersion)
+    CannotRead(file.Location(context)) << DescribeTooNew(version);
   return module;
 }
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "compiler/frontends/model.h"
+#include "compiler/frontends/port_attributes.h"
 #include "compiler/frontends/xla/shapes.h"
-#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "mlir/IR/Builders.h"
 
@@ -44,7 +44,7 @@ mlir::LogicalResult DescribeInputs(const Graph& entry, const Module& module,
     AppendLeafNames(parameter(number).shape(), ParameterName(parameter(number)), names);
   }
   mlir::Builder builder(main);
-  std::vector<mlir::NamedAttrList> lists(names.size());
+  PortAttributes lists(names.size());
   for (auto [list, name] : llvm::zip_equal(lists, names)) {
     list.set(kNameAttribute, builder.getStringAttr(name));
   }
@@ -71,8 +71,7 @@ mlir::LogicalResult DescribeInputs(const Graph& entry, const Module& module,
     if (main.getArgumentTypes()[argument] != main.getResultTypes()[*output]) continue;
     lists[argument].set(kDonationAttribute, builder.getI32IntegerAttr(*output));
   }
-  main.setAllArgAttrs(llvm::map_to_vector(
-      lists, [&](mlir::NamedAttrList& list) { return list.getDictionary(main.getContext()); }));
+  SetInputAttributes(main, lists);
   return mlir::success();
 }
 

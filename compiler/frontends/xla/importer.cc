@@ -5,16 +5,18 @@
 //   y = f32[] reduce(x, zero), dimensions={0}, to_apply=sum
 // becomes
 //   func private @sum(%a, %b) { return add %a, %b }
-//   %y = reduce(%x init: %zero) across dimensions = [0] reducer(%a, %b) { return call @sum(%a, %b)
-//   }
+//   %y = reduce(%x init: %zero) across dimensions = [0]
+//       reducer(%a, %b) { return call @sum(%a, %b) }
 
 #include "compiler/frontends/xla/importer.h"
 
+#include <algorithm>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "compiler/frontends/model.h"
+#include "compiler/frontends/sharding/drop_sharding.h"
 #include "compiler/frontends/text.h"
 #include "compiler/frontends/xla/entry.h"
 #include "compiler/frontends/xla/graph.h"
@@ -33,6 +35,9 @@ using mlir::func::FuncOp;
 
 constexpr size_t kMaxNameBytes = 100;
 
+// A tuple or a computation is spelled out once, but each use of it takes all of its leaves.
+constexpr int64_t kMaxFlattenedOperands = 4'000'000;
+
 bool IsParameter(const Node& node) { return node.instruction->opcode() == "parameter"; }
 
 mlir::LogicalResult CheckOpcodesAreSupported(const ModuleGraph& module) {
@@ -44,6 +49,31 @@ mlir::LogicalResult CheckOpcodesAreSupported(const ModuleGraph& module) {
     }
   }
   return unsupported.Report();
+}
+
+// Such a node is not given all the leaves of its operand, which would take quadratic time.
+bool IsTupleElement(const Node& node) { return node.instruction->opcode() == "get-tuple-element"; }
+
+mlir::LogicalResult CheckFlattenedSize(const ModuleGraph& module) {
+  std::vector<int64_t> signature_leaves(module.graphs.size());
+  int64_t added = 0;
+  for (const size_t index : module.order) {
+    const Graph& graph = module.graphs[index];
+    const auto leaves = llvm::map_to_vector(
+        graph.nodes, [](const Node& node) { return CountLeaves(node.instruction->shape()); });
+    signature_leaves[index] = leaves[graph.root];
+    for (const size_t parameter : graph.parameters) signature_leaves[index] += leaves[parameter];
+    for (const Node& node : graph.nodes) {
+      if (IsTupleElement(node)) continue;
+      for (const size_t operand : node.operands) added += std::max<int64_t>(leaves[operand] - 1, 0);
+      for (const size_t callee : node.callees) added += signature_leaves[callee];
+      if (added <= kMaxFlattenedOperands) continue;
+      return EmitError(node.location, *node.instruction)
+             << "brings the arrays that tuples and calls pass to more than "
+             << kMaxFlattenedOperands;
+    }
+  }
+  return mlir::success();
 }
 
 mlir::LogicalResult CheckAgainstRow(const Site& site, const Lowering& row) {
@@ -123,8 +153,7 @@ class GraphImporter {
     Site site{.module = module_, .op = *node.instruction, .b = builder_, .types = Leaves(declared)};
     for (const size_t operand : node.operands) site.operands.push_back(&values_[operand]);
     for (const size_t callee : node.callees) site.callees.push_back(functions_[callee]);
-    // Copying the whole tuple for each of its elements would take quadratic time.
-    if (site.op.opcode() == "get-tuple-element") return site;
+    if (IsTupleElement(node)) return site;
     for (const Operand* operand : site.operands) site.inputs.append(operand->leaves);
     return site;
   }
@@ -178,7 +207,10 @@ std::vector<FuncOp> DeclareFunctions(const ModuleGraph& graphs, mlir::ModuleOp m
 
 mlir::OwningOpRef<mlir::ModuleOp> ImportModule(const Module& module, mlir::StringAttr path) {
   const mlir::FailureOr<ModuleGraph> graphs = BuildGraph(module, path);
-  if (failed(graphs) || failed(CheckOpcodesAreSupported(*graphs))) return nullptr;
+  if (failed(graphs) || failed(CheckOpcodesAreSupported(*graphs)) ||
+      failed(CheckFlattenedSize(*graphs))) {
+    return nullptr;
+  }
 
   path.getContext()
       ->loadDialect<mlir::func::FuncDialect, hlo::StablehloDialect, chlo::ChloDialect>();
@@ -191,7 +223,7 @@ mlir::OwningOpRef<mlir::ModuleOp> ImportModule(const Module& module, mlir::Strin
   }
   const size_t entry = graphs->order.back();
   if (failed(DescribeInputs(graphs->graphs[entry], module, functions[entry])) ||
-      failed(mlir::verify(*result))) {
+      failed(mlir::verify(*result)) || failed(DropSharding(*result))) {
     return nullptr;
   }
   return result;

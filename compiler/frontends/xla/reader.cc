@@ -2,6 +2,7 @@
 
 #include <climits>
 
+#include "compiler/frontends/model_file.h"
 #include "compiler/frontends/text.h"
 #include "compiler/frontends/wire_format.h"
 #include "compiler/frontends/xla/hlo.pb.h"
@@ -9,7 +10,6 @@
 #include "compiler/frontends/xla/text/parser.h"
 #include "compiler/frontends/xla/text/scanner.h"
 #include "llvm/ADT/StringExtras.h"
-#include "mlir/IR/Diagnostics.h"
 
 namespace graphcc {
 namespace {
@@ -38,8 +38,9 @@ mlir::OwningOpRef<mlir::ModuleOp> ReadHloText(llvm::MemoryBufferRef file,
                                               mlir::MLIRContext& context) {
   const auto path = mlir::StringAttr::get(&context, file.getBufferIdentifier());
   xla::Module module;
-  if (failed(xla::ParseModule(WithoutByteOrderMark(file.getBuffer()), path, module)))
+  if (failed(xla::ParseModule(WithoutByteOrderMark(file.getBuffer()), path, module))) {
     return nullptr;
+  }
   return xla::ImportModule(module, path);
 }
 
@@ -54,8 +55,8 @@ mlir::OwningOpRef<mlir::ModuleOp> ReadHloProto(llvm::MemoryBufferRef file,
   if (!IsModuleProto(bytes)) bytes = FindField(bytes, kModuleOfHloProto);
   xla::Module module;
   if (bytes.size() > INT_MAX || !module.ParseFromString({bytes.data(), bytes.size()})) {
-    mlir::emitError(mlir::FileLineColLoc::get(path, 0, 0))
-        << "cannot read the model: the HloModuleProto is truncated or damaged";
+    CannotRead(mlir::FileLineColLoc::get(path, 0, 0))
+        << "the HloModuleProto is truncated or damaged";
     return nullptr;
   }
   return xla::ImportModule(module, path);

@@ -4,7 +4,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string>
 
 #include "compiler/frontends/xla/hlo.pb.h"
 #include "hlo/ir/dims.h"

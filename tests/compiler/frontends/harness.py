@@ -24,7 +24,7 @@ class FileTest(unittest.TestCase):
     def graphcc(self, *arguments: str, stdin: bytes = b"", status: int = 0) -> str:
         done = subprocess.run(
             ["graphcc", *arguments], input=stdin, cwd=self.folder, capture_output=True,
-            preexec_fn=_limit_memory if status else None,
+            preexec_fn=_limit_memory,
         )  # fmt: skip
         self.assertEqual(done.returncode, status, done.stderr)
         return (done.stderr if status else done.stdout).decode()

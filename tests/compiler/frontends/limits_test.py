@@ -24,6 +24,11 @@ def with_rank(rank: int) -> list[str]:
     ]
 
 
+def with_backend_config(value: str) -> str:
+    return f"""ENTRY e {{ y = f32[] custom-call(), custom_call_target="kernel",
+        api_version=API_VERSION_TYPED_FFI, backend_config={{a = {value}}} }}"""
+
+
 class LimitsTest(FileTest):
     def test_rank(self) -> None:
         for text in with_rank(64):
@@ -48,6 +53,31 @@ class LimitsTest(FileTest):
         self.check_refused(identity("!t65", deep), "tuples are nested more than 64 deep")
         wide = chain(first, "!t{new} = tuple<!t{old}, !t{old}>", 17)
         self.check_refused(identity("!t17", wide), "a tuple has more than 100000 parts")
+
+    def test_wide_tuples_that_are_used_often(self) -> None:
+        wide = f"x = ({','.join(['f32[]'] * 30_000)}) parameter(0)"
+        message = "tuples and calls pass to more than 4000000"
+        self.check_refused(f"ENTRY e {{ {wide} y = () tuple({','.join('x' * 30_000)}) }}", message)
+        maps = "".join(f"y{i} = f32[] map(), to_apply=f " for i in range(1000))
+        self.check_refused(f"HloModule m f {{ {wide} }} ENTRY e {{ {maps} }}", message)
+
+    def test_many_symbolic_inputs(self) -> None:
+        values = [f"%x{i}" for i in range(15_000)]
+        type_ = "tensor<?xf32>"
+        symbolic = ",".join(f'{x}: {type_} {{graphcc.dimensions = ["b"]}}' for x in values)
+        named = ",".join(f'{x}: {type_} loc("{x[1:]}")' for x in values)
+        call = f"({','.join(values)}) : ({','.join([type_] * len(values))}) -> ()"
+        text = f"""func.func @main({symbolic}) {{ call @_wrapped_jax_export_main{call} return }}
+            func.func private @_wrapped_jax_export_main({named}) {{ return }}"""
+        self.check_refused(text, "input 'x14999' is f32[b]: add --dim b=N")
+
+    def test_mlir_inside_hlo_has_the_same_limits(self) -> None:
+        self.check_refused(with_backend_config("array<index: 1>"), "'y'", "cannot hold index")
+        self.check_refused(with_backend_config("array<i1: 1, 1>"), "true and false")
+        self.check_refused(with_backend_config("[" * 501 + "]" * 501), "more than 500 deep")
+        negations = f"affine_map<(d) -> ({'- ' * 500_000}d)>"
+        self.check_refused(with_backend_config(negations), "an affine map is")
+        self.check_refused(with_backend_config(f"[{'[1], ' * 1000}[1]]"), "custom_call @kernel")
 
     def test_aliases_that_double(self) -> None:
         attributes = chain("#a0 = [1]", "#a{new} = [#a{old}, #a{old}]", 60)

@@ -69,8 +69,9 @@ mlir::LogicalResult AppendLeaves(const Site& s, const Shape& shape, const Litera
 Lowered LowerConstant(const Site& site) {
   if (!site.op.has_literal()) return site.Error() << "was saved without its values";
   Values leaves;
-  if (failed(AppendLeaves(site, site.op.shape(), site.op.literal(), leaves)))
+  if (failed(AppendLeaves(site, site.op.shape(), site.op.literal(), leaves))) {
     return mlir::failure();
+  }
   return leaves;
 }
 

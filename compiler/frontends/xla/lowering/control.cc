@@ -19,6 +19,8 @@ Lowered LowerTupleElement(const Site& s) {
                 tuple.leaves.begin() + tuple.element_starts[index + 1]);
 }
 
+Lowered Forward(const Site& s) { return s.inputs; }
+
 Lowered FirstOperand(const Site& s) { return s.operands[0]->leaves; }
 
 Lowered LowerCall(const Site& s) { return s.Call(s.callees[0], s.inputs); }

@@ -1,8 +1,11 @@
 // A custom call becomes the stablehlo.custom_call that JAX would have written, with a result for
-// each leaf. Sharding is dropped, and XLA's own TopK is the op that it stands for.
+// each leaf. XLA's own TopK is the op that it stands for, and the body of a shard_map is a call.
 
 #include <optional>
+#include <string>
 
+#include "compiler/frontends/sharding/drop_sharding.h"
+#include "compiler/frontends/stablehlo/text_limits.h"
 #include "compiler/frontends/xla/lowering/table.h"
 #include "compiler/frontends/xla/shapes.h"
 #include "hlo/ir/ops.h"
@@ -10,16 +13,6 @@
 
 namespace graphcc::xla {
 namespace {
-
-// Bounds the recursion of MLIR's parser.
-constexpr int64_t kMaxConfigBrackets = 500;
-
-constexpr llvm::StringLiteral kShardyPrefix = "xla.sdy.";
-
-Lowered LowerAnnotation(const Site& s) {
-  if (s.callees.size() == 1) return s.Call(s.callees[0], s.inputs);  // The body of a shard_map.
-  return s.types.empty() ? Values() : s.inputs;
-}
 
 // Its computation is always the descending total order.
 Lowered LowerTopKCall(const Site& s) {
@@ -40,13 +33,17 @@ mlir::FailureOr<llvm::StringRef> BackendConfig(const Site& s) {
   return llvm::StringRef(s.module.payloads(payload.id()));
 }
 
-// Null if `text` is not an MLIR dictionary.
-mlir::DictionaryAttr ParseDictionary(llvm::StringRef text, mlir::MLIRContext* context) {
+mlir::FailureOr<mlir::DictionaryAttr> ParseDictionary(const Site& s, llvm::StringRef text) {
+  mlir::MLIRContext* context = s.b.getContext();
   if (text.empty()) return mlir::DictionaryAttr::get(context);
-  const auto opens = [](char c) { return llvm::StringRef("([{<").contains(c); };
-  if (llvm::count_if(text, opens) > kMaxConfigBrackets) return nullptr;
+  if (const std::string excess = FindExcessInText(text); !excess.empty()) {
+    return s.Error() << "has a backend_config in which " << excess;
+  }
   const mlir::ScopedDiagnosticHandler silence(context, [](mlir::Diagnostic&) {});
-  return mlir::dyn_cast_or_null<mlir::DictionaryAttr>(mlir::parseAttribute(text, context));
+  const auto dictionary =
+      mlir::dyn_cast_or_null<mlir::DictionaryAttr>(mlir::parseAttribute(text, context));
+  if (!dictionary) return s.Error() << "has a backend_config that is not a dictionary";
+  return dictionary;
 }
 
 mlir::LogicalResult AddBackendConfig(const Site& s, mlir::NamedAttrList& attributes) {
@@ -55,10 +52,9 @@ mlir::LogicalResult AddBackendConfig(const Site& s, mlir::NamedAttrList& attribu
   const auto version = hlo::symbolizeCustomCallApiVersion(s.op.custom_call_api_version());
   if (!version) return s.Error() << "has no valid api_version";
   if (version == hlo::CustomCallApiVersion::API_VERSION_TYPED_FFI) {
-    const mlir::DictionaryAttr dictionary = ParseDictionary(*config, s.b.getContext());
-    if (!dictionary) return s.Error() << "has a backend_config that is not a dictionary";
-    attributes.set("mhlo.backend_config", dictionary);
-    return mlir::success();
+    const mlir::FailureOr<mlir::DictionaryAttr> dictionary = ParseDictionary(s, *config);
+    if (succeeded(dictionary)) attributes.set("mhlo.backend_config", *dictionary);
+    return dictionary;
   }
   if (!config->empty()) attributes.set("backend_config", s.b.getStringAttr(*config));
   if (version > hlo::CustomCallApiVersion::API_VERSION_ORIGINAL) {
@@ -129,7 +125,9 @@ void AddCallees(const Site& s, mlir::NamedAttrList& attributes) {
 
 Lowered LowerCustomCall(const Site& site) {
   const llvm::StringRef target = site.op.custom_call_target();
-  if (target == "Sharding" || target.starts_with(kShardyPrefix)) return LowerAnnotation(site);
+  if (target.starts_with(kShardyPrefix) && site.callees.size() == 1) {
+    return site.Call(site.callees[0], site.inputs);
+  }
   if (target == "TopK") return LowerTopKCall(site);
 
   mlir::NamedAttrList attributes;

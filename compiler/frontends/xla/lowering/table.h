@@ -37,7 +37,6 @@ template <typename Op>
 Lowered Direct(const Site& site) {
   return site.As<Op>();
 }
-inline Lowered Forward(const Site& site) { return site.inputs; }
 Lowered LowerConstant(const Site& site);
 Lowered LowerCustomCall(const Site& site);
 

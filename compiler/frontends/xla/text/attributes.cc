@@ -1,6 +1,5 @@
 #include "compiler/frontends/xla/text/attributes.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>

@@ -163,7 +163,7 @@ class Parser {
     Names instructions(in_, "instruction");
     bool has_root = false;
     in_.Expect("{");
-    do {  // NOLINT(cppcoreguidelines-avoid-do-while): there is at least one instruction.
+    do {  // There is at least one instruction.
       if (has_root && in_.PeekWord() == "ROOT") in_.Fail("the computation has a second ROOT");
       const bool is_root = in_.AcceptWord("ROOT");
       Instruction& instruction = *computation.add_instructions();

@@ -1,7 +1,6 @@
 #include "compiler/frontends/xla/text/windows.h"
 
 #include <cstdint>
-#include <string>
 
 #include "compiler/frontends/xla/text/values.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
