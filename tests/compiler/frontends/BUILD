@@ -1,3 +1,4 @@
+load("//build_tools:cc.bzl", "graphcc_cc_test")
 load("//build_tools:lit.bzl", "lit_tests")
 load("//build_tools:python.bzl", "python_test")
 
@@ -21,8 +22,19 @@ lit_tests(
         tools = ["//tools:graphcc"],
     )
     for name in [
+        "bad_graphs",
         "limits",
         "near_misses",
         "real_files",
     ]
 ]
+
+graphcc_cc_test(
+    name = "rehearsal_test",
+    size = "small",
+    srcs = ["rehearsal_test.cc"],
+    deps = [
+        "//compiler/frontends/vhlo:rehearsal",
+        "@toolchain//:gtest",
+    ],
+)

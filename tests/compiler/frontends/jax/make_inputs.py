@@ -63,6 +63,20 @@ def symbolic(x: Any, pairs: Any) -> Any:
     return x + pairs.reshape(-1, 2).sum(axis=1)
 
 
+def scripts(вход: dict[str, Any]) -> dict[str, Any]:
+    return {"出力": -вход["入力"]}
+
+
+def write_scripts() -> None:
+    argument = {"入力": VECTOR}
+    write_export("scripts", export.export(jax.jit(scripts))(argument), bytecode_too=True)
+    lowered = jax.jit(scripts).lower(argument)
+    (INPUTS / "scripts.mlir").write_text(lowered.as_text(debug_info=True))
+    (INPUTS / "scripts.hlo").write_text(lowered.as_text("hlo", debug_info=True))
+    proto = lowered.compiler_ir("hlo").as_serialized_hlo_module_proto()
+    (INPUTS / "scripts.hlo.pb").write_bytes(proto)
+
+
 def by_platform(x: Any) -> Any:
     return jax.lax.platform_dependent(x, cpu=lambda x: x + 1, cuda=lambda x: x + 2)
 
@@ -130,6 +144,7 @@ def main() -> None:
     write_artifact("quantized", QUANTIZED, "1.17.0")
     write_plain_bytecode()
     write_exports()
+    write_scripts()
 
 
 if __name__ == "__main__":
