@@ -102,7 +102,6 @@ graphcc_cc_library(
         "//backends/common:step_names",
         "//backends/common:weight_layout",
         "//backends/common/kernel",
-        "//backends/common/planning:assign_buffers",
         "//backends/cpu/emitters",
         "//hlo/analysis:kernel_calls",
         "//hlo/ir:plan",

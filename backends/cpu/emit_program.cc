@@ -11,6 +11,7 @@
 
 #include "backends/common/cost.h"
 #include "backends/common/kernel/kernel_builder.h"
+#include "backends/common/kernel/steps.h"
 #include "backends/common/places.h"
 #include "backends/common/step_names.h"
 #include "backends/cpu/emitters/kernel_library.h"
@@ -21,14 +22,10 @@
 #include "hlo/ir/plan_ops.h"
 #include "hlo/literal/literal.h"
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/ADT/TypeSwitch.h"
 #include "llvm/Support/SaveAndRestore.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/UB/IR/UBOps.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace graphcc::cpu {
 namespace {
@@ -42,10 +39,6 @@ constexpr size_t kMaxStepsPerFunction = 256;
 
 // The parameters of the entry function, and of each part. The first four are the bases of a Place.
 enum Parameter : uint8_t { kInputs, kOutputs, kWorkspace, kWeights, kPool, kHost, kParameterCount };
-
-bool IsStep(mlir::Operation* op) {
-  return mlir::isa<hlo::CaseOp, hlo::CopyOp, hlo::CustomCallOp, hlo::FusionOp, hlo::WhileOp>(op);
-}
 
 class EntryEmitter {
  public:
@@ -95,19 +88,16 @@ class EntryEmitter {
 
   mlir::LLVM::LLVMFuncOp EmitFunction(llvm::StringRef name, mlir::LLVM::Linkage linkage,
                                       llvm::function_ref<void()> body) {
-    const mlir::OpBuilder::InsertionGuard guard(b_);
-    b_.setInsertionPointToEnd(program_.module->getBody());
-    auto function =
-        b_.create<mlir::LLVM::LLVMFuncOp>(name, FunctionOfPointers(kParameterCount), linkage);
-    b_.setInsertionPointToStart(function.addEntryBlock(b_));
-    const llvm::SaveAndRestore<mlir::ValueRange> caller(parameters_, function.getArguments());
-    body();
-    b_.create<mlir::LLVM::ReturnOp>(mlir::ValueRange());
+    auto function = b_.Declare(*program_.module, name, kParameterCount);
+    b_.Define(function, linkage, [&](mlir::ValueRange parameters) {
+      const llvm::SaveAndRestore caller(parameters_, parameters);
+      body();
+    });
     return function;
   }
 
   void EmitBlock(mlir::Block& block) {
-    const auto steps = llvm::filter_to_vector(llvm::make_pointer_range(block), IsStep);
+    const auto steps = codegen::StepsOf(block);
     if (steps.size() <= kMaxStepsPerFunction) return EmitSteps(steps);
     for (size_t first = 0; first < steps.size(); first += kMaxStepsPerFunction) {
       const auto part =
@@ -135,18 +125,14 @@ class EntryEmitter {
 
   void EmitRun(llvm::ArrayRef<mlir::Operation*> steps) {
     for (mlir::Operation* step : steps) {
-      llvm::TypeSwitch<mlir::Operation*>(step)
-          .Case<hlo::CaseOp, hlo::CopyOp, hlo::CustomCallOp, hlo::FusionOp, hlo::WhileOp>(
-              [&](auto typed) { Emit(typed); });
+      codegen::VisitStep(step, [&](auto typed) { Emit(typed); });
     }
   }
 
   void Emit(hlo::FusionOp op) {
     KernelFunction kernel = kernels_.For(op);
-    codegen::Values arguments;
-    for (const Value operand : op.getInputs()) arguments.push_back(PointerTo(operand));
-    for (const Value result : op.getResults()) arguments.push_back(PointerTo(result));
-    Call(op, kernel, std::move(arguments));
+    Call(op, kernel,
+         llvm::map_to_vector(codegen::TensorsOf(op), [&](Value x) { return PointerTo(x); }));
     if (counters_) counters_->EmitEnd(op, kernel.function.getName(), steps_[op].cost);
   }
 
@@ -168,11 +154,10 @@ class EntryEmitter {
 
   void Emit(hlo::CustomCallOp op) {
     const hlo::KernelCall call = *hlo::KernelCallOf(op);
-    codegen::Values tensors(op->getOperands());
-    llvm::append_range(tensors, op->getResults());
+    const codegen::Values tensors = codegen::TensorsOf(op);
     const Value buffers = AllocatePointers(tensors.size());
     for (auto [i, tensor] : llvm::enumerate(tensors)) {
-      b_.create<mlir::LLVM::StoreOp>(PointerTo(tensor), Advance(buffers, i, pointer_type_));
+      b_.create<mlir::LLVM::StoreOp>(PointerTo(tensor), b_.Advance(buffers, i, pointer_type_));
     }
     b_.create<mlir::LLVM::CallOp>(DeclareCaller(call),
                                   mlir::ValueRange{parameters_[kHost], buffers});
@@ -190,15 +175,9 @@ class EntryEmitter {
   mlir::LLVM::LLVMFuncOp DeclareCaller(const hlo::KernelCall& call) {
     mlir::LLVM::LLVMFuncOp& caller = callers_[call.number];
     if (caller) return caller;
-    const mlir::OpBuilder::InsertionGuard guard(b_);
-    b_.setInsertionPointToStart(program_.module->getBody());
-    return caller = b_.create<mlir::LLVM::LLVMFuncOp>(codegen::KernelCallerName(call.number),
-                                                      FunctionOfPointers(2));
-  }
-
-  mlir::LLVM::LLVMFunctionType FunctionOfPointers(size_t count) {
-    return mlir::LLVM::LLVMFunctionType::get(b_.getType<mlir::LLVM::LLVMVoidType>(),
-                                             llvm::SmallVector<mlir::Type>(count, pointer_type_));
+    caller = b_.Declare(*program_.module, codegen::KernelCallerName(call.number), 2);
+    caller->moveBefore(&program_.module->getBody()->front());
+    return caller;
   }
 
   bool IsParallel(mlir::Operation* step) {
@@ -208,7 +187,7 @@ class EntryEmitter {
   }
 
   void Call(mlir::Operation* step, const KernelFunction& kernel, codegen::Values arguments) {
-    arguments.push_back(Advance(parameters_[kWorkspace], scratch_offset_));
+    arguments.push_back(b_.Advance(parameters_[kWorkspace], scratch_offset_));
     program_.scratch_bytes = std::max(program_.scratch_bytes, kernel.scratch_bytes);
     if (IsParallel(step)) {
       program_.is_parallel = true;
@@ -222,19 +201,19 @@ class EntryEmitter {
   }
 
   void Emit(hlo::WhileOp op) {
-    auto loop = b_.create<scf::WhileOp>(mlir::TypeRange(), mlir::ValueRange());
-    const mlir::OpBuilder::InsertionGuard guard(b_);
-    b_.createBlock(&loop.getBefore());
-    EmitBlock(op.getCond().front());
-    const Value stored = Read(op.getCond().front().getTerminator()->getOperand(0), b_.getI8Type());
-    Value goes_on =
-        b_.create<arith::CmpIOp>(arith::CmpIPredicate::ne, stored, b_.Integer(0, b_.getI8Type()));
-    if (may_fail_)
-      goes_on = b_.create<arith::SelectOp>(HasNotFailed(), goes_on, b_.Integer(0, b_.getI1Type()));
-    b_.create<scf::ConditionOp>(goes_on, mlir::ValueRange());
-    b_.createBlock(&loop.getAfter());
-    EmitBlock(op.getBody().front());
-    b_.create<scf::YieldOp>();
+    const auto test = [&](mlir::ValueRange) -> Value {
+      EmitBlock(op.getCond().front());
+      const Value stored =
+          Read(op.getCond().front().getTerminator()->getOperand(0), b_.getI8Type());
+      const Value goes_on =
+          b_.create<arith::CmpIOp>(arith::CmpIPredicate::ne, stored, b_.Zeros(b_.getI8Type()));
+      if (!may_fail_) return goes_on;
+      return b_.create<arith::SelectOp>(HasNotFailed(), goes_on, b_.Zeros(b_.getI1Type()));
+    };
+    b_.While({}, test, [&](mlir::ValueRange) {
+      EmitBlock(op.getBody().front());
+      return codegen::Values();
+    });
   }
 
   // An index that is out of range takes the last branch.
@@ -259,16 +238,11 @@ class EntryEmitter {
     const codegen::Place place = places_.Of(value);
     const Value base = parameters_[static_cast<size_t>(place.base)];
     const bool is_in_table = place.base <= codegen::Place::Base::kOutput;
-    return Advance(is_in_table ? Entry(base, place.index) : base, place.offset);
-  }
-
-  Value Advance(Value pointer, int64_t count, mlir::Type element = nullptr) {
-    return b_.create<mlir::LLVM::GEPOp>(pointer_type_, element ? element : b_.getI8Type(), pointer,
-                                        b_.Integer(count));
+    return b_.Advance(is_in_table ? Entry(base, place.index) : base, place.offset);
   }
 
   Value Entry(Value table, int64_t index) {
-    return b_.create<mlir::LLVM::LoadOp>(pointer_type_, Advance(table, index, pointer_type_));
+    return b_.create<mlir::LLVM::LoadOp>(pointer_type_, b_.Advance(table, index, pointer_type_));
   }
 
   codegen::Program& program_;
@@ -293,9 +267,7 @@ class EntryEmitter {
 
 codegen::Program EmitProgram(mlir::ModuleOp planned, const Target& target,
                              const EmitOptions& options, codegen::WeightLayout& weights) {
-  planned.getContext()
-      ->loadDialect<arith::ArithDialect, mlir::LLVM::LLVMDialect, mlir::math::MathDialect,
-                    scf::SCFDialect, mlir::ub::UBDialect, mlir::vector::VectorDialect>();
+  codegen::LoadKernelDialects(*planned.getContext());
   auto main = planned.lookupSymbol<mlir::func::FuncOp>("main");
   codegen::Program program;
   program.module = mlir::ModuleOp::create(planned.getLoc());

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <bit>
 
-#include "backends/common/kernel/kernel_builder.h"
 #include "llvm/Support/MathExtras.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -22,36 +21,7 @@ constexpr double kMinPieces = 8;
 constexpr double kMaxPieces = 1 << 14;
 constexpr int64_t kCopyTaskBytes = 4096;
 
-// Builds a function that takes pointers and then integers, and returns nothing.
-class FunctionBuilder : public codegen::KernelBuilder {
- public:
-  FunctionBuilder(mlir::ModuleOp module, const llvm::Twine& name, int pointers, int integers)
-      : KernelBuilder(module.getLoc(), module.getContext()) {
-    setInsertionPointToEnd(module.getBody());
-    llvm::SmallVector<mlir::Type> parameters(pointers, getType<mlir::LLVM::LLVMPointerType>());
-    parameters.append(integers, getI64Type());
-    function_ = create<LLVMFuncOp>(
-        name.str(),
-        mlir::LLVM::LLVMFunctionType::get(getType<mlir::LLVM::LLVMVoidType>(), parameters));
-  }
-
-  LLVMFuncOp Declare() { return function_; }
-
-  LLVMFuncOp Define(llvm::function_ref<void(mlir::ValueRange parameters)> body) {
-    function_.setLinkage(mlir::LLVM::Linkage::Internal);
-    setInsertionPointToStart(function_.addEntryBlock(*this));
-    body(function_.getArguments());
-    create<mlir::LLVM::ReturnOp>(mlir::ValueRange());
-    return function_;
-  }
-
-  Value Advance(Value pointer, Value count, mlir::Type element) {
-    return create<mlir::LLVM::GEPOp>(pointer.getType(), element, pointer, count);
-  }
-
- private:
-  LLVMFuncOp function_;
-};
+constexpr auto kInternal = mlir::LLVM::Linkage::Internal;
 
 // To operands and results: all parameters but the scratch and the range of tasks.
 int CountPointers(KernelFunction kernel) { return kernel.function.getNumArguments() - 3; }
@@ -69,57 +39,62 @@ int64_t CountCopyTasks(int64_t bytes) { return llvm::divideCeilSigned(bytes, kCo
 LLVMFuncOp ParallelKernels::Launcher(KernelFunction kernel, double cycles) {
   LLVMFuncOp& launcher = launchers_[kernel.function];
   if (launcher) return launcher;
-  if (!run_pieces_) run_pieces_ = FunctionBuilder(module_, "GraphccRunPieces", 4, 1).Declare();
+  if (!run_pieces_) run_pieces_ = b_.Declare(module_, "GraphccRunPieces", 4, {b_.getI64Type()});
   const int64_t pieces = CountPieces(kernel.task_count, cycles);
   const int count = CountPointers(kernel);
-  FunctionBuilder b(module_, kernel.function.getName() + ".launch", count + 2, 0);
-  return launcher = b.Define([&](mlir::ValueRange parameters) {
+  launcher = b_.Declare(module_, kernel.function.getName() + ".launch", count + 2);
+  b_.Define(launcher, kInternal, [&](mlir::ValueRange parameters) {
     const Value scratch = parameters[count];
     const Value pool = parameters[count + 1];
     const mlir::Type pointer = pool.getType();
-    const Value buffers = b.create<mlir::LLVM::AllocaOp>(pointer, pointer, b.Integer(count));
+    const Value buffers = b_.create<mlir::LLVM::AllocaOp>(pointer, pointer, b_.Integer(count));
     for (int i = 0; i < count; ++i) {
-      b.create<mlir::LLVM::StoreOp>(parameters[i], b.Advance(buffers, b.Integer(i), pointer));
+      b_.create<mlir::LLVM::StoreOp>(parameters[i], b_.Advance(buffers, i, pointer));
     }
-    const Value work = b.create<mlir::LLVM::AddressOfOp>(Work(kernel, pieces));
-    b.create<mlir::LLVM::CallOp>(run_pieces_,
-                                 mlir::ValueRange{pool, work, buffers, scratch, b.Integer(pieces)});
+    const Value work = b_.create<mlir::LLVM::AddressOfOp>(Work(kernel, pieces));
+    b_.create<mlir::LLVM::CallOp>(
+        run_pieces_, mlir::ValueRange{pool, work, buffers, scratch, b_.Integer(pieces)});
   });
+  return launcher;
 }
 
 LLVMFuncOp ParallelKernels::Work(KernelFunction kernel, int64_t pieces) {
-  FunctionBuilder b(module_, kernel.function.getName() + ".work", 2, 2);
-  return b.Define([&](mlir::ValueRange parameters) {
+  LLVMFuncOp work = b_.Declare(module_, kernel.function.getName() + ".work", 2,
+                               {b_.getI64Type(), b_.getI64Type()});
+  b_.Define(work, kInternal, [&](mlir::ValueRange parameters) {
     const Value buffers = parameters[0];
     codegen::Values arguments;
     for (int i = 0; i < CountPointers(kernel); ++i) {
-      arguments.push_back(b.create<mlir::LLVM::LoadOp>(
-          buffers.getType(), b.Advance(buffers, b.Integer(i), buffers.getType())));
+      arguments.push_back(b_.create<mlir::LLVM::LoadOp>(buffers.getType(),
+                                                        b_.Advance(buffers, i, buffers.getType())));
     }
     arguments.push_back(parameters[1]);
     for (const Value piece : parameters.take_back(2)) {
-      arguments.push_back(b.create<arith::DivUIOp>(
-          b.create<arith::MulIOp>(piece, b.Integer(kernel.task_count)), b.Integer(pieces)));
+      arguments.push_back(b_.create<arith::DivUIOp>(
+          b_.create<arith::MulIOp>(piece, b_.Integer(kernel.task_count)), b_.Integer(pieces)));
     }
-    b.create<mlir::LLVM::CallOp>(kernel.function, arguments);
+    b_.create<mlir::LLVM::CallOp>(kernel.function, arguments);
   });
+  return work;
 }
 
 KernelFunction ParallelKernels::Copy(int64_t bytes) {
   KernelFunction& copy = copies_[bytes];
   if (copy.function) return copy;
-  FunctionBuilder b(module_, "copy" + llvm::Twine(bytes), 3, 2);
-  copy.task_count = CountCopyTasks(bytes);
-  copy.function = b.Define([&](mlir::ValueRange parameters) {
+  copy = {.function = b_.Declare(module_, "copy" + llvm::Twine(bytes), 3,
+                                 {b_.getI64Type(), b_.getI64Type()}),
+          .task_count = CountCopyTasks(bytes),
+          .scratch_bytes = 0};
+  b_.Define(copy.function, kInternal, [&](mlir::ValueRange parameters) {
     const auto offset = [&](Value task) -> Value {
-      return b.create<arith::MinUIOp>(b.create<arith::MulIOp>(task, b.Integer(kCopyTaskBytes)),
-                                      b.Integer(bytes));
+      return b_.create<arith::MinUIOp>(b_.create<arith::MulIOp>(task, b_.Integer(kCopyTaskBytes)),
+                                       b_.Integer(bytes));
     };
     const Value start = offset(parameters[3]);
-    const Value length = b.create<arith::SubIOp>(offset(parameters[4]), start);
-    const Value from = b.Advance(parameters[0], start, b.getI8Type());
-    const Value to = b.Advance(parameters[1], start, b.getI8Type());
-    b.create<mlir::LLVM::MemcpyOp>(to, from, length, /*isVolatile=*/false);
+    const Value length = b_.create<arith::SubIOp>(offset(parameters[4]), start);
+    const Value from = b_.Advance(parameters[0], start);
+    const Value to = b_.Advance(parameters[1], start);
+    b_.create<mlir::LLVM::MemcpyOp>(to, from, length, /*isVolatile=*/false);
   });
   return copy;
 }

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "backends/common/kernel/kernel_builder.h"
 #include "backends/cpu/emitters/kernel_library.h"
 #include "llvm/ADT/DenseMap.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
@@ -15,7 +16,8 @@ int64_t CountCopyTasks(int64_t bytes);
 
 class ParallelKernels {
  public:
-  explicit ParallelKernels(mlir::ModuleOp module) : module_(module) {}
+  explicit ParallelKernels(mlir::ModuleOp module)
+      : module_(module), b_(module.getLoc(), module.getContext()) {}
 
   // void(the kernel's pointers..., void* scratch, void* pool), which runs all of its tasks. Those
   // take about `cycles`. The pool may be null.
@@ -28,6 +30,7 @@ class ParallelKernels {
   mlir::LLVM::LLVMFuncOp Work(KernelFunction kernel, int64_t pieces);
 
   mlir::ModuleOp module_;
+  codegen::KernelBuilder b_;
   llvm::DenseMap<mlir::Operation*, mlir::LLVM::LLVMFuncOp> launchers_;
   llvm::DenseMap<int64_t, KernelFunction> copies_;
   mlir::LLVM::LLVMFuncOp run_pieces_;

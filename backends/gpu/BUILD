@@ -19,6 +19,7 @@ graphcc_cc_library(
 graphcc_cc_library(
     name = "program",
     hdrs = ["program.h"],
+    visibility = ["//backends/gpu/emitters:__pkg__"],
     deps = [
         "//backends/common:places",
         "@toolchain//:mlir",
@@ -58,6 +59,7 @@ graphcc_cc_library(
         ":program",
         ":residents",
         ":target",
+        "//backends/common/kernel",
         "//backends/gpu/emitters",
         "//hlo/analysis:kernel_calls",
         "//hlo/ir:plan",
@@ -89,10 +91,12 @@ graphcc_cc_library(
     srcs = ["residents.cc"],
     hdrs = ["residents.h"],
     pch = "hlo",
+    visibility = ["//backends/gpu/emitters:__pkg__"],
     deps = [
         ":count_loops",
         ":target",
         "//backends/common:places",
+        "//backends/common/kernel",
         "//backends/common/planning:row_temporaries",
         "//hlo/analysis:index_maps",
         "//hlo/ir:plan",

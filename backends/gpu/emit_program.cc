@@ -1,5 +1,6 @@
 #include "backends/gpu/emit_program.h"
 
+#include "backends/common/kernel/steps.h"
 #include "backends/gpu/count_loops.h"
 #include "backends/gpu/emitters/kernel_library.h"
 #include "backends/gpu/emitters/resident_emitter.h"
@@ -7,7 +8,6 @@
 #include "hlo/analysis/kernel_calls.h"
 #include "hlo/ir/plan_ops.h"
 #include "hlo/literal/literal.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 namespace graphcc::gpu {
 namespace {
@@ -20,16 +20,14 @@ class StepEmitter {
 
   Steps EmitBlock(mlir::Block& block) {
     Steps steps;
-    const auto ops = llvm::filter_to_vector(llvm::make_pointer_range(block), IsStep);
+    const auto ops = codegen::StepsOf(block);
     for (llvm::ArrayRef<mlir::Operation*> rest = ops; !rest.empty();) {
       if (const std::optional<Resident> resident = PlanResident(rest, places_, kernels_.target())) {
         steps.emplace_back(EmitResident(*resident, kernels_, places_));
         rest = rest.drop_front(resident->steps.size());
         continue;
       }
-      llvm::TypeSwitch<mlir::Operation*>(rest.consume_front())
-          .Case<hlo::CaseOp, hlo::CopyOp, hlo::CustomCallOp, hlo::FusionOp, hlo::WhileOp>(
-              [&](auto typed) { steps.push_back(Emit(typed)); });
+      codegen::VisitStep(rest.consume_front(), [&](auto typed) { steps.push_back(Emit(typed)); });
     }
     std::erase_if(steps, [](const Step& step) {
       const auto* launch = std::get_if<Launch>(&step);
@@ -41,8 +39,7 @@ class StepEmitter {
  private:
   std::vector<codegen::Place> PlacesOf(mlir::Operation* op) {
     std::vector<codegen::Place> places;
-    for (const mlir::Value operand : op->getOperands()) places.push_back(places_.Of(operand));
-    for (const mlir::Value result : op->getResults()) places.push_back(places_.Of(result));
+    for (const mlir::Value tensor : codegen::TensorsOf(op)) places.push_back(places_.Of(tensor));
     return places;
   }
 

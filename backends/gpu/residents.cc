@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <bit>
 
+#include "backends/common/kernel/steps.h"
 #include "backends/common/planning/row_temporaries.h"
 #include "backends/gpu/count_loops.h"
 #include "hlo/analysis/accesses.h"
@@ -140,8 +141,7 @@ bool KeepsToItsRow(hlo::FusionOp fusion, hlo::WhileOp loop, const Resident& plan
     if (hlo::ShapeOf(walked).take_front(leading.size()) != leading) return false;
     llvm::append_range(accesses, hlo::CollectAccesses(walked, inside(walked), unknowns));
   }
-  // A side result is stored where the hero's input is computed, which only a plain walk keeps in
-  // row.
+  // A side result is stored where the hero's input is computed. Only a plain walk keeps to the row.
   for (const Value side : fusion.getSideResults()) {
     if (hlo::IsHero(hero) && hlo::ShapeOf(side).take_front(leading.size()) != leading) return false;
   }
@@ -158,7 +158,7 @@ bool Mirror(hlo::WhileOp loop, const Contents& contents, codegen::Places& places
   if (plan.temporary_bytes > kMaxTemporaryBytes) return false;
   std::map<codegen::Place, int64_t> written;
   loop->walk<mlir::WalkOrder::PreOrder>([&](Operation* op) {
-    if (!IsStep(op)) return mlir::WalkResult::advance();
+    if (!codegen::IsStep(op)) return mlir::WalkResult::advance();
     for (const Value result : op->getResults()) {
       int64_t& bytes = written[places.Of(result)];
       bytes = std::max(bytes, plan.BytesPerTeam(result));
@@ -216,10 +216,6 @@ bool HoldsLoop(Operation* step) {
 }
 
 }  // namespace
-
-bool IsStep(Operation* op) {
-  return mlir::isa<hlo::CaseOp, hlo::CopyOp, hlo::CustomCallOp, hlo::FusionOp, hlo::WhileOp>(op);
-}
 
 int64_t Resident::BytesPerTeam(Value value) const {
   return hlo::ByteSize(value.getType()) / (IsBatched(value) ? rows : 1);

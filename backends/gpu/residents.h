@@ -13,9 +13,6 @@
 
 namespace graphcc::gpu {
 
-// Whether `op` does anything at run time.
-bool IsStep(mlir::Operation* op);
-
 // Consecutive steps, loops and branches included, that a team of threads takes in turn.
 struct Resident {
   // Whether the teams each have a part of `value`, and not each a copy.

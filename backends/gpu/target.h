@@ -30,8 +30,8 @@ struct Target {
   bool allow_tf32 = false;
   bool deterministic = false;  // The same bits on every run.
   bool unrolls = true;         // Tests turn this off to reach the kernels for large tensors.
-  bool shares_weights =
-      false;  // With other entries, so their layout may not follow the batch size.
+  // With other entries, so that their layout may not follow the batch size.
+  bool shares_weights = false;
 };
 
 }  // namespace graphcc::gpu

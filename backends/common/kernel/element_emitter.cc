@@ -73,6 +73,12 @@ Values ElementEmitter::Apply(mlir::Region& region, mlir::ValueRange arguments) {
   return Emit(region.front().getTerminator()->getOperands(), {});
 }
 
+Values ElementEmitter::Apply(mlir::Region& region, mlir::ValueRange left, mlir::ValueRange right) {
+  Values arguments(left);
+  llvm::append_range(arguments, right);
+  return Apply(region, arguments);
+}
+
 Value ElementEmitter::Element(Value value, const Coordinates& at) {
   if (const Value bound = bound_.lookup(value)) return bound;
   Cache::key_type key(value.getAsOpaquePointer(), at);

@@ -37,6 +37,7 @@ class ElementEmitter {
 
   // Applies a region of scalar ops, such as a reducer, to each lane of `arguments`.
   Values Apply(mlir::Region& region, mlir::ValueRange arguments);
+  Values Apply(mlir::Region& region, mlir::ValueRange left, mlir::ValueRange right);
 
   // An element of the integer tensor `starts`, clamped to between 0 and `limit`.
   hlo::Index EmitStart(mlir::Value starts, const hlo::Coordinates& at, int64_t limit);

@@ -10,26 +10,37 @@ FusionKernel::FusionKernel(KernelBuilder& builder, ArithmeticFeatures features,
     : builder_(builder),
       fusion_(fusion),
       pointers_(pointers.take_front(fusion.getNumOperands() + fusion.getNumResults())),
-      elements_(builder, features, fusion, pointers) {}
-
-Buffer FusionKernel::Result(unsigned number) {
-  return BufferFor(fusion_.getResult(number), pointers_[fusion_.getNumOperands() + number]);
+      elements_(builder, features, fusion, pointers) {
+  for (auto [result, pointer] :
+       llvm::zip(fusion.getResults(), pointers.drop_front(fusion.getNumOperands()))) {
+    results_.push_back(BufferFor(result, pointer));
+  }
 }
 
-Values FusionKernel::LoadResults(const hlo::Index& offset) {
+Values FusionKernel::Load(llvm::ArrayRef<Buffer> buffers, mlir::ValueRange like,
+                          const hlo::Index& offset) {
   Values elements;
-  for (const mlir::OpResult result : fusion_.getResults()) {
-    const mlir::Value stored = builder_.Load(Result(result.getResultNumber()), offset);
-    elements.push_back(elements_.elementwise().FromStorage(stored, hlo::ElementTypeOf(result)));
+  for (auto [buffer, tensor] : llvm::zip_equal(buffers, like)) {
+    const mlir::Value stored = builder_.Load(buffer, offset);
+    elements.push_back(elements_.elementwise().FromStorage(stored, hlo::ElementTypeOf(tensor)));
   }
   return elements;
 }
 
-void FusionKernel::StoreResults(const hlo::Index& offset, mlir::ValueRange elements) {
-  for (auto [result, element] : llvm::zip(fusion_.getResults(), elements)) {
-    builder_.Store(Result(result.getResultNumber()), offset,
-                   elements_.elementwise().ToStorage(element, hlo::ElementTypeOf(result)));
+void FusionKernel::Store(llvm::ArrayRef<Buffer> buffers, mlir::ValueRange like,
+                         const hlo::Index& offset, mlir::ValueRange elements) {
+  for (auto [buffer, tensor, element] : llvm::zip(buffers, like, elements)) {
+    builder_.Store(buffer, offset,
+                   elements_.elementwise().ToStorage(element, hlo::ElementTypeOf(tensor)));
   }
+}
+
+void FusionKernel::EmitResults(const hlo::Index& offset, mlir::Operation* hero,
+                               mlir::ValueRange elements) {
+  for (auto [result, element] : llvm::zip_equal(hero->getResults(), elements)) {
+    elements_.Bind(result, element);
+  }
+  EmitResults(offset);
 }
 
 void FusionKernel::EmitResults(const hlo::Index& offset) {

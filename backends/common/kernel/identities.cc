@@ -1,14 +1,15 @@
 #include "backends/common/kernel/identities.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 
 namespace graphcc::codegen {
 namespace {
 
 // The element that leaves the other operand of `reducer` unchanged, if the reducer commutes.
 mlir::Attribute IdentityOf(mlir::Operation* reducer) {
-  if (!mlir::isa_and_present<hlo::AddOp, hlo::AndOp, hlo::MaxOp, hlo::MinOp, hlo::MulOp, hlo::OrOp,
-                             hlo::XorOp>(reducer)) {
+  if (!mlir::isa<hlo::AddOp, hlo::AndOp, hlo::MaxOp, hlo::MinOp, hlo::MulOp, hlo::OrOp, hlo::XorOp>(
+          reducer)) {
     return nullptr;
   }
   const mlir::Type type = hlo::ElementTypeOf(reducer->getResult(0));
@@ -30,17 +31,24 @@ mlir::Attribute IdentityOf(mlir::Operation* reducer) {
 
 }  // namespace
 
-llvm::SmallVector<mlir::Attribute> IdentitiesOf(hlo::ReduceOp op) {
-  mlir::Block& body = op.getBody().front();
-  llvm::SmallVector<mlir::Attribute> identities;
-  for (auto [i, result] : llvm::enumerate(body.getTerminator()->getOperands())) {
+llvm::SmallVector<mlir::Operation*> SeparateReducers(mlir::Region& region) {
+  const mlir::OperandRange results = region.front().getTerminator()->getOperands();
+  llvm::SmallVector<mlir::Operation*> reducers;
+  for (auto [i, result] : llvm::enumerate(results)) {
     mlir::Operation* reducer = result.getDefiningOp();
-    identities.push_back(IdentityOf(reducer));
-    if (!identities.back() || !llvm::is_contained(reducer->getOperands(), body.getArgument(i)) ||
-        !llvm::is_contained(reducer->getOperands(), body.getArgument(op.getNumResults() + i))) {
+    if (reducer == nullptr || !llvm::is_contained(reducer->getOperands(), region.getArgument(i)) ||
+        !llvm::is_contained(reducer->getOperands(), region.getArgument(results.size() + i))) {
       return {};
     }
+    reducers.push_back(reducer);
   }
+  return reducers;
+}
+
+llvm::SmallVector<mlir::Attribute> IdentitiesOf(hlo::ReduceOp op) {
+  llvm::SmallVector<mlir::Attribute> identities =
+      llvm::map_to_vector(SeparateReducers(op.getBody()), IdentityOf);
+  if (llvm::is_contained(identities, mlir::Attribute())) identities.clear();
   return identities;
 }
 

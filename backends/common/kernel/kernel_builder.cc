@@ -6,7 +6,9 @@
 #include "llvm/Support/MathExtras.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace graphcc::codegen {
@@ -20,11 +22,45 @@ constexpr auto kNoWrap = arith::IntegerOverflowFlags::nsw;
 
 unsigned AlignmentOf(const Buffer& buffer) { return buffer.element.getIntOrFloatBitWidth() / 8; }
 
+// Makes the body of a loop that carries nothing.
+template <typename Visitor>
+auto CarryingNothing(Visitor visit) {
+  return [visit](const auto& position, mlir::ValueRange) {
+    visit(position);
+    return Values();
+  };
+}
+
 }  // namespace
 
 int64_t CountLanes(Value value) {
   const auto vector = mlir::dyn_cast<mlir::VectorType>(value.getType());
   return vector ? vector.getNumElements() : 1;
+}
+
+void LoadKernelDialects(mlir::MLIRContext& context) {
+  context.loadDialect<arith::ArithDialect, mlir::LLVM::LLVMDialect, mlir::math::MathDialect,
+                      mlir::scf::SCFDialect, mlir::ub::UBDialect, mlir::vector::VectorDialect>();
+}
+
+mlir::LLVM::LLVMFuncOp KernelBuilder::Declare(mlir::ModuleOp module, const llvm::Twine& name,
+                                              size_t pointers, llvm::ArrayRef<mlir::Type> others) {
+  llvm::SmallVector<mlir::Type> parameters(pointers, getType<mlir::LLVM::LLVMPointerType>());
+  llvm::append_range(parameters, others);
+  const InsertionGuard guard(*this);
+  setInsertionPointToEnd(module.getBody());
+  return create<mlir::LLVM::LLVMFuncOp>(
+      name.str(),
+      mlir::LLVM::LLVMFunctionType::get(getType<mlir::LLVM::LLVMVoidType>(), parameters));
+}
+
+void KernelBuilder::Define(mlir::LLVM::LLVMFuncOp function, mlir::LLVM::Linkage linkage,
+                           llvm::function_ref<void(mlir::ValueRange)> body) {
+  function.setLinkage(linkage);
+  const InsertionGuard guard(*this);
+  setInsertionPointToStart(function.addEntryBlock(*this));
+  body(function.getArguments());
+  create<mlir::LLVM::ReturnOp>(mlir::ValueRange());
 }
 
 Index KernelBuilder::Variable(Value value, hlo::Range range) {
@@ -35,6 +71,8 @@ Index KernelBuilder::Variable(Value value, hlo::Range range) {
 Value KernelBuilder::Integer(int64_t value, mlir::Type type) {
   return create<arith::ConstantOp>(getIntegerAttr(type, value));
 }
+
+Value KernelBuilder::Zeros(mlir::Type type) { return create<arith::ConstantOp>(getZeroAttr(type)); }
 
 Value KernelBuilder::EvaluateAtom(const Index::Atom& atom, int64_t lane) {
   using Kind = Index::Atom::Kind;
@@ -76,11 +114,20 @@ mlir::Type KernelBuilder::TypeThatHolds(const Index& index) {
   return getIntegerType(llvm::isInt<31>(low) && llvm::isInt<31>(high) ? 32 : 64);
 }
 
-Value KernelBuilder::Assemble(int64_t lanes, llvm::function_ref<Value(int64_t)> scalar) {
-  const Values scalars = llvm::map_to_vector(llvm::seq(lanes), scalar);
-  if (lanes == 1) return scalars[0];
+Index KernelBuilder::Clamp(const Index& index, int64_t size) {
+  if (index.range().Within(size)) return index;
+  const Value position = Evaluate(index);
+  return Variable(create<arith::MinUIOp>(position, Integer(size - 1)), {0, size - 1});
+}
+
+Value KernelBuilder::Pack(mlir::ValueRange scalars) {
+  if (scalars.size() == 1) return scalars[0];
   return createOrFold<mlir::vector::FromElementsOp>(
-      mlir::VectorType::get(lanes, scalars[0].getType()), scalars);
+      mlir::VectorType::get(std::ssize(scalars), scalars[0].getType()), scalars);
+}
+
+Value KernelBuilder::Assemble(int64_t lanes, llvm::function_ref<Value(int64_t)> scalar) {
+  return Pack(llvm::map_to_vector(llvm::seq(lanes), scalar));
 }
 
 Value KernelBuilder::Spread(Value value, int64_t lanes) {
@@ -89,10 +136,14 @@ Value KernelBuilder::Spread(Value value, int64_t lanes) {
                                                  value);
 }
 
+Values KernelBuilder::SpreadEach(mlir::ValueRange values, int64_t lanes) {
+  return llvm::map_to_vector(values, [&](Value value) { return Spread(value, lanes); });
+}
+
 Values KernelBuilder::SpreadAlike(mlir::ValueRange values) {
   int64_t lanes = 1;
   for (const Value value : values) lanes = std::max(lanes, CountLanes(value));
-  return llvm::map_to_vector(values, [&](Value value) { return Spread(value, lanes); });
+  return SpreadEach(values, lanes);
 }
 
 Value KernelBuilder::TakeLanes(Value vector, int64_t first, int64_t count) {
@@ -115,11 +166,15 @@ Value KernelBuilder::And(Value a, Value b) {
   return create<arith::AndIOp>(both[0], both[1]);
 }
 
+Value KernelBuilder::Advance(Value pointer, Value count, mlir::Type element) {
+  return create<mlir::LLVM::GEPOp>(pointer.getType(), element ? element : getI8Type(), pointer,
+                                   count);
+}
+
 Value KernelBuilder::Address(const Buffer& buffer, const Index& offset, int64_t lane, bool clamp) {
   Value position = EvaluateLane(offset, lane);
   if (clamp) position = create<arith::MinUIOp>(position, Integer(buffer.size - 1));
-  return create<mlir::LLVM::GEPOp>(buffer.pointer.getType(), buffer.element, buffer.pointer,
-                                   position);
+  return Advance(buffer.pointer, position, buffer.element);
 }
 
 Value KernelBuilder::Load(const Buffer& buffer, const Index& offset, Value mask) {
@@ -138,8 +193,7 @@ Value KernelBuilder::Load(const Buffer& buffer, const Index& offset, Value mask)
   const auto type = mlir::VectorType::get(offset.lanes(), buffer.element);
   const Value address = Address(buffer, offset, 0);
   if (!may_stray) return create<mlir::LLVM::LoadOp>(type, address, alignment);
-  const Value zeros = create<arith::ConstantOp>(getZeroAttr(type));
-  return create<mlir::LLVM::MaskedLoadOp>(type, address, mask, zeros, alignment);
+  return create<mlir::LLVM::MaskedLoadOp>(type, address, mask, Zeros(type), alignment);
 }
 
 // Two vectors cover the elements from the lowest that is wanted to the highest, and no others.
@@ -171,6 +225,15 @@ void KernelBuilder::Store(const Buffer& buffer, const Index& offset, Value value
         CountLanes(value) == 1 ? value : create<mlir::vector::ExtractOp>(value, lane);
     create<mlir::LLVM::StoreOp>(scalar, Address(buffer, offset, lane), AlignmentOf(buffer));
   }
+}
+
+Values KernelBuilder::LoadEach(llvm::ArrayRef<Buffer> buffers, const Index& offset, Value mask) {
+  return llvm::map_to_vector(buffers, [&](const Buffer& x) { return Load(x, offset, mask); });
+}
+
+void KernelBuilder::StoreEach(llvm::ArrayRef<Buffer> buffers, const Index& offset,
+                              mlir::ValueRange values) {
+  for (auto [buffer, value] : llvm::zip_equal(buffers, values)) Store(buffer, offset, value);
 }
 
 void KernelBuilder::Prefetch(const Buffer& buffer, const Index& offset) {
@@ -215,6 +278,33 @@ Values KernelBuilder::ForBlock(const Index& block, int64_t block_size, int64_t c
   }
   const Value end = create<arith::MinSIOp>(Evaluate(begin + block_size), Integer(count));
   return For(Evaluate(begin), end, {0, count - 1}, carried, body);
+}
+
+void KernelBuilder::For(Value begin, Value end, hlo::Range range, Visitor body) {
+  For(begin, end, range, {}, CarryingNothing(body));
+}
+
+void KernelBuilder::For(int64_t count, Visitor body) { For(count, {}, CarryingNothing(body)); }
+
+void KernelBuilder::ForEach(llvm::ArrayRef<int64_t> shape,
+                            llvm::function_ref<void(const hlo::Coordinates&)> body) {
+  ForEach(shape, {}, CarryingNothing(body));
+}
+
+void KernelBuilder::ForBlock(const Index& block, int64_t block_size, int64_t count, Visitor body) {
+  ForBlock(block, block_size, count, {}, CarryingNothing(body));
+}
+
+Values KernelBuilder::While(mlir::ValueRange state,
+                            llvm::function_ref<Value(mlir::ValueRange)> condition,
+                            llvm::function_ref<Values(mlir::ValueRange)> body) {
+  auto loop = create<mlir::scf::WhileOp>(state.getTypes(), state, nullptr, nullptr);
+  const InsertionGuard guard(*this);
+  setInsertionPointToStart(loop.getBeforeBody());
+  create<mlir::scf::ConditionOp>(condition(loop.getBeforeArguments()), loop.getBeforeArguments());
+  setInsertionPointToStart(loop.getAfterBody());
+  create<mlir::scf::YieldOp>(body(loop.getAfterArguments()));
+  return loop.getResults();
 }
 
 void KernelBuilder::If(Value condition, llvm::function_ref<void()> body) {

@@ -8,6 +8,8 @@
 #include "hlo/analysis/index.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/SmallVector.h"
+#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
+#include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/ImplicitLocOpBuilder.h"
 #include "mlir/IR/Value.h"
 
@@ -28,7 +30,15 @@ class KernelBuilder : public mlir::ImplicitLocOpBuilder {
   using Index = hlo::Index;
   using LoopBody = llvm::function_ref<Values(const Index&, mlir::ValueRange carried)>;
 
+  using Visitor = llvm::function_ref<void(const Index&)>;
   using ImplicitLocOpBuilder::ImplicitLocOpBuilder;
+
+  // Appends a function that takes `pointers` and then `others`, and returns nothing.
+  mlir::LLVM::LLVMFuncOp Declare(mlir::ModuleOp module, const llvm::Twine& name, size_t pointers,
+                                 llvm::ArrayRef<mlir::Type> others = {});
+  // Gives it a body. The builder then points where it did before.
+  void Define(mlir::LLVM::LLVMFuncOp function, mlir::LLVM::Linkage linkage,
+              llvm::function_ref<void(mlir::ValueRange parameters)> body);
 
   // Names an i64 scalar or vector that is known to lie in `range`.
   Index Variable(mlir::Value value, hlo::Range range);
@@ -37,15 +47,22 @@ class KernelBuilder : public mlir::ImplicitLocOpBuilder {
   mlir::Value Evaluate(const Index& index, mlir::Type type);
   mlir::Value Evaluate(const Index& index) { return Evaluate(index, getI64Type()); }
   mlir::Type TypeThatHolds(const Index& index);
+  // The last index below `size`, in place of any that is outside. A thread that has nothing to do
+  // can then go through the motions, without a branch.
+  Index Clamp(const Index& index, int64_t size);
 
   mlir::Value Integer(int64_t value, mlir::Type type);
   mlir::Value Integer(int64_t value) { return Integer(value, getI64Type()); }
+  mlir::Value Zeros(mlir::Type type);
 
   // Repeats a scalar. A vector stays as it is.
   mlir::Value Spread(mlir::Value value, int64_t lanes);
+  Values SpreadEach(mlir::ValueRange values, int64_t lanes);
   // Spreads each of `values` to the length of the vectors among them.
   Values SpreadAlike(mlir::ValueRange values);
 
+  // A vector with one of `scalars` in each lane. A lone scalar stays as it is.
+  mlir::Value Pack(mlir::ValueRange scalars);
   // `count` lanes of a vector, from `first` on.
   mlir::Value TakeLanes(mlir::Value vector, int64_t first, int64_t count);
 
@@ -53,10 +70,18 @@ class KernelBuilder : public mlir::ImplicitLocOpBuilder {
   mlir::Value IsBelow(const Index& index, int64_t size);  // And not negative.
   mlir::Value And(mlir::Value a, mlir::Value b);
 
+  // Moves a pointer by `count` bytes, or by so many of `element`.
+  mlir::Value Advance(mlir::Value pointer, mlir::Value count, mlir::Type element = nullptr);
+  mlir::Value Advance(mlir::Value pointer, const Index& count, mlir::Type element = nullptr) {
+    return Advance(pointer, Evaluate(count), element);
+  }
+
   // Gives a scalar if all lanes read the same element. Lanes that `mask` turns off may point
   // outside the buffer, and give an arbitrary value.
   mlir::Value Load(const Buffer& buffer, const Index& offset, mlir::Value mask = nullptr);
   void Store(const Buffer& buffer, const Index& offset, mlir::Value value);
+  Values LoadEach(llvm::ArrayRef<Buffer> buffers, const Index& offset, mlir::Value mask = nullptr);
+  void StoreEach(llvm::ArrayRef<Buffer> buffers, const Index& offset, mlir::ValueRange values);
 
   // Asks for a line to be brought into the outer caches. `offset` may lie outside the buffer.
   void Prefetch(const Buffer& buffer, const Index& offset);
@@ -75,6 +100,16 @@ class KernelBuilder : public mlir::ImplicitLocOpBuilder {
   Values ForBlock(const Index& block, int64_t block_size, int64_t count, mlir::ValueRange carried,
                   LoopBody body);
 
+  // The same loops, with nothing to carry.
+  void For(mlir::Value begin, mlir::Value end, hlo::Range range, Visitor body);
+  void For(int64_t count, Visitor body);
+  void ForEach(llvm::ArrayRef<int64_t> shape,
+               llvm::function_ref<void(const hlo::Coordinates&)> body);
+  void ForBlock(const Index& block, int64_t block_size, int64_t count, Visitor body);
+
+  Values While(mlir::ValueRange state, llvm::function_ref<mlir::Value(mlir::ValueRange)> condition,
+               llvm::function_ref<Values(mlir::ValueRange)> body);
+
   // `condition` is a scalar, or null.
   void If(mlir::Value condition, llvm::function_ref<void()> body);
 
@@ -89,5 +124,8 @@ class KernelBuilder : public mlir::ImplicitLocOpBuilder {
 };
 
 int64_t CountLanes(mlir::Value value);
+
+// Those of the ops that every backend's kernels are made of.
+void LoadKernelDialects(mlir::MLIRContext& context);
 
 }  // namespace graphcc::codegen

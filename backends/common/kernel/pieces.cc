@@ -1,5 +1,7 @@
 #include "backends/common/kernel/pieces.h"
 
+#include <functional>
+
 #include "llvm/ADT/STLExtras.h"
 
 namespace graphcc::codegen {
@@ -57,6 +59,10 @@ std::vector<hlo::Access> Pieces::AccessesAt(const Coordinates& at, hlo::Unknowns
   llvm::append_range(accesses,
                      hlo::EpilogueAccesses(kernel_->fusion(), start + OffsetOf(at), unknowns));
   return accesses;
+}
+
+Rows Pieces::ChooseRows() const {
+  return codegen::ChooseRows(shape(), std::bind_front(&Pieces::AccessesAt, this));
 }
 
 void Pieces::EmitAt(const Coordinates& at) const {

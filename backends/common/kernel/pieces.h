@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "backends/common/kernel/fusion_kernel.h"
+#include "backends/common/kernel/rows.h"
 #include "hlo/analysis/accesses.h"
 
 namespace graphcc::codegen {
@@ -19,6 +20,7 @@ class Pieces {
   llvm::ArrayRef<int64_t> shape() const { return hlo::ShapeOf(values_[0]); }
 
   std::vector<hlo::Access> AccessesAt(const hlo::Coordinates& at, hlo::Unknowns& unknowns) const;
+  Rows ChooseRows() const;
   void EmitAt(const hlo::Coordinates& at) const;
 
  private:

@@ -1,6 +1,10 @@
 // Running totals. Down columns, each row of the result is the one above it combined with a row of
 // the input. Along rows, a vector is first accumulated within itself, in a step for each bit of the
 // lane number, so that only one application of the reducer waits for the vector before.
+//
+//   a  b   c    d
+//   a  ab  c    cd
+//   a  ab  abc  abcd    and then the total so far goes in front of each
 
 #include "backends/cpu/emitters/emitters.h"
 #include "llvm/ADT/STLExtras.h"
@@ -17,11 +21,6 @@ using mlir::Value;
 
 constexpr int64_t kVectorsPerStrip = 32;
 
-Values Combine(Kernel& kernel, hlo::AccumulateOp op, Values earlier, mlir::ValueRange later) {
-  llvm::append_range(earlier, later);
-  return kernel.elements().Apply(op.getReducer(), earlier);
-}
-
 // In each step, the upper half of every block of lanes takes in the last lane of the lower half.
 Values AccumulateLanes(Kernel& kernel, hlo::AccumulateOp op, Values xs, int64_t lanes) {
   codegen::KernelBuilder& b = kernel.builder();
@@ -36,7 +35,7 @@ Values AccumulateLanes(Kernel& kernel, hlo::AccumulateOp op, Values xs, int64_t 
   for (int64_t half = 1; half < lanes; half *= 2) {
     const Values lower =
         shuffle(xs, xs, [&](int64_t lane) { return lane & half ? (lane & -half) - 1 : lane; });
-    xs = shuffle(xs, Combine(kernel, op, lower, xs),
+    xs = shuffle(xs, kernel.elements().Apply(op.getReducer(), lower, xs),
                  [&](int64_t lane) { return lane & half ? lanes + lane : lane; });
   }
   return xs;
@@ -48,11 +47,10 @@ void EmitAlongRows(Kernel& kernel, hlo::AccumulateOp op, llvm::ArrayRef<int64_t>
     const auto step = [&](const Index& start, int64_t lanes, const Values& totals) {
       const Coordinates at = {row[0], start + Index::Lanes(lanes), 0};
       Values xs = AccumulateLanes(kernel, op, kernel.elements().Emit(op.getInputs(), at), lanes);
-      kernel.StoreResults(Linearize(at, shape), Combine(kernel, op, totals, xs));
-      for (Value& x : xs) {
-        if (lanes > 1) x = b.create<mlir::vector::ExtractOp>(x, lanes - 1);
-      }
-      return Combine(kernel, op, totals, xs);
+      kernel.StoreResults(Linearize(at, shape),
+                          kernel.elements().Apply(op.getReducer(), totals, xs));
+      for (Value& x : xs) x = b.TakeLanes(x, lanes - 1, 1);
+      return kernel.elements().Apply(op.getReducer(), totals, xs);
     };
     const int64_t lanes = kernel.lanes();
     const Values totals = b.For(
@@ -74,13 +72,12 @@ void EmitDownColumns(Kernel& kernel, hlo::AccumulateOp op, llvm::ArrayRef<int64_
             const Values above = is_first ? kernel.elements().Emit(op.getInitValues(), {})
                                           : kernel.LoadResults(offset - shape[2]);
             kernel.StoreResults(
-                offset, Combine(kernel, op, above, kernel.elements().Emit(op.getInputs(), at)));
+                offset, kernel.elements().Apply(op.getReducer(), above,
+                                                kernel.elements().Emit(op.getInputs(), at)));
           });
-      return Values();
     };
     emit_row(0, true);
-    kernel.builder().For(shape[1] - 1, {},
-                         [&](const Index& i, auto) { return emit_row(i + 1, false); });
+    kernel.builder().For(shape[1] - 1, [&](const Index& i) { emit_row(i + 1, false); });
   });
 }
 

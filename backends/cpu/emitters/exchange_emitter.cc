@@ -3,25 +3,23 @@
 // Three stages in a row, with masks of 256, 128 and 64 vectors, mix only the eight vectors whose
 // numbers differ in those bits. A pass loads such a group into registers, applies the stages and
 // stores it. A mask of all ones pairs the group's lower half with vectors that count from the other
-// end. A mask below the number of lanes is applied to two registers at once, between shuffles.
+// end.
 //
 // A long network has dozens of passes but few kinds of them. Each kind is emitted once, in a loop
 // that looks up the kind and the stride of each pass.
 
 #include <algorithm>
-#include <bit>
 #include <limits>
 #include <set>
 #include <utility>
 #include <vector>
 
-#include "backends/common/algorithms/tuples.h"
 #include "backends/cpu/emitters/emitters.h"
+#include "backends/cpu/emitters/exchange_stages.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/LLVMDialect.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace graphcc::cpu {
 namespace {
@@ -35,8 +33,6 @@ using mlir::Value;
 constexpr int64_t kGroupVectors = 8;
 constexpr int64_t kGroupsPerTask = 256;
 constexpr size_t kMaxPassesInLine = 7;
-
-int64_t TopBit(int64_t mask) { return static_cast<int64_t>(std::bit_floor<uint64_t>(mask)); }
 
 // Works on groups of `vectors` that are `stride` elements apart.
 struct Pass {
@@ -128,7 +124,7 @@ class NetworkEmitter {
       return llvm::find_if(passes, [&](const Pass& x) { return x.IsLike(pass); }) - passes.begin();
     });
     const auto strides = llvm::map_to_vector(passes, [](const Pass& pass) { return pass.stride; });
-    b_.For(std::ssize(passes), {}, [&](const Index& i, auto) {
+    b_.For(std::ssize(passes), [&](const Index& i) {
       const Index kind = LookUp(kinds, i);
       const Index stride = LookUp(strides, i);
       for (const int64_t first : std::set<int64_t>(kinds.begin(), kinds.end())) {
@@ -138,7 +134,6 @@ class NetworkEmitter {
         b_.If(b_.IsBelow(kind - first, 1),
               [&] { EmitPass(pass, pass.is_dense ? pass.stride : stride, chunk, may_overrun); });
       }
-      return Values();
     });
   }
 
@@ -147,16 +142,14 @@ class NetworkEmitter {
     const Value spans =
         b_.create<arith::DivUIOp>(b_.Evaluate(span + (chunk.size - 1)), b_.Evaluate(span));
     const hlo::Range inside = {0, chunk.size - 1};
-    b_.For(b_.Integer(0), spans, inside, {}, [&](const Index& i, auto) {
+    b_.For(b_.Integer(0), spans, inside, [&](const Index& i) {
       const Index origin =
           chunk.start +
           b_.Variable(b_.create<arith::MulIOp>(b_.Evaluate(i), b_.Evaluate(span)), inside);
       const hlo::Range steps = {0, stride.range().high / lanes_ - 1};
-      return b_.For(b_.Integer(0), b_.Evaluate(stride / lanes_), steps, {},
-                    [&](const Index& step, auto) {
-                      EmitGroup(pass, chunk.row, Locate(pass, stride, origin, step), may_overrun);
-                      return Values();
-                    });
+      b_.For(b_.Integer(0), b_.Evaluate(stride / lanes_), steps, [&](const Index& step) {
+        EmitGroup(pass, chunk.row, Locate(pass, stride, origin, step), may_overrun);
+      });
     });
   }
 
@@ -164,15 +157,14 @@ class NetworkEmitter {
   void EmitInPieces(const Pass& pass) {
     const int64_t steps = pass.stride / lanes_;
     const int64_t groups = llvm::divideCeilSigned(length_, pass.span()) * steps;
-    kernel_.ForTasks(
-        {rows_, llvm::divideCeilSigned(groups, kGroupsPerTask)}, [&](const Coordinates& task) {
-          b_.ForBlock(task[1], kGroupsPerTask, groups, {}, [&](const Index& group, auto) {
-            const Index origin = group / steps * pass.span();
-            EmitGroup(pass, task[0], Locate(pass, pass.stride, origin, group % steps),
-                      /*may_overrun=*/true);
-            return Values();
-          });
-        });
+    const int64_t pieces = llvm::divideCeilSigned(groups, kGroupsPerTask);
+    kernel_.ForTasks({rows_, pieces}, [&](const Coordinates& task) {
+      b_.ForBlock(task[1], kGroupsPerTask, groups, [&](const Index& group) {
+        const Index origin = group / steps * pass.span();
+        EmitGroup(pass, task[0], Locate(pass, pass.stride, origin, group % steps),
+                  /*may_overrun=*/true);
+      });
+    });
   }
 
   // Where the vectors of a group start.
@@ -194,15 +186,10 @@ class NetworkEmitter {
       exist.push_back(may_overrun ? b_.IsBelow(start, length_) : nullptr);
       group.push_back(Load(row, start, exist.back()));
     }
-    for (const int64_t mask : pass.masks) {
-      mask < lanes_ ? ExchangeLanes(group, mask) : ExchangeVectors(group, mask, pass.stride);
-    }
+    ExchangeInRegisters(kernel_, pass.masks, pass.stride, group);
     for (auto [start, exists, words] : llvm::zip_equal(starts, exist, group)) {
-      b_.If(exists, [&] {
-        for (auto [i, word] : llvm::enumerate(words)) {
-          b_.Store(kernel_.Result(i), row * length_ + start + Index::Lanes(lanes_), word);
-        }
-      });
+      b_.If(exists,
+            [&] { kernel_.StoreResults(row * length_ + start + Index::Lanes(lanes_), words); });
     }
   }
 
@@ -222,68 +209,6 @@ class NetworkEmitter {
       word = b_.create<arith::SelectOp>(exists, word, b_.Spread(largest, lanes_));
     }
     return words;
-  }
-
-  void ExchangeVectors(std::vector<Values>& group, int64_t mask, int64_t stride) {
-    const auto orient = [&](const Values& words) {
-      if (mask % lanes_ == 0) return words;
-      return Shuffle(words, words, [&](int64_t lane) { return lanes_ - 1 - lane; });
-    };
-    for (int64_t i = 0; i < std::ssize(group); ++i) {
-      const int64_t partner = i ^ (mask / stride);
-      if (partner < i) continue;
-      Values upper = orient(group[partner]);
-      Order(group[i], upper);
-      group[partner] = orient(upper);
-    }
-  }
-
-  void ExchangeLanes(std::vector<Values>& group, int64_t mask) {
-    const int64_t bit = TopBit(mask);
-    // The lanes of two registers are numbered together. The second's pairs go where `bit` is set.
-    const auto lower_source = [&](int64_t lane) {
-      return lane & bit ? lanes_ + (lane ^ bit) : lane;
-    };
-    const auto sorted_source = [&](int64_t lane, int64_t second) {
-      return lane & bit ? lanes_ + (lane ^ mask ^ second) : lane ^ second;
-    };
-    for (size_t i = 0; i < group.size(); i += 2) {
-      Values lower = Shuffle(group[i], group[i + 1], lower_source);
-      Values upper =
-          Shuffle(group[i], group[i + 1], [&](int64_t lane) { return lower_source(lane) ^ mask; });
-      Order(lower, upper);
-      group[i] = Shuffle(lower, upper, [&](int64_t lane) { return sorted_source(lane, 0); });
-      group[i + 1] = Shuffle(lower, upper, [&](int64_t lane) { return sorted_source(lane, bit); });
-    }
-  }
-
-  Values Shuffle(const Values& x, const Values& y, llvm::function_ref<int64_t(int64_t)> source) {
-    const auto sources = llvm::map_to_vector(llvm::seq(lanes_), source);
-    Values words;
-    for (auto [first, second] : llvm::zip_equal(x, y)) {
-      words.push_back(b_.create<mlir::vector::ShuffleOp>(first, second, sources));
-    }
-    return words;
-  }
-
-  // Leaves the smaller tuple of each lane in `x`.
-  void Order(Values& x, Values& y) {
-    if (hlo::IsFloat(hlo::ElementTypeOf(op_.getResult(0))) && x.size() == 1) {
-      constexpr auto kOrdinary = arith::FastMathFlags::nnan | arith::FastMathFlags::nsz;
-      if (!kernel_.target().arithmetic.extrema) return OrderBySelecting(x[0], y[0]);
-      const Value least = b_.create<arith::MinNumFOp>(x[0], y[0], kOrdinary);
-      y[0] = b_.create<arith::MaxNumFOp>(x[0], y[0], kOrdinary);
-      x[0] = least;
-      return;
-    }
-    codegen::OrderTuples(b_, x, y);
-  }
-
-  void OrderBySelecting(Value& x, Value& y) {
-    const Value swaps = b_.create<arith::CmpFOp>(arith::CmpFPredicate::OLT, y, x);
-    const Value least = b_.create<arith::SelectOp>(swaps, y, x);
-    y = b_.create<arith::SelectOp>(swaps, x, y);
-    x = least;
   }
 
   Kernel& kernel_;

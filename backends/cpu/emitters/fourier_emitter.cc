@@ -1,5 +1,6 @@
 // A task transforms as many signals as a vector has lanes, side by side, so the butterflies need no
-// shuffles whatever the length.
+// shuffles whatever the length. With AVX2, 16 signals of 64 complex f32 are two tasks. Each holds
+// 64 pairs of vectors, and takes them through two stages of radix 8.
 //
 // It computes the inputs into scratch memory, in the order of their reversed digits; runs the
 // stages of a decimation in time there, in place; and applies the ops that follow on the way out.
@@ -73,8 +74,8 @@ class FourierEmitter {
                                  std::bit_ceil<uint64_t>(shape_[across_]))),
         length_(op.getLength() / (op.isFromReal() || op.isToReal() ? 2 : 1)),
         radices_(hlo::fft::ChooseRadices(length_, kernel.target().vector_registers / 2)),
-        points_(Allocate(2 * (length_ + 1) * lanes_)),
-        strip_(Allocate(2 * kStripLength * lanes_)) {}
+        points_(kernel.AllocateScratch(element_, 2 * (length_ + 1) * lanes_)),
+        strip_(kernel.AllocateScratch(element_, 2 * kStripLength * lanes_)) {}
 
   void Emit() {
     const int64_t blocks = llvm::divideCeilSigned(shape_[across_], lanes_);
@@ -91,17 +92,6 @@ class FourierEmitter {
   }
 
  private:
-  Buffer Allocate(int64_t size) {
-    return {kernel_.AllocateScratch(size * element_bytes_), element_, size};
-  }
-
-  void Repeat(int64_t count, llvm::function_ref<void(const Index&)> body) {
-    b_.For(count, {}, [&](const Index& i, auto) {
-      body(i);
-      return Values();
-    });
-  }
-
   // Places in the tensors and in scratch memory.
 
   Coordinates At(const Index& signal, const Index& k) const {
@@ -132,7 +122,7 @@ class FourierEmitter {
 
   void ReadColumns() {
     kernel_.ForSteps(block_, 1, shape_[across_], lanes_, [&](const Index& first, int64_t size) {
-      Repeat(hlo::ShapeOf(op_.getOperand(0))[1], [&](const Index& k) {
+      b_.For(hlo::ShapeOf(op_.getOperand(0))[1], [&](const Index& k) {
         const Index lane = Index::Lanes(size);
         const Values parts = kernel_.elements().Emit(op_.getParts(), At(first + lane, k));
         for (auto [i, part] : llvm::enumerate(parts))
@@ -143,7 +133,7 @@ class FourierEmitter {
 
   void WriteColumns() {
     kernel_.ForSteps(block_, 1, shape_[across_], lanes_, [&](const Index& first, int64_t size) {
-      Repeat(shape_[1], [&](const Index& k) {
+      b_.For(shape_[1], [&](const Index& k) {
         const Index lane = Index::Lanes(size);
         Write(At(first + lane, k),
               [&](int64_t part) { return b_.Load(points_, OutputOffset(k, part) + lane); });
@@ -191,11 +181,10 @@ class FourierEmitter {
   void ForEachVectorOfStrip(
       int64_t width,
       llvm::function_ref<void(const Index& signal, const Index& lane, const Index& k)> body) {
-    b_.ForBlock(block_, lanes_, shape_[across_], {}, [&](const Index& signal, auto) {
+    b_.ForBlock(block_, lanes_, shape_[across_], [&](const Index& signal) {
       kernel_.ForRow(width, lanes_, [&](const Index& k, int64_t size) {
         body(signal, signal % lanes_, k + Index::Lanes(size));
       });
-      return Values();
     });
   }
 
@@ -207,9 +196,8 @@ class FourierEmitter {
   }
 
   void Write(const Coordinates& at, llvm::function_ref<Value(int64_t part)> element) {
-    for (auto [i, result] : llvm::enumerate(op_.getResults()))
-      kernel_.elements().Bind(result, element(i));
-    kernel_.EmitResults(Linearize(at, shape_));
+    const Values parts = llvm::map_to_vector(llvm::seq<int64_t>(op_.getNumResults()), element);
+    kernel_.EmitResults(Linearize(at, shape_), op_, parts);
   }
 
   // The arithmetic.
@@ -243,7 +231,7 @@ class FourierEmitter {
 
   // Joins each `radix` neighbouring transforms of length `done` into one.
   void Stage(int64_t done, int64_t radix) {
-    b_.ForEach({length_ / (done * radix), done}, {}, [&](const Coordinates& at, auto) {
+    b_.ForEach({length_ / (done * radix), done}, [&](const Coordinates& at) {
       const auto place = [&](int64_t j) { return (at[0] * radix + j) * done + at[1]; };
       std::vector<ComplexLanes> x;
       for (int64_t j = 0; j < radix; ++j) {
@@ -251,7 +239,6 @@ class FourierEmitter {
         if (j > 0 && done > 1) x[j] = x[j] * Root(at[1] * j, done * radix);
       }
       for (auto [j, y] : llvm::enumerate(Butterfly(x))) SetPoint(place(j), y);
-      return Values();
     });
   }
 
@@ -263,7 +250,7 @@ class FourierEmitter {
     SetPoint(0, ends.first);
     if (!is_inverse) SetPoint(length_, ends.second);
 
-    Repeat(length_ / 2, [&](const Index& i) {
+    b_.For(length_ / 2, [&](const Index& i) {
       const Index k = i + 1;
       const auto [x, y] =
           MixPair(Point(place(k)), Point(place(length_ - k)), Root(k, 2 * length_), is_inverse);

@@ -7,13 +7,11 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/LLVMIR/LLVMDialect.h"
 
 namespace graphcc::cpu {
 namespace {
 
 namespace arith = mlir::arith;
-using codegen::Values;
 using hlo::Coordinates;
 using hlo::Index;
 
@@ -44,20 +42,17 @@ Kernel::Kernel(codegen::KernelBuilder& builder, const Target& target, hlo::Fusio
       lanes_(target.vector_bytes / WidestRegisterBytes(fusion)) {}
 
 mlir::Value Kernel::AllocateScratch(int64_t bytes) {
-  const mlir::Value offset = builder_.Integer(scratch_bytes_);
+  const mlir::Value pointer = builder_.Advance(scratch_, scratch_bytes_);
   scratch_bytes_ += static_cast<int64_t>(llvm::alignTo(bytes, codegen::kBufferAlignment));
-  return builder_.create<mlir::LLVM::GEPOp>(scratch_.getType(), builder_.getI8Type(), scratch_,
-                                            offset);
+  return pointer;
 }
 
 void Kernel::ForTasks(llvm::ArrayRef<int64_t> shape,
                       llvm::function_ref<void(const Coordinates&)> body) {
   const int64_t count = hlo::Product(shape);
   const auto [first, end] = AddTasks(count);
-  builder_.For(first, end, {0, count - 1}, {}, [&](const Index& task, auto) {
-    body(Delinearize(task, shape));
-    return Values();
-  });
+  builder_.For(first, end, {0, count - 1},
+               [&](const Index& task) { body(Delinearize(task, shape)); });
 }
 
 void Kernel::ForTaskRange(int64_t count,
@@ -81,10 +76,7 @@ std::pair<mlir::Value, mlir::Value> Kernel::AddTasks(int64_t count) {
 void Kernel::ForSteps(const Index& block, int64_t block_steps, int64_t length, int64_t step,
                       llvm::function_ref<void(const Index&, int64_t)> body) {
   const int64_t whole_steps = length / step;
-  builder_.ForBlock(block, block_steps, whole_steps, {}, [&](const Index& i, auto) {
-    body(i * step, step);
-    return Values();
-  });
+  builder_.ForBlock(block, block_steps, whole_steps, [&](const Index& i) { body(i * step, step); });
   if (length % step == 0) return;
   builder_.If(builder_.IsBelow(block - whole_steps / block_steps, 1),
               [&] { body(whole_steps * step, length % step); });
@@ -112,8 +104,8 @@ void Kernel::ForEachVector(const Rows& rows, int64_t lanes, int64_t work,
                 llvm::divideCeilSigned(rows.length(), piece_vectors * lanes)});
 
   ForTasks(tasks, [&](const Coordinates& task) {
-    builder_.ForBlock(task.end()[-2], band, banded, {}, [&](const Index& row, auto) {
-      return builder_.ForEach(nested, {}, [&](const Coordinates& inner, auto) {
+    builder_.ForBlock(task.end()[-2], band, banded, [&](const Index& row) {
+      builder_.ForEach(nested, [&](const Coordinates& inner) {
         Coordinates outer(task.begin(), task.end() - 2);
         if (has_bands) outer.push_back(row);
         llvm::append_range(outer, inner);
@@ -121,7 +113,6 @@ void Kernel::ForEachVector(const Rows& rows, int64_t lanes, int64_t work,
                  [&](const Index& start, int64_t size) {
                    body(rows.At(outer, start + Index::Lanes(size)));
                  });
-        return Values();
       });
     });
   });
@@ -139,14 +130,12 @@ void Kernel::ForEachVectorOfBlocks(hlo::RowBlocksAttr blocks, Rows rows, int64_t
   if (!is_one_run) {
     return ForGroupRows([&](const Index& row) {
       Coordinates outer = Delinearize(row, rows.shape.take_front(leading));
-      builder_.ForEach(rows.outer_shape().drop_front(leading), {},
-                       [&](const Coordinates& inner, auto) {
-                         llvm::append_range(outer, inner);
-                         ForRow(rows.length(), lanes, [&](const Index& start, int64_t size) {
-                           body(rows.At(outer, start + Index::Lanes(size)));
-                         });
-                         return Values();
-                       });
+      builder_.ForEach(rows.outer_shape().drop_front(leading), [&](const Coordinates& inner) {
+        llvm::append_range(outer, inner);
+        ForRow(rows.length(), lanes, [&](const Index& start, int64_t size) {
+          body(rows.At(outer, start + Index::Lanes(size)));
+        });
+      });
     });
   }
   ForTasks({blocks.getSlabs(), blocks.getBlocksPerSlab()}, [&](const Coordinates& task) {
@@ -162,11 +151,8 @@ void Kernel::ForEachVectorOfBlocks(hlo::RowBlocksAttr blocks, Rows rows, int64_t
 void Kernel::ForGroupRows(llvm::function_ref<void(const Index&)> body) {
   const hlo::RowBlocksAttr blocks = fusion_.getRowBlocksAttr();
   ForTasks({blocks.getSlabs(), blocks.getBlocksPerSlab()}, [&](const Coordinates& task) {
-    builder_.ForBlock(task[1], blocks.getBlock(), blocks.getRows(), {},
-                      [&](const Index& row, auto) {
-                        body(task[0] * blocks.getRows() + row);
-                        return Values();
-                      });
+    builder_.ForBlock(task[1], blocks.getBlock(), blocks.getRows(),
+                      [&](const Index& row) { body(task[0] * blocks.getRows() + row); });
   });
 }
 

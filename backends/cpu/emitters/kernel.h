@@ -35,6 +35,9 @@ class Kernel : public codegen::FusionKernel {
 
   // A pointer to memory that is the worker's own, aligned to 64 bytes. A task finds nothing in it.
   mlir::Value AllocateScratch(int64_t bytes);
+  codegen::Buffer AllocateScratch(mlir::Type element, int64_t size) {
+    return {AllocateScratch(size * element.getIntOrFloatBitWidth() / 8), element, size};
+  }
 
   // Adds a task for each position in `shape`. Tasks must not depend on each other.
   void ForTasks(llvm::ArrayRef<int64_t> shape,

@@ -28,28 +28,25 @@ KernelFunction KernelLibrary::For(hlo::FusionOp fusion) {
 
 KernelFunction KernelLibrary::Emit(hlo::FusionOp fusion) {
   codegen::KernelBuilder b(fusion.getLoc(), fusion.getContext());
-  b.setInsertionPointToEnd(module_.getBody());
-  llvm::SmallVector<mlir::Type> parameters(fusion.getNumOperands() + fusion.getNumResults() + 1,
-                                           b.getType<mlir::LLVM::LLVMPointerType>());
-  parameters.append(2, b.getI64Type());
-  auto function = b.create<mlir::LLVM::LLVMFuncOp>(
-      llvm::formatv("kernel{0}_{1}", emitted_++, fusion.getHero()->getName().stripDialect()).str(),
-      mlir::LLVM::LLVMFunctionType::get(b.getType<mlir::LLVM::LLVMVoidType>(), parameters),
-      mlir::LLVM::Linkage::Internal);
+  const unsigned scratch = fusion.getNumOperands() + fusion.getNumResults();
+  const std::string name =
+      llvm::formatv("kernel{0}_{1}", emitted_++, fusion.getHero()->getName().stripDialect());
+  auto function = b.Declare(module_, name, scratch + 1, {b.getI64Type(), b.getI64Type()});
 
   // No result shares these operands' memory, so their loads may move out of loops.
   const llvm::BitVector untouched = hlo::OverwritableOperands(fusion).flip();
   for (const unsigned i : untouched.set_bits()) {
     function.setArgAttr(i, mlir::LLVM::LLVMDialect::getNoAliasAttrName(), b.getUnitAttr());
   }
-  const unsigned scratch = fusion.getNumOperands() + fusion.getNumResults();
   function.setArgAttr(scratch, mlir::LLVM::LLVMDialect::getNoAliasAttrName(), b.getUnitAttr());
 
-  b.setInsertionPointToStart(function.addEntryBlock(b));
-  Kernel kernel(b, target_, fusion, function.getArguments());
-  fusion.isRowGroup() ? EmitRowGroup(kernel, *this) : EmitBody(kernel);
-  b.create<mlir::LLVM::ReturnOp>(mlir::ValueRange());
-  return {function, kernel.task_count(), kernel.scratch_bytes()};
+  KernelFunction emitted;
+  b.Define(function, mlir::LLVM::Linkage::Internal, [&](mlir::ValueRange parameters) {
+    Kernel kernel(b, target_, fusion, parameters);
+    fusion.isRowGroup() ? EmitRowGroup(kernel, *this) : EmitBody(kernel);
+    emitted = {function, kernel.task_count(), kernel.scratch_bytes()};
+  });
+  return emitted;
 }
 
 }  // namespace graphcc::cpu

@@ -13,8 +13,7 @@
 
 namespace graphcc::cpu {
 
-// void(operand pointers..., result pointers..., void* scratch, int64_t first_task, int64_t
-// end_task)
+// void(operands..., results..., void* scratch, int64_t first_task, int64_t end_task)
 //
 // Tasks may run in any order, or at once. They depend only on shapes, and so do the results.
 struct KernelFunction {

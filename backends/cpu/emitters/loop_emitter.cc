@@ -1,7 +1,10 @@
 // Kernels that compute each element once and store it in a place of its own.
+//
+// With AVX2, the sum of two f32[100,20] is one row of 250 vectors. If one term is a broadcast
+// f32[20], there are 100 rows, each with vectors of 8, 8 and 4 lanes. Where an input is transposed,
+// bands of rows are walked together; where it is padded, the margins get loops of their own.
 
 #include <optional>
-#include <vector>
 
 #include "backends/common/kernel/pieces.h"
 #include "backends/cpu/emitters/emitters.h"
@@ -42,13 +45,11 @@ void ForEachVectorInBands(Kernel& kernel, const Rows& rows, size_t across,
   bands[across] = llvm::divideCeilSigned(bands[across], kBandRows);
   kernel.ForTasks(bands, [&](const Coordinates& band) {
     kernel.ForRow(rows.length(), kernel.lanes(), [&](const Index& start, int64_t size) {
-      kernel.builder().ForBlock(band[across], kBandRows, rows.shape[across], {},
-                                [&](const Index& row, auto) {
-                                  Coordinates outer = band;
-                                  outer[across] = row;
-                                  body(rows.At(outer, start + Index::Lanes(size)));
-                                  return codegen::Values();
-                                });
+      kernel.builder().ForBlock(band[across], kBandRows, rows.shape[across], [&](const Index& row) {
+        Coordinates outer = band;
+        outer[across] = row;
+        body(rows.At(outer, start + Index::Lanes(size)));
+      });
     });
   });
 }
@@ -58,7 +59,7 @@ void EmitPieces(Kernel& kernel, const codegen::Pieces& pieces) {
     return pieces.AccessesAt(at, unknowns);
   };
   const auto compute = [&](const Coordinates& at) { pieces.EmitAt(at); };
-  const Rows rows = ChooseRows(pieces.shape(), accesses_at);
+  const Rows rows = pieces.ChooseRows();
   const std::optional<size_t> across = FindTransposedDimension(rows, accesses_at);
   if (across && !kernel.fusion().getRowBlocks()) {
     ForEachVectorInBands(kernel, rows, *across, compute);

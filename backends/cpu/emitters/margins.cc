@@ -34,10 +34,8 @@ void ForStepsWithMargins(Kernel& kernel, const Index& piece, int64_t pieces, int
     });
   };
   margin(0, 0, first);
-  b.ForBlock(piece, kTaskVectors, (end - first) / lanes, {}, [&](const Index& i, auto) {
-    step(first + i * lanes, lanes);
-    return codegen::Values();
-  });
+  b.ForBlock(piece, kTaskVectors, (end - first) / lanes,
+             [&](const Index& i) { step(first + i * lanes, lanes); });
   margin(pieces - 1, end, length);
 }
 

@@ -22,6 +22,7 @@
 #include <optional>
 
 #include "backends/cpu/emitters/emitters.h"
+#include "backends/cpu/emitters/matrix_panels.h"
 #include "backends/cpu/matrix_tiling.h"
 #include "hlo/analysis/index_maps.h"
 #include "hlo/ir/dims.h"
@@ -38,10 +39,6 @@ using hlo::Coordinates;
 using hlo::Index;
 using mlir::Value;
 
-// Steps of the innermost loop between two branches.
-constexpr int64_t kUnroll = 4;
-// Beside this many whole tiles, a partial one hardly matters.
-constexpr int64_t kManyTiles = 12;
 constexpr int64_t kMaxShortEpilogueOps = 8;
 
 // Whether all that follows the product is a few instructions for each vector.
@@ -60,28 +57,6 @@ bool HasShortEpilogue(hlo::FusionOp fusion) {
   return count <= kMaxShortEpilogueOps;
 }
 
-// The part of the result that is computed together.
-struct Block {
-  Index batch;
-  Index row;  // Both count blocks.
-  Index column;
-};
-
-// The part of a block whose sums are in registers.
-struct Tile {
-  const Block& block;
-  Index row;
-  int64_t rows;
-  Index column;
-  int64_t columns;
-};
-
-// A box of the depth.
-struct Stretch {
-  Coordinates origin;
-  hlo::Dims shape;
-};
-
 class MatrixEmitter {
  public:
   MatrixEmitter(Kernel& kernel, hlo::PackedDotOp op)
@@ -98,13 +73,9 @@ class MatrixEmitter {
                  .columns = hlo::ShapeOf(op).back(),
                  .depth = hlo::Product(depth_shape_),
                  .element_bytes = hlo::ElementBytes(hlo::ElementTypeOf(op))},
-        tiling_(Tiling()) {
-    if (tiling_.block_depth < problem_.depth || !HasShortEpilogue(kernel.fusion())) {
-      sums_ = Scratch(tiling_.block_rows * tiling_.block_columns);
-    }
-    panels_ = PacksPanels() ? Scratch(tiling_.block_depth * tiling_.block_columns)
-                            : kernel.elements().Input(op.getRhs());
-  }
+        tiling_(Tiling()),
+        sums_(AllocateSums()),
+        panels_(kernel, op, problem_, tiling_) {}
 
   void Emit() {
     const int64_t batches = hlo::Product(batch_shape_);
@@ -118,28 +89,20 @@ class MatrixEmitter {
     }
     if (GroupCutsMatrices()) {
       return kernel_.ForTasks({batches, rows}, [&](const Coordinates& task) {
-        b_.For(columns, {}, [&](const Index& column, auto) {
+        b_.For(columns, [&](const Index& column) {
           EmitBlock({.batch = task[0], .row = task[1], .column = column});
-          return Values();
         });
       });
     }
     const int64_t matrices = batches / group.getAllRows();
     kernel_.ForGroupRows([&](const Index& group_row) {
-      b_.ForEach({matrices, columns, rows}, {}, [&](const Coordinates& at, auto) {
+      b_.ForEach({matrices, columns, rows}, [&](const Coordinates& at) {
         EmitBlock({.batch = group_row * matrices + at[0], .row = at[2], .column = at[1]});
-        return Values();
       });
     });
   }
 
  private:
-  bool PacksPanels() { return !mlir::isa<mlir::BlockArgument>(op_.getRhs()); }
-
-  codegen::Buffer Scratch(int64_t size) {
-    return {kernel_.AllocateScratch(size * problem_.element_bytes), element_, size};
-  }
-
   hlo::Dims LhsSizes(llvm::ArrayRef<int64_t> dimensions) {
     return hlo::SelectDimensions(hlo::ShapeOf(op_.getLhs()), dimensions);
   }
@@ -162,16 +125,20 @@ class MatrixEmitter {
   }
 
   MatrixTiling Tiling() {
-    if (PacksPanels()) return ChooseTilingForPacking(problem_, panel_width_, kernel_.target());
+    if (PacksPanels(op_)) return ChooseTilingForPacking(problem_, panel_width_, kernel_.target());
     if (!GroupCutsMatrices()) return ChooseTiling(problem_, panel_width_, kernel_.target());
     const hlo::RowBlocksAttr blocks = kernel_.fusion().getRowBlocksAttr();
     return ChooseTiling(problem_, panel_width_,
                         problem_.rows / blocks.getRows() * blocks.getBlock(), kernel_.target());
   }
 
-  Value Zeros() {
-    return b_.Spread(b_.create<arith::ConstantOp>(b_.getZeroAttr(element_)), tiling_.lanes);
+  std::optional<codegen::Buffer> AllocateSums() {
+    if (tiling_.block_depth >= problem_.depth && HasShortEpilogue(kernel_.fusion()))
+      return std::nullopt;
+    return kernel_.AllocateScratch(element_, tiling_.block_rows * tiling_.block_columns);
   }
+
+  Value Zeros() { return b_.Spread(b_.Zeros(element_), tiling_.lanes); }
 
   Index SumOffset(const Block& block, const Index& row, const Index& column) const {
     return (row - block.row * tiling_.block_rows) * tiling_.block_columns + column -
@@ -180,7 +147,7 @@ class MatrixEmitter {
 
   void EmitBlock(const Block& block) {
     if (tiling_.block_depth == problem_.depth) {
-      MultiplyStretch(block, {Coordinates(depth_shape_.size()), depth_shape_});
+      MultiplyStretch(block, {0, depth_shape_});
     } else {
       MultiplyInStretches(block);
     }
@@ -189,50 +156,28 @@ class MatrixEmitter {
 
   // The depth is cut along its outermost dimension that is too large to take whole.
   void MultiplyInStretches(const Block& block) {
-    b_.For(sums_->size / tiling_.lanes, {}, [&](const Index& i, auto) {
+    b_.For(sums_->size / tiling_.lanes, [&](const Index& i) {
       b_.Store(*sums_, i * tiling_.lanes + Index::Lanes(tiling_.lanes), Zeros());
-      return Values();
     });
     size_t cut = 0;
     int64_t inner = problem_.depth / depth_shape_[0];
     while (inner > tiling_.block_depth) inner /= depth_shape_[++cut];
     const int64_t pieces = llvm::divideCeilSigned(depth_shape_[cut], tiling_.block_depth / inner);
-    b_.ForEach(llvm::ArrayRef(depth_shape_).take_front(cut), {}, [&](const Coordinates& at, auto) {
-      Stretch stretch = {at, depth_shape_};
-      stretch.origin.resize(depth_shape_.size());
-      std::fill_n(stretch.shape.begin(), cut, 1);
+    b_.ForEach(llvm::ArrayRef(depth_shape_).take_front(cut), [&](Coordinates origin) {
+      origin.resize(depth_shape_.size());
+      hlo::Dims shape = depth_shape_;
+      std::fill_n(shape.begin(), cut, 1);
       kernel_.ForRow(depth_shape_[cut], llvm::divideCeilSigned(depth_shape_[cut], pieces),
                      [&](const Index& start, int64_t size) {
-                       stretch.origin[cut] = start;
-                       stretch.shape[cut] = size;
-                       MultiplyStretch(block, stretch);
+                       origin[cut] = start;
+                       shape[cut] = size;
+                       MultiplyStretch(block, {Linearize(origin, depth_shape_), shape});
                      });
-      return Values();
-    });
-  }
-
-  void PackStretch(const Block& block, const Stretch& stretch) {
-    const int64_t panels = llvm::divideCeilSigned(problem_.columns, panel_width_);
-    const Index first = Linearize(stretch.origin, depth_shape_);
-    b_.For(hlo::Product(stretch.shape), {}, [&](const Index& step, auto) {
-      return b_.ForBlock(
-          block.column, tiling_.block_columns / panel_width_, panels, {},
-          [&](const Index& panel, auto) {
-            for (int64_t lane = 0; lane < panel_width_; lane += tiling_.lanes) {
-              const Index lanes = Index::Lanes(tiling_.lanes) + lane;
-              const Index source = RhsOffset(block, panel * panel_width_, first + step) + lanes;
-              const Value vector = kernel_.elements().Emit(
-                  op_.getRhs(), Delinearize(source, hlo::ShapeOf(op_.getRhs())));
-              b_.Store(panels_, PackedOffset(block, panel * panel_width_, step) + lanes,
-                       b_.Spread(vector, tiling_.lanes));
-            }
-            return Values();
-          });
     });
   }
 
   void MultiplyStretch(const Block& block, const Stretch& stretch) {
-    if (PacksPanels()) PackStretch(block, stretch);
+    panels_.Prepare(block, stretch);
     kernel_.ForSteps(block.row, tiling_.block_rows / tiling_.tile_rows, problem_.rows,
                      tiling_.tile_rows, [&](const Index& row, int64_t rows) {
                        kernel_.ForSteps(block.column, tiling_.block_columns / tiling_.tile_columns,
@@ -287,8 +232,9 @@ class MatrixEmitter {
 
   Values AddStretch(const Tile& tile, const Stretch& stretch, const Values& sums) {
     const llvm::ArrayRef<int64_t> shape = stretch.shape;
-    const bool is_rare = (tile.rows < tiling_.tile_rows && CountTilesPerBlock() > kManyTiles) ||
-                         tile.columns < std::min(tiling_.tile_columns, problem_.columns);
+    const bool is_rare =
+        (tile.rows < tiling_.tile_rows && panels_.CountTilesPerBlock() > kManyTiles) ||
+        tile.columns < std::min(tiling_.tile_columns, problem_.columns);
     const int64_t unroll = is_rare ? 1 : kUnroll;
     return b_.ForEach(shape.drop_back(), sums, [&](Coordinates at, mlir::ValueRange outer) {
       at.emplace_back();
@@ -296,7 +242,7 @@ class MatrixEmitter {
         for (int64_t i = 0; i < count; ++i) {
           at.back() = first + i;
           const Index step = Linearize(at, shape);
-          if (i == 0 && !is_rare) Prefetch(tile, stretch, step);
+          if (i == 0 && !is_rare && !GroupCutsMatrices()) panels_.Prefetch(tile, stretch, step);
           AddProducts(tile, stretch, Linearize(at, depth_shape_),
                       &partial[i % CountChains() * partial.size() / CountChains()]);
         }
@@ -310,64 +256,11 @@ class MatrixEmitter {
     });
   }
 
-  // `column` is the first of a panel.
-  Index RhsOffset(const Block& block, const Index& column, const Index& depth) {
-    const int64_t padded_columns = llvm::alignTo(problem_.columns, panel_width_);
-    return (block.batch % op_.getRhsBatchSize() * padded_columns + column) * problem_.depth +
-           depth * panel_width_;
-  }
-
-  // The same in scratch memory, for a `step` of the stretch that is there.
-  Index PackedOffset(const Block& block, const Index& column, const Index& step) const {
-    return (column - block.column * tiling_.block_columns) * tiling_.block_depth +
-           step * panel_width_;
-  }
-
-  // How many tiles pass one block of the right operand in a row.
-  int64_t CountTilesPerBlock() const {
-    const bool is_whole = tiling_.block_depth == problem_.depth;
-    return llvm::divideCeilSigned(is_whole ? problem_.rows : tiling_.block_rows, tiling_.tile_rows);
-  }
-
-  // The first tile to pass a block of the right operand would wait for memory. So all the tiles
-  // that pass the block before it fetch a share, a little at each `step`.
-  void Prefetch(const Tile& tile, const Stretch& stretch, const Index& step) {
-    const int64_t tiles = CountTilesPerBlock();
-    if (problem_.rows < kPreferredTileRows || tiles == 1 || GroupCutsMatrices() || PacksPanels() ||
-        hlo::ByteSize(op_.getRhs().getType()) < kernel_.target().l1_bytes) {
-      return;
-    }
-    const int64_t steps = hlo::Product(stretch.shape);
-    const bool is_whole = steps == problem_.depth;
-    const int64_t streams = tiles < kManyTiles ? 2 : 1;  // Memory serves two faster than one.
-    const int64_t stream_length = steps * panel_width_ / streams;
-    const Index turn =
-        (is_whole ? tile.row : tile.row - tile.block.row * tiling_.block_rows) / tiling_.tile_rows;
-    const Index next =
-        RhsOffset(tile.block, tile.column, Linearize(stretch.origin, depth_shape_)) +
-        steps * (is_whole ? tiling_.block_columns : panel_width_) + turn * (stream_length / tiles) +
-        step / kUnroll * llvm::divideCeilSigned(panel_width_ * kUnroll, tiles * streams);
-    const int64_t share = llvm::divideCeilSigned(panel_width_ * kUnroll, tiles * streams);
-    for (int64_t stream = 0; stream < streams; ++stream) {
-      for (int64_t i = 0; i < share; i += kCacheLineBytes / problem_.element_bytes) {
-        b_.Prefetch(panels_, next + stream * stream_length + i);
-      }
-    }
-  }
-
   // One step of the depth: an outer product of a column of the left operand and a row of the panel.
   void AddProducts(const Tile& tile, const Stretch& stretch, const Index& step, Value* sum) {
-    const Index depth = Linearize(stretch.origin, depth_shape_) + step;
-    Values rhs;
-    for (int64_t column = 0; column < tile.columns; column += tiling_.lanes) {
-      const int64_t lane = column % panel_width_;
-      const Index panel = tile.column + column - lane;
-      const Index start = PacksPanels() ? PackedOffset(tile.block, panel, step)
-                                        : RhsOffset(tile.block, panel, depth);
-      rhs.push_back(b_.Load(panels_, start + lane + Index::Lanes(tiling_.lanes)));
-    }
+    const Values rhs = panels_.LoadRow(tile, stretch, step);
     const Coordinates batch = Delinearize(tile.block.batch, batch_shape_);
-    const Coordinates contracted = Delinearize(depth, contracted_shape_);
+    const Coordinates contracted = Delinearize(stretch.first + step, contracted_shape_);
     for (int64_t row = 0; row < tile.rows; ++row) {
       const Coordinates lhs_at =
           hlo::LhsCoordinates(op_, batch, Delinearize(tile.row + row, row_shape_), contracted);
@@ -387,19 +280,17 @@ class MatrixEmitter {
 
   void FinishFromScratch(const Block& block) {
     const int64_t lanes = tiling_.lanes;
-    b_.ForBlock(block.row, tiling_.block_rows, problem_.rows, {}, [&](const Index& row, auto) {
+    b_.ForBlock(block.row, tiling_.block_rows, problem_.rows, [&](const Index& row) {
       kernel_.ForSteps(block.column, tiling_.block_columns / lanes, problem_.columns, lanes,
                        [&](const Index& start, int64_t size) {
                          const Index column = start + Index::Lanes(size);
                          Finish(block, row, column, b_.Load(*sums_, SumOffset(block, row, column)));
                        });
-      return Values();
     });
   }
 
   void Finish(const Block& block, const Index& row, const Index& column, Value sums) {
-    kernel_.elements().Bind(op_, sums);
-    kernel_.EmitResults((block.batch * problem_.rows + row) * problem_.columns + column);
+    kernel_.EmitResults((block.batch * problem_.rows + row) * problem_.columns + column, op_, sums);
   }
 
   Kernel& kernel_;
@@ -414,8 +305,8 @@ class MatrixEmitter {
   const MatrixProblem problem_;
   const MatrixTiling tiling_;
 
-  codegen::Buffer panels_;
-  std::optional<codegen::Buffer> sums_;
+  const std::optional<codegen::Buffer> sums_;
+  Panels panels_;
 };
 
 }  // namespace

@@ -12,10 +12,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <functional>
 
-#include "backends/common/kernel/identities.h"
+#include "backends/common/kernel/reducer.h"
 #include "backends/cpu/emitters/emitters.h"
-#include "hlo/analysis/index_maps.h"
 #include "hlo/ir/dims.h"
 #include "hlo/literal/literal.h"
 #include "llvm/ADT/STLExtras.h"
@@ -50,16 +50,11 @@ double CostAlong(const Rows& rows, AccessesAt accesses_at, int64_t register_lane
   return static_cast<double>(instructions) / static_cast<double>(lanes);
 }
 
-class ReductionEmitter {
+class ReductionEmitter : public codegen::Reducer {
  public:
   ReductionEmitter(Kernel& kernel, hlo::ReduceOp op)
-      : kernel_(kernel),
-        b_(kernel.builder()),
-        elements_(kernel.elements()),
-        op_(op),
-        result_shape_(hlo::ShapeOf(op.getResult(0))),
-        reduced_shape_(hlo::SelectDimensions(hlo::ShapeOf(op.getInputs()[0]), op.getDimensions())),
-        identities_(codegen::IdentitiesOf(op)),
+      : Reducer(kernel, op),
+        kernel_(kernel),
         registers_(std::bit_floor<uint64_t>(
             std::max<int64_t>(kernel.target().operations_in_flight / 2 / op.getNumResults(), 1))) {}
 
@@ -69,50 +64,26 @@ class ReductionEmitter {
           Delinearize(Linearize(at, result_shape_), hlo::ShapeOf(kernel_.fusion().getResult(0)));
       return hlo::CollectAccesses(kernel_.fusion().getRootResults(), root_at, unknowns);
     };
-    const auto along = [&](const Coordinates& reduced, hlo::Unknowns& unknowns) {
-      const Coordinates at = hlo::ReducedCoordinates(op_, unknowns.Inside(result_shape_), reduced);
-      return hlo::CollectAccesses(op_.getInputs(), at, unknowns);
-    };
+    const auto along = std::bind_front(&ReductionEmitter::AlongTerms, this);
     const Rows results = ChooseRows(result_shape_, across);
     const Rows inputs = ChooseRows(reduced_shape_, along);
-    const int64_t terms = hlo::Product(reduced_shape_);
-    const int64_t lanes = kernel_.lanes();
-    const double tree_cost = static_cast<double>(lanes) / static_cast<double>(terms);
 
-    if (!identities_.empty() &&
+    const int64_t lanes = kernel_.lanes();
+    const double tree_cost = static_cast<double>(lanes) / static_cast<double>(terms());
+    if (commutes() &&
         CostAlong(inputs, along, lanes) + tree_cost < CostAlong(results, across, lanes)) {
-      kernel_.ForEachVector({result_shape_, 0}, 1, terms,
+      kernel_.ForEachVector({result_shape_, 0}, 1, terms(),
                             [&](const Coordinates& at) { Finish(at, ReduceAlong(at, inputs)); });
     } else if (ShouldSweep(results)) {
       ReduceInSweeps(results);
     } else {
-      kernel_.ForEachVector(results, lanes * registers_, terms,
+      kernel_.ForEachVector(results, lanes * registers_, terms(),
                             [&](const Coordinates& at) { Finish(at, ReduceAcross(at)); });
     }
   }
 
  private:
   using Term = llvm::function_ref<Values(const Coordinates&)>;
-
-  Values Inputs(const Coordinates& at, const Coordinates& reduced) {
-    return elements_.Emit(op_.getInputs(), hlo::ReducedCoordinates(op_, at, reduced));
-  }
-
-  Values Spread(mlir::ValueRange values, int64_t lanes) {
-    return llvm::map_to_vector(values, [&](Value value) { return b_.Spread(value, lanes); });
-  }
-
-  Values Identities(int64_t lanes) {
-    return llvm::map_to_vector(identities_, [&](mlir::Attribute identity) {
-      return b_.Spread(elements_.elementwise().Constant(identity), lanes);
-    });
-  }
-
-  Values Combine(mlir::ValueRange partial, mlir::ValueRange terms) {
-    Values arguments(partial);
-    llvm::append_range(arguments, terms);
-    return Spread(elements_.Apply(op_.getBody(), arguments), codegen::CountLanes(partial[0]));
-  }
 
   // Combines `partial` with a term for each position in `shape`.
   Values Accumulate(llvm::ArrayRef<int64_t> shape, mlir::ValueRange partial, Term term) {
@@ -139,7 +110,7 @@ class ReductionEmitter {
 
   Values ReduceAcross(const Coordinates& at) {
     const int64_t lanes = Linearize(at, result_shape_).lanes();
-    return Accumulate(reduced_shape_, Spread(elements_.Emit(op_.getInitValues(), {}), lanes),
+    return Accumulate(reduced_shape_, Initial(lanes),
                       [&](const Coordinates& reduced) { return Inputs(at, reduced); });
   }
 
@@ -150,13 +121,12 @@ class ReductionEmitter {
         fusion.getRowBlocks() || fusion.getBody()->getOperations().size() > kMaxSweptOps) {
       return false;
     }
-    const int64_t terms = reduced_shape_[0];
     const int64_t row_bytes = results.length() * hlo::ElementBytes(type);
-    return row_bytes >= kMinSweptBytes && terms > kSweptRows &&
-           terms <= 2 * kMaxChain * kSweptRows && terms * row_bytes > kernel_.target().l1_bytes &&
-           llvm::any_of(fusion.getInputs(), [&](Value input) {
-             return hlo::ByteSize(input.getType()) >= terms * row_bytes;
-           });
+    const int64_t bytes = terms() * row_bytes;
+    return row_bytes >= kMinSweptBytes && terms() > kSweptRows &&
+           terms() <= 2 * kMaxChain * kSweptRows && bytes > kernel_.target().l1_bytes &&
+           llvm::any_of(fusion.getInputs(),
+                        [&](Value input) { return hlo::ByteSize(input.getType()) >= bytes; });
   }
 
   // A task keeps the totals of a span of columns in scratch memory. Two threads get one each.
@@ -167,7 +137,7 @@ class ReductionEmitter {
     const int64_t steps = llvm::divideCeilSigned(
         std::clamp(results.length() * bytes / 2, kMinSweptBytes, kMaxSweptBytes), lanes * bytes);
     const int64_t span = steps * lanes;
-    const codegen::Buffer totals = {kernel_.AllocateScratch(span * bytes), type, span};
+    const codegen::Buffer totals = kernel_.AllocateScratch(type, span);
     const hlo::Dims tasks =
         hlo::Join(results.outer_shape(), hlo::Dims{llvm::divideCeilSigned(results.length(), span)});
 
@@ -182,11 +152,11 @@ class ReductionEmitter {
                          });
       };
       sweep([&](const Coordinates&, const Index& slot) {
-        b_.Store(totals, slot, Spread(elements_.Emit(op_.getInitValues(), {}), slot.lanes())[0]);
+        b_.Store(totals, slot, Initial(slot.lanes())[0]);
       });
       kernel_.ForRow(reduced_shape_[0], kSweptRows, [&](const Index& first, int64_t count) {
         sweep([&](const Coordinates& at, const Index& slot) {
-          Values partial = Spread(Inputs(at, {first}), slot.lanes());
+          Values partial = b_.SpreadEach(Inputs(at, {first}), slot.lanes());
           for (int64_t i = 1; i < count; ++i) partial = Combine(partial, Inputs(at, {first + i}));
           b_.Store(totals, slot, Combine(b_.Load(totals, slot), partial)[0]);
         });
@@ -214,43 +184,25 @@ class ReductionEmitter {
       total = total.empty() ? partial : Combine(total, partial);
       start += shape.back() * width;
     }
-    return Combine(elements_.Emit(op_.getInitValues(), {}), Resize(total, 1));
+    return Combine(Initial(1), Halve(total, 1));
   }
 
   // Partial results with the same total in `lanes` lanes, which is a power of two.
   Values Resize(Values partial, int64_t lanes) {
-    int64_t width = codegen::CountLanes(partial[0]);
-    if (width < lanes) {
-      for (auto [value, identity] : llvm::zip_equal(partial, Identities(lanes))) {
-        value = width == 1 ? Value(b_.create<mlir::vector::InsertOp>(value, identity, 0))
-                           : b_.create<mlir::vector::InsertStridedSliceOp>(value, identity, 0, 1);
-      }
-    }
-    while (width > lanes) {
-      width /= 2;
-      const auto half = [&](int64_t first) {
-        return llvm::map_to_vector(partial, [&](Value x) { return b_.TakeLanes(x, first, width); });
-      };
-      const Values low = half(0);
-      partial = Combine(low, half(width));
+    const int64_t width = codegen::CountLanes(partial[0]);
+    if (width >= lanes) return Halve(partial, lanes);
+    for (auto [value, identity] : llvm::zip_equal(partial, Identities(lanes))) {
+      value = width == 1 ? Value(b_.create<mlir::vector::InsertOp>(value, identity, 0))
+                         : b_.create<mlir::vector::InsertStridedSliceOp>(value, identity, 0, 1);
     }
     return partial;
   }
 
   void Finish(const Coordinates& at, mlir::ValueRange totals) {
-    for (auto [result, total] : llvm::zip_equal(op_.getResults(), totals)) {
-      elements_.Bind(result, total);
-    }
-    kernel_.EmitResults(Linearize(at, result_shape_));
+    kernel_.EmitResults(Linearize(at, result_shape_), op_, totals);
   }
 
   Kernel& kernel_;
-  codegen::KernelBuilder& b_;
-  codegen::ElementEmitter& elements_;
-  hlo::ReduceOp op_;
-  const llvm::ArrayRef<int64_t> result_shape_;
-  const llvm::SmallVector<int64_t> reduced_shape_;
-  const llvm::SmallVector<mlir::Attribute> identities_;
   const int64_t registers_;  // That one vector of partial results spans.
 };
 

@@ -1,3 +1,6 @@
+// A sort by keys turns [2, -0, -1, +0] into [-1, +0, +0, 2], where +0 is the substitute for both
+// zeros. This writes the elements themselves over that run, in their order: [-1, -0, +0, 2].
+//
 // Bisection finds where each substitute would stand in a row. Only if it is there are the row's
 // elements read again, so most rows cost a few comparisons.
 

@@ -8,6 +8,7 @@ graphcc_cc_library(
     hdrs = ["scatter_plan.h"],
     pch = "hlo",
     deps = [
+        "//backends/common/kernel",
         "//backends/gpu:target",
         "//hlo/ir",
         "//hlo/literal",

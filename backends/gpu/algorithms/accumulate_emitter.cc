@@ -1,5 +1,6 @@
 // Running totals. A run is cut into parts, one for each thread. A thread totals its part, learns
-// the total of the parts before, and starts again from there.
+// the total of the parts before, and starts again from there. Along the rows of f32[64,1024], each
+// row has a block of 256 threads, with four elements each.
 //
 // Along rows a part is a vector that stays in registers, and totals travel by shuffles. Down
 // columns it is read twice, so that neighbouring threads can have neighbouring columns. Runs of
@@ -15,7 +16,6 @@
 #include "backends/gpu/emitters/intrinsics.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace graphcc::gpu {
 namespace {
@@ -48,9 +48,7 @@ class AccumulateEmitter {
   Values Read(const Coordinates& at) { return kernel_.elements().Emit(op_.getInputs(), at); }
 
   Values Combine(ValueRange earlier, ValueRange later) {
-    Values arguments = earlier;
-    llvm::append_range(arguments, later);
-    return kernel_.elements().Apply(op_.getReducer(), arguments);
+    return kernel_.elements().Apply(op_.getReducer(), earlier, later);
   }
 
   void EmitAlongRows() {
@@ -94,14 +92,9 @@ class AccumulateEmitter {
   }
 
   Values AsVectors(llvm::ArrayRef<Values> lanes) {
-    if (lanes.size() == 1) return lanes[0];
-    Values vectors;
-    for (auto [i, first] : llvm::enumerate(lanes[0])) {
-      const Values scalars = llvm::map_to_vector(lanes, [&](const Values& xs) { return xs[i]; });
-      vectors.push_back(b_.create<mlir::vector::FromElementsOp>(
-          mlir::VectorType::get(std::ssize(lanes), first.getType()), scalars));
-    }
-    return vectors;
+    return llvm::map_to_vector(llvm::seq(lanes[0].size()), [&](size_t i) {
+      return b_.Pack(llvm::map_to_vector(lanes, [&](const Values& xs) { return xs[i]; }));
+    });
   }
 
   void EmitDownColumns() {
@@ -134,8 +127,7 @@ class AccumulateEmitter {
   // Nobody needs the total of the last part, which alone may be short.
   Values TotalAbove(const Index& column, int64_t width, int64_t part) {
     const Values initial = Initial();
-    const auto buffers = llvm::map_to_vector(
-        initial, [&](Value x) { return grid_.AllocateShared(x.getType(), grid_.threads()); });
+    const auto buffers = grid_.AllocateSharedFor(initial, grid_.threads());
     const int64_t parts = grid_.threads() / width;
     const Index own = grid_.Thread() / width;
     grid_.IfBelow(own, parts - 1, [&](const Index& whole) {
@@ -143,15 +135,13 @@ class AccumulateEmitter {
           b_.For(part - 1, Read(At(column, whole * part)), [&](const Index& i, ValueRange so_far) {
             return Combine(so_far, Read(At(column, whole * part + i + 1)));
           });
-      for (auto [buffer, x] : llvm::zip_equal(buffers, total)) b_.Store(buffer, grid_.Thread(), x);
+      b_.StoreEach(buffers, grid_.Thread(), total);
     });
     Barrier(b_);
     return b_.For(b_.Integer(0), b_.Evaluate(own), {0, parts - 1}, initial,
                   [&](const Index& i, ValueRange so_far) {
-                    const Values above = llvm::map_to_vector(buffers, [&](const auto& buffer) {
-                      return b_.Load(buffer, i * width + grid_.Thread() % width);
-                    });
-                    return Combine(so_far, above);
+                    return Combine(so_far,
+                                   b_.LoadEach(buffers, i * width + grid_.Thread() % width));
                   });
   }
 
@@ -173,6 +163,6 @@ class AccumulateEmitter {
 
 }  // namespace
 
-void EmitAlgorithm(Kernel& kernel, hlo::AccumulateOp op) { AccumulateEmitter(kernel, op).Emit(); }
+void EmitHero(Kernel& kernel, hlo::AccumulateOp op) { AccumulateEmitter(kernel, op).Emit(); }
 
 }  // namespace graphcc::gpu

@@ -6,11 +6,11 @@
 
 namespace graphcc::gpu {
 
-void EmitAlgorithm(Kernel& kernel, hlo::AccumulateOp op);
-void EmitAlgorithm(Kernel& kernel, hlo::DftOp op);
-void EmitAlgorithm(Kernel& kernel, hlo::ExchangeOp op);
-void EmitAlgorithm(Kernel& kernel, hlo::RestoreTiesOp op);
-void EmitAlgorithm(Kernel& kernel, hlo::ScatterOp op);
-void EmitAlgorithm(Kernel& kernel, hlo::SortOp op);
+void EmitHero(Kernel& kernel, hlo::AccumulateOp op);
+void EmitHero(Kernel& kernel, hlo::DftOp op);
+void EmitHero(Kernel& kernel, hlo::ExchangeOp op);
+void EmitHero(Kernel& kernel, hlo::RestoreTiesOp op);
+void EmitHero(Kernel& kernel, hlo::ScatterOp op);
+void EmitHero(Kernel& kernel, hlo::SortOp op);
 
 }  // namespace graphcc::gpu

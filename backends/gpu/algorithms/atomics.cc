@@ -52,11 +52,10 @@ void CompareAndSwap(codegen::FusionKernel& kernel, mlir::Operation* reducer, Val
         elementwise.Emit(reducer, {elementwise.FromStorage(cast(old, storage), element), update});
     return Values{old, cast(elementwise.ToStorage(result, element), bits)};
   };
-  While(
-      b,
+  b.While(
       old_and_new(
           b.create<mlir::LLVM::LoadOp>(bits, address, /*alignment=*/0, /*isVolatile=*/true)),
-      [&](ValueRange pair) { return Wrap(b, pair[0]) != Wrap(b, pair[1]); },
+      [&](ValueRange pair) { return (Wrap(b, pair[0]) != Wrap(b, pair[1])).value(); },
       [&](ValueRange pair) {
         const Value outcome = b.create<mlir::LLVM::AtomicCmpXchgOp>(address, pair[0], pair[1],
                                                                     kRelaxed, kRelaxed, kScope);
@@ -70,8 +69,7 @@ void CompareAndSwap(codegen::FusionKernel& kernel, mlir::Operation* reducer, Val
 void UpdateAtomically(codegen::FusionKernel& kernel, mlir::Operation* reducer,
                       const codegen::Buffer& buffer, const hlo::Index& offset, Value update) {
   codegen::KernelBuilder& b = kernel.builder();
-  const Value address = b.create<mlir::LLVM::GEPOp>(buffer.pointer.getType(), buffer.element,
-                                                    buffer.pointer, b.Evaluate(offset));
+  const Value address = b.Advance(buffer.pointer, offset, buffer.element);
   const mlir::Type element = hlo::ElementTypeOf(reducer->getResult(0));
   const std::optional<AtomicBinOp> instruction = InstructionFor(reducer, element);
   if (!instruction) return CompareAndSwap(kernel, reducer, address, update);

@@ -1,6 +1,7 @@
 // A sorting network in as few launches as shared memory allows: one for rows of a few thousand. In
 // each, a block loads a tile, applies all the stages that stay inside it, and stores it. See
-// stage_groups.h for what a tile is.
+// stage_groups.h for what a tile is. For i32[8,4096] it is a row: 512 threads take it through all
+// 78 stages, each with eight elements in registers at a time.
 //
 // Elements are numbered as if the length of a row were a power of two. Those that do not exist
 // count as the largest, and so stay where they are. Words are compared as integers, which keeps the
@@ -88,13 +89,6 @@ class NetworkEmitter {
             b_.And(b_.IsBelow(number, rows_ * pitch_), b_.IsBelow(number % pitch_, length_))};
   }
 
-  Values Load(llvm::ArrayRef<Buffer> buffers, const Index& offset, mlir::Value mask = nullptr) {
-    return llvm::map_to_vector(buffers, [&](const Buffer& x) { return b_.Load(x, offset, mask); });
-  }
-  void Store(llvm::ArrayRef<Buffer> buffers, const Index& offset, mlir::ValueRange words) {
-    for (auto [buffer, word] : llvm::zip_equal(buffers, words)) b_.Store(buffer, offset, word);
-  }
-
   // A warp reaches all banks of shared memory, whichever run of bits each thread's group has.
   template <typename T>
   T Swizzle(T position) const {
@@ -112,8 +106,9 @@ class NetworkEmitter {
     const Values largest(shared_.size(), b_.Integer(llvm::maxIntN(word_.getWidth()), word_));
     for (int64_t i = 0; i < tile_; i += grid_.threads()) {
       const auto [offset, exists] = Locate(own ^ tile.Offset(i));
-      const Values words = Load(rows_of_words_, offset, exists);
-      Store(shared_, Slot(slot, i), exists ? SelectEach(Wrap(b_, exists), words, largest) : words);
+      const Values words = b_.LoadEach(rows_of_words_, offset, exists);
+      b_.StoreEach(shared_, Slot(slot, i),
+                   exists ? SelectEach(Wrap(b_, exists), words, largest) : words);
     }
     const int64_t per_warp = per_thread_ * kWarpSize;
     bool was_in_warp = false;
@@ -130,8 +125,8 @@ class NetworkEmitter {
     Barrier(b_);
     for (int64_t i = 0; i < tile_; i += grid_.threads()) {
       const Place place = Locate(own ^ tile.Offset(i));
-      const Values words = Load(shared_, Slot(slot, i));
-      b_.If(place.exists, [&] { Store(rows_of_words_, place.offset, words); });
+      const Values words = b_.LoadEach(shared_, Slot(slot, i));
+      b_.If(place.exists, [&] { b_.StoreEach(rows_of_words_, place.offset, words); });
     }
   }
 
@@ -141,14 +136,14 @@ class NetworkEmitter {
     std::vector<Values> members;
     for (int64_t i = 0; i < per_thread_; ++i) {
       slots.push_back(Slot(first, group.Offset(i)));
-      members.push_back(Load(shared_, slots.back()));
+      members.push_back(b_.LoadEach(shared_, slots.back()));
     }
     for (const int64_t mask : group.masks) {
       for (int64_t i = 0; i < per_thread_; ++i) {
         if (i < (i ^ mask)) codegen::OrderTuples(b_, members[i], members[i ^ mask]);
       }
     }
-    for (auto [slot, words] : llvm::zip_equal(slots, members)) Store(shared_, slot, words);
+    for (auto [slot, words] : llvm::zip_equal(slots, members)) b_.StoreEach(shared_, slot, words);
   }
 
   Kernel& kernel_;
@@ -167,6 +162,6 @@ class NetworkEmitter {
 
 }  // namespace
 
-void EmitAlgorithm(Kernel& kernel, hlo::ExchangeOp op) { NetworkEmitter(kernel, op).Emit(); }
+void EmitHero(Kernel& kernel, hlo::ExchangeOp op) { NetworkEmitter(kernel, op).Emit(); }
 
 }  // namespace graphcc::gpu

@@ -1,6 +1,7 @@
 // A block transforms some signals in shared memory, by Stockham's method: in each stage all threads
 // read their butterflies, meet, and write them where the next stage wants them. So the points go in
-// and come out in order, and neighbouring threads read neighbouring ones.
+// and come out in order, and neighbouring threads read neighbouring ones. Of 1024 signals with
+// 1024 complex f32 points, a block of 256 threads takes two, in three stages.
 //
 // A real signal counts as a complex one of half the length, as on the CPU.
 
@@ -16,7 +17,6 @@
 #include "hlo/transforms/expand/fft/tables.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace graphcc::gpu {
 namespace {
@@ -81,12 +81,8 @@ class FourierEmitter {
   // Shares out `count` positions of each of the block's signals.
   void ForEach(int64_t count, bool along,
                llvm::function_ref<void(const Index& signal, const Index& k)> body) {
-    const int64_t all = signals_ * count;
-    b_.For(llvm::divideCeilSigned(all, grid_.threads()), {}, [&](const Index& turn, auto) {
-      grid_.IfBelow(turn * grid_.threads() + grid_.Thread(), all, [&](const Index& i) {
-        along ? body(i / count, i % count) : body(i % signals_, i / signals_);
-      });
-      return Values();
+    grid_.ForEach(signals_ * count, [&](const Index& i) {
+      along ? body(i / count, i % count) : body(i % signals_, i / signals_);
     });
   }
 
@@ -111,15 +107,12 @@ class FourierEmitter {
   void Write() {
     ForEach(shape_[1], shape_[2] == 1, [&](const Index& s, const Index& k) {
       grid_.IfBelow(first_signal_ + s, all_signals_, [&](const Index& signal) {
-        codegen::ElementEmitter& elements = kernel_.elements();
+        const Index offset = Linearize(At(signal, k), shape_);
         if (op_.isToReal()) {
-          elements.Bind(op_.getResult(0), b_.Load(points_, Offset(s, k / 2) + 1 - k % 2));
-        } else {
-          const ComplexLanes x = Point(s, k);
-          elements.Bind(op_.getResult(0), x.re.value());
-          elements.Bind(op_.getResult(1), x.im.value());
+          return kernel_.EmitResults(offset, op_, b_.Load(points_, Offset(s, k / 2) + 1 - k % 2));
         }
-        kernel_.EmitResults(Linearize(At(signal, k), shape_));
+        const ComplexLanes x = Point(s, k);
+        kernel_.EmitResults(offset, op_, {x.re.value(), x.im.value()});
       });
     });
   }
@@ -131,9 +124,7 @@ class FourierEmitter {
     return FromPair(b_.Load(points_, Offset(signal, k) + Index::Lanes(2)));
   }
   void SetPoint(const Index& signal, const Index& k, ComplexLanes x) {
-    b_.Store(points_, Offset(signal, k) + Index::Lanes(2),
-             b_.create<mlir::vector::FromElementsOp>(mlir::VectorType::get(2, element_),
-                                                     Values{x.re.value(), x.im.value()}));
+    b_.Store(points_, Offset(signal, k) + Index::Lanes(2), b_.Pack({x.re.value(), x.im.value()}));
   }
   // exp(-2 pi i k / n)
   ComplexLanes Root(const Index& k, int64_t n) {
@@ -211,6 +202,6 @@ class FourierEmitter {
 
 }  // namespace
 
-void EmitAlgorithm(Kernel& kernel, hlo::DftOp op) { FourierEmitter(kernel, op).Emit(); }
+void EmitHero(Kernel& kernel, hlo::DftOp op) { FourierEmitter(kernel, op).Emit(); }
 
 }  // namespace graphcc::gpu

@@ -1,6 +1,7 @@
 // Only an element that differs from its key, such as -0, has to be put back. A team looks through
 // one chunk of a row, and mostly finds none. Otherwise it counts the elements that come before the
-// chunk's ties. It never reads the keys, which other teams are overwriting.
+// chunk's ties. It never reads the keys, which other teams are overwriting. A lone row of 65,536
+// has 16 chunks, each for 512 threads.
 
 #include <algorithm>
 #include <bit>
@@ -111,7 +112,7 @@ class ChunkRestorer {
 
 }  // namespace
 
-void EmitAlgorithm(Kernel& kernel, hlo::RestoreTiesOp op) {
+void EmitHero(Kernel& kernel, hlo::RestoreTiesOp op) {
   const int64_t rows = hlo::ShapeOf(op)[0];
   const int64_t length = hlo::ShapeOf(op)[1];
   const int64_t size =

@@ -2,7 +2,6 @@
 
 #include "backends/gpu/emitters/intrinsics.h"
 #include "llvm/ADT/STLExtras.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 namespace graphcc::gpu {
 namespace {
@@ -48,18 +47,6 @@ Values SelectEach(Lanes condition, ValueRange x, ValueRange y) {
   return chosen;
 }
 
-Values While(KernelBuilder& b, ValueRange state, llvm::function_ref<Lanes(ValueRange)> condition,
-             llvm::function_ref<Values(ValueRange)> body) {
-  auto loop = b.create<mlir::scf::WhileOp>(state.getTypes(), state, nullptr, nullptr);
-  const mlir::OpBuilder::InsertionGuard guard(b);
-  b.setInsertionPointToStart(loop.getBeforeBody());
-  b.create<mlir::scf::ConditionOp>(condition(loop.getBeforeArguments()).value(),
-                                   loop.getBeforeArguments());
-  b.setInsertionPointToStart(loop.getAfterBody());
-  b.create<mlir::scf::YieldOp>(body(loop.getAfterArguments()));
-  return loop.getResults();
-}
-
 Totals Scan(Grid& grid, int64_t size, ValueRange values, CombineFn combine) {
   KernelBuilder& b = grid.builder();
   const Index lane = grid.Thread() % kWarpSize;
@@ -71,14 +58,10 @@ Totals Scan(Grid& grid, int64_t size, ValueRange values, CombineFn combine) {
 
   const int64_t warps = size / kWarpSize;
   const Index warp = grid.Thread() / kWarpSize;
-  const auto buffers =
-      llvm::map_to_vector(own, [&](Value x) { return grid.AllocateShared(x.getType(), warps); });
-  b.If((Wrap(b, lane) == kWarpSize - 1).value(), [&] {
-    for (auto [buffer, x] : llvm::zip_equal(buffers, own)) b.Store(buffer, warp, x);
-  });
+  const auto buffers = grid.AllocateSharedFor(own, warps);
+  b.If((Wrap(b, lane) == kWarpSize - 1).value(), [&] { b.StoreEach(buffers, warp, own); });
   Barrier(b);
-  Values totals = llvm::map_to_vector(
-      buffers, [&](const codegen::Buffer& buffer) { return b.Load(buffer, lane % warps); });
+  Values totals = b.LoadEach(buffers, lane % warps);
   Barrier(b);  // In a loop, the next turn writes there again.
   totals = ScanInWarp(b, lane % warps, warps, totals, combine);
   const Values earlier = ExchangeEach(b, totals, Shuffle::kFrom, (warp + (warps - 1)) % warps);

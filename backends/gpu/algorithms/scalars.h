@@ -1,4 +1,4 @@
-// Arithmetic and loops on the scalars of a thread, for what an Index cannot say.
+// Arithmetic on the scalars of a thread, for what an Index cannot say.
 
 #pragma once
 
@@ -21,14 +21,10 @@ inline codegen::Lanes Wrap(codegen::KernelBuilder& b, const hlo::Index& index) {
 // The caller promises that `x` is below `size` wherever the result is used.
 hlo::Index AsIndex(codegen::KernelBuilder& b, codegen::Lanes x, int64_t size);
 
-// Lets a thread that has nothing to do go through the motions, and so reach every barrier.
+// KernelBuilder::Clamp for an index that is not negative, by a comparison and a select.
 hlo::Index ClampBelow(codegen::KernelBuilder& b, const hlo::Index& index, int64_t size);
 
 codegen::Values SelectEach(codegen::Lanes condition, mlir::ValueRange x, mlir::ValueRange y);
-
-codegen::Values While(codegen::KernelBuilder& b, mlir::ValueRange state,
-                      llvm::function_ref<codegen::Lanes(mlir::ValueRange)> condition,
-                      llvm::function_ref<codegen::Values(mlir::ValueRange)> body);
 
 struct Totals {
   codegen::Values before;  // Of the earlier members. The first gets arbitrary values.

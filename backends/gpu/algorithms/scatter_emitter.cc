@@ -1,6 +1,10 @@
 // Updates are applied in parallel, unless several could land on one element and their order
 // matters. Then one thread applies them in order: either all that could, or the run that
 // gpu-order-scatters has found to do so. A window that does not fit is skipped whole.
+//
+// For f32[1000,64] that is added to rows of f32[50,64], each of 64,000 threads makes an atomic sum.
+// With --deterministic the rows are sorted by where they land, and the threads of a run's first row
+// add up the run. With only 20 rows, 64 threads would each take a column in order.
 
 #include <numeric>
 #include <utility>
@@ -94,13 +98,12 @@ class ScatterEmitter {
     hlo::Dims owners(shape_);
     for (auto [size, shared] : llvm::zip_equal(owners, rivals)) size /= shared;
     kernel_.grid().ForThreads(owners, [&](const Coordinates& owner) {
-      b_.ForEach(rivals, {}, [&](Coordinates at, auto) {
+      b_.ForEach(rivals, [&](Coordinates at) {
         for (auto [place, own] : llvm::zip_equal(at, owner)) place = place + own;
         const Landing landing = Land(at);
         b_.If(landing.fits, [&] {
           kernel_.StoreResults(landing.offset, Updated(kernel_.LoadResults(landing.offset), at));
         });
-        return Values();
       });
     });
   }
@@ -124,8 +127,9 @@ class ScatterEmitter {
         const Index offset = AsIndex(b_, own, hlo::Product(whole_));
         Values state = kernel_.LoadResults(offset);
         state.push_back(start.value());
-        state = While(
-            b_, state, [&](ValueRange now) { return destination(Wrap(b_, now.back())) == own; },
+        state = b_.While(
+            state,
+            [&](ValueRange now) { return (destination(Wrap(b_, now.back())) == own).value(); },
             [&](ValueRange now) {
               const Lanes window = Wrap(b_, now.back());
               Values next = Updated(now.drop_back(), in_window(window));
@@ -146,6 +150,6 @@ class ScatterEmitter {
 
 }  // namespace
 
-void EmitAlgorithm(Kernel& kernel, hlo::ScatterOp op) { ScatterEmitter(kernel, op).Emit(); }
+void EmitHero(Kernel& kernel, hlo::ScatterOp op) { ScatterEmitter(kernel, op).Emit(); }
 
 }  // namespace graphcc::gpu

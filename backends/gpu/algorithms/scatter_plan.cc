@@ -1,5 +1,6 @@
 #include "backends/gpu/algorithms/scatter_plan.h"
 
+#include "backends/common/kernel/identities.h"
 #include "hlo/literal/literal.h"
 #include "llvm/ADT/STLExtras.h"
 
@@ -14,10 +15,10 @@ constexpr int64_t kFewRivals = 4;
 constexpr int64_t kWordBytes = 4;
 
 bool TakesAnyOrder(mlir::Operation* reducer, const Target& target) {
-  if (mlir::isa_and_present<hlo::AddOp, hlo::MulOp>(reducer)) {
+  if (mlir::isa<hlo::AddOp, hlo::MulOp>(reducer)) {
     return !target.deterministic || !hlo::IsFloat(hlo::ElementTypeOf(reducer->getResult(0)));
   }
-  return mlir::isa_and_present<hlo::AndOp, hlo::MaxOp, hlo::MinOp, hlo::OrOp, hlo::XorOp>(reducer);
+  return mlir::isa<hlo::AndOp, hlo::MaxOp, hlo::MinOp, hlo::OrOp, hlo::XorOp>(reducer);
 }
 
 }  // namespace
@@ -67,17 +68,9 @@ Dims RivalShape(hlo::ScatterOp op) {
 
 llvm::SmallVector<mlir::Operation*> AtomicReducers(hlo::ScatterOp op, const Target& target) {
   if (hlo::Product(RivalShape(op)) <= kFewRivals) return {};
-  mlir::Block& body = op.getUpdateComputation().front();
-  llvm::SmallVector<mlir::Operation*> reducers;
-  for (const mlir::OpResult result : op.getResults()) {
-    const unsigned i = result.getResultNumber();
-    mlir::Operation* reducer = body.getTerminator()->getOperand(i).getDefiningOp();
-    if (!TakesAnyOrder(reducer, target) || hlo::ByteSize(result.getType()) % kWordBytes != 0 ||
-        !llvm::is_contained(reducer->getOperands(), body.getArgument(i)) ||
-        !llvm::is_contained(reducer->getOperands(), body.getArgument(op.getNumResults() + i))) {
-      return {};
-    }
-    reducers.push_back(reducer);
+  const auto reducers = codegen::SeparateReducers(op.getUpdateComputation());
+  for (auto [reducer, type] : llvm::zip(reducers, op.getResultTypes())) {
+    if (!TakesAnyOrder(reducer, target) || hlo::ByteSize(type) % kWordBytes != 0) return {};
   }
   return reducers;
 }

@@ -1,5 +1,6 @@
 // A stable merge sort in which each thread writes eight neighbouring elements of each pass. A team
-// takes the first passes together, and each later one is a launch.
+// takes the first passes together, and each later one is a launch. For a row of 8192, four teams of
+// 256 threads sort 2048 elements each, and two more launches merge those.
 //
 // A thread finds its share of two runs by halving their merged run again and again. Threads that
 // need the same cut compute it alike, so the result is a permutation even if the comparator is not
@@ -37,8 +38,8 @@ class PassEmitter {
   void EmitShare(const Index& share) {
     const Lanes piece = AtMost(run_ * 2, kShare);
     const Lanes end = AtMost(Wrap(b_, (share + 1) * kShare), row_.length());
-    While(
-        b_, b_.Evaluate(share * kShare), [&](ValueRange at) { return Wrap(b_, at[0]) < end; },
+    b_.While(
+        b_.Evaluate(share * kShare), [&](ValueRange at) { return (Wrap(b_, at[0]) < end).value(); },
         [&](ValueRange at) {
           const Lanes first = Wrap(b_, at[0]);
           const Lanes last = AtMost(first + piece, end);
@@ -68,9 +69,9 @@ class PassEmitter {
   std::pair<mlir::Value, mlir::Value> Cut(ValueRange ends, Lanes count) {
     const auto end = [&](int i) { return Wrap(b_, ends[i]); };
     const Lanes sum = AtMost(end(0) + end(2) + count, end(1) + end(3));
-    const Values bounds = While(
-        b_, {AtLeast(sum - end(3), end(0)).value(), AtMost(sum - end(2), end(1)).value()},
-        [&](ValueRange range) { return Wrap(b_, range[0]) < Wrap(b_, range[1]); },
+    const Values bounds = b_.While(
+        {AtLeast(sum - end(3), end(0)).value(), AtMost(sum - end(2), end(1)).value()},
+        [&](ValueRange range) { return (Wrap(b_, range[0]) < Wrap(b_, range[1])).value(); },
         [&](ValueRange range) {
           const Lanes left = (Wrap(b_, range[0]) + Wrap(b_, range[1])) >> 1;
           const mlir::Value overtaken =
@@ -89,7 +90,7 @@ class PassEmitter {
 
 }  // namespace
 
-void EmitAlgorithm(Kernel& kernel, hlo::SortOp op) {
+void EmitHero(Kernel& kernel, hlo::SortOp op) {
   codegen::KernelBuilder& b = kernel.builder();
   hlo::Dims rows(hlo::ShapeOf(op.getResult(0)));
   const int64_t length = std::exchange(rows[op.getSortedDimension()], 1);
@@ -110,11 +111,10 @@ void EmitAlgorithm(Kernel& kernel, hlo::SortOp op) {
       });
     });
     const Lanes end = Wrap(b, phase + team_passes);
-    b.For(Select(is_first, 0, end - 1).value(), end.value(), {0, row.passes()}, {},
-          [&](const Index& pass, auto) {
+    b.For(Select(is_first, 0, end - 1).value(), end.value(), {0, row.passes()},
+          [&](const Index& pass) {
             team.Meet();
             PassEmitter(b, row, pass).EmitShare(number % chunks * size + team.Member());
-            return Values();
           });
   };
   Team::ForTeams(kernel.grid(), hlo::Product(rows) * chunks, size, 0, emit_chunk);

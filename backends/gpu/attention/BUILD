@@ -3,13 +3,14 @@ load("//build_tools:cc.bzl", "graphcc_cc_library")
 package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
-    name = "pattern",
+    name = "attention",
     srcs = [
+        "attention.cc",
         "pattern.cc",
         "tiling.cc",
     ],
     hdrs = [
-        "pattern.h",
+        "attention.h",
         "tiling.h",
     ],
     pch = "hlo",
@@ -32,7 +33,7 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = ["//compiler:__pkg__"],
     deps = [
-        ":pattern",
+        ":attention",
         "//backends/common/elementwise",
         "//backends/gpu:fusion_limits",
         "//hlo/analysis:index_maps",
@@ -56,7 +57,7 @@ graphcc_cc_library(
     pch = "codegen",
     visibility = ["//backends/gpu/emitters:__pkg__"],
     deps = [
-        ":pattern",
+        ":attention",
         "//backends/gpu/emitters:kernel",
         "//backends/gpu/matrix:tensor_core",
         "//hlo/analysis:index_maps",

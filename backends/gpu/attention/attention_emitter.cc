@@ -2,7 +2,8 @@
 // so far, the total of the weights, and their products with the values. When the maximum rises from
 // m to n, the other two shrink by e^(m - n). The division comes last.
 //
-// A tile's values arrive while its scores are computed, and the next keys while they are mixed.
+// For 16 heads of f16[1024,64], a block of four warps keeps 64 queries, and walks 16 tiles of 64
+// keys. A tile's values arrive while its scores are computed, and the next keys during their mix.
 //
 // The maximum starts at the lowest finite number, so logits of -inf have the weight 0 wherever they
 // are. If all of a row's are, its result is 0 / 0, the NaN that the graph's -inf - -inf gives.
@@ -18,7 +19,6 @@
 #include "backends/gpu/matrix/tensor_core.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace graphcc::gpu {
 namespace {
@@ -81,29 +81,38 @@ class BlockEmitter {
 
   void CopyQueries() {
     const auto locate = std::bind_front(&Attention::QueryAt, &attention_, head_);
-    TileCopy{attention_.query.value,
-             attention_.queries(),
-             attention_.key_size(),
-             locate,
-             tiles_.queries,
-             t_.element,
-             t_.key_size}
+    TileCopy{.source = attention_.query.value,
+             .rows = attention_.queries(),
+             .columns = attention_.key_size(),
+             .locate = locate,
+             .tile = tiles_.queries,
+             .element = t_.element,
+             .tile_columns = t_.key_size}
         .Start(kernel_, first_query_, t_.queries());
   }
 
   void CopyKeys(const Index& tile) {
     const auto locate = std::bind_front(&Attention::KeyAt, &attention_, head_);
-    TileCopy{attention_.key.value, attention_.keys(), attention_.key_size(), locate, tiles_.keys,
-             t_.element,           t_.key_size}
+    TileCopy{.source = attention_.key.value,
+             .rows = attention_.keys(),
+             .columns = attention_.key_size(),
+             .locate = locate,
+             .tile = tiles_.keys,
+             .element = t_.element,
+             .tile_columns = t_.key_size}
         .Start(kernel_, tile * t_.keys, t_.keys);
   }
 
   void CopyValues(const Index& tile, int64_t keys) {
     const auto locate = std::bind_front(&Attention::ValueAt, &attention_, head_);
-    TileCopy{attention_.value.value,  attention_.keys(),
-             attention_.value_size(), locate,
-             tiles_.values,           t_.element,
-             t_.value_size,           [&](const Index& key) { return products_->RowOfValues(key); }}
+    TileCopy{.source = attention_.value.value,
+             .rows = attention_.keys(),
+             .columns = attention_.value_size(),
+             .locate = locate,
+             .tile = tiles_.values,
+             .element = t_.element,
+             .tile_columns = t_.value_size,
+             .row_in_tile = [&](const Index& key) { return products_->RowOfValues(key); }}
         .Start(kernel_, tile * t_.keys, keys);
   }
 
@@ -133,12 +142,12 @@ class BlockEmitter {
 
   Values Logits(const Index& first_key, Values scores) {
     for (int64_t row = 0; row < t_.rows; ++row) {
-      const Index query = Clamp(b_, first_query_ + products_->Query(row), attention_.queries());
+      const Index query = b_.Clamp(first_query_ + products_->Query(row), attention_.queries());
       for (auto [column, score] : llvm::enumerate(RowOf(scores, row))) {
         const Index key = first_key + products_->Key(column);
         kernel_.elements().Bind(attention_.scores->getResult(0), score);
         score = kernel_.elements().Emit(
-            attention_.logits, attention_.LogitAt(head_, query, Clamp(b_, key, attention_.keys())));
+            attention_.logits, attention_.LogitAt(head_, query, b_.Clamp(key, attention_.keys())));
         if (const Value exists = b_.IsBelow(key, attention_.keys())) {
           score = b_.create<arith::SelectOp>(exists, score, Float(-Limits::infinity()));
         }
@@ -187,13 +196,8 @@ class BlockEmitter {
   void StoreRun(const Index& query, const Index& feature, llvm::ArrayRef<Value> results) {
     const int64_t lanes = std::ssize(results);
     kernel_.grid().IfBelow(feature / lanes, attention_.value_size() / lanes, [&](const Index& run) {
-      Value packed = results.front();
-      if (lanes > 1) {
-        packed = b_.create<mlir::vector::FromElementsOp>(
-            mlir::VectorType::get(lanes, packed.getType()), results);
-      }
-      kernel_.elements().Bind(attention_.mix->getResult(0), packed);
-      kernel_.EmitResults(attention_.OffsetInMix(head_, query, run * lanes + Index::Lanes(lanes)));
+      kernel_.EmitResults(attention_.OffsetInMix(head_, query, run * lanes + Index::Lanes(lanes)),
+                          attention_.mix, b_.Pack(results));
     });
   }
 
@@ -239,7 +243,7 @@ class BlockEmitter {
 
 }  // namespace
 
-void EmitAttention(Kernel& kernel, hlo::DotGeneralOp mix) {
+void EmitHero(Kernel& kernel, hlo::DotGeneralOp mix) {
   const std::optional<Attention> attention = Attention::EndingIn(mix);
   if (!attention) llvm::reportFatalInternalError("a fusion holds a dot that is not attention's");
   const AttentionTiling tiling = ChooseTiling(*attention, kernel.target());

@@ -5,6 +5,6 @@
 namespace graphcc::gpu {
 
 // `mix` is the hero of a fusion that FuseAttention made.
-void EmitAttention(Kernel& kernel, hlo::DotGeneralOp mix);
+void EmitHero(Kernel& kernel, hlo::DotGeneralOp mix);
 
 }  // namespace graphcc::gpu

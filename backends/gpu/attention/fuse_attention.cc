@@ -16,7 +16,7 @@
 #include <cmath>
 
 #include "backends/common/elementwise/elementwise_emitter.h"
-#include "backends/gpu/attention/pattern.h"
+#include "backends/gpu/attention/attention.h"
 #include "backends/gpu/attention/tiling.h"
 #include "backends/gpu/fusion_limits.h"
 #include "hlo/analysis/index_maps.h"

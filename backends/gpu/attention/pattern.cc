@@ -7,12 +7,11 @@
 // It is attention if both reductions prove to run along k, and the logit comes from one element of
 // a product whose one factor does not vary with k, and whose other does not vary with q.
 
-#include "backends/gpu/attention/pattern.h"
-
 #include <cmath>
 #include <set>
 
 #include "backends/common/elementwise/elementwise_emitter.h"
+#include "backends/gpu/attention/attention.h"
 #include "hlo/analysis/index_maps.h"
 #include "hlo/literal/constants.h"
 
@@ -64,13 +63,6 @@ bool Varies(Indices indices, Indices variables) {
                : Varies(term.atom->dividend, variables);
   };
   return llvm::any_of(indices, [&](const Index& i) { return llvm::any_of(i.terms(), varies); });
-}
-
-// The parts of the coordinates of a dot's result that pick from `factor`.
-Indices BatchPart(const Factor& factor, Indices at) { return at.take_front(factor.batch.size()); }
-Indices FreePart(const Factor& factor, Indices at) {
-  return factor.is_left ? at.slice(factor.batch.size(), factor.free.size())
-                        : at.take_back(factor.free.size());
 }
 
 class Matcher {
@@ -202,10 +194,10 @@ class Matcher {
     found_.to_scores = product.path;
     found_.query = Factor::Of(found_.scores, /*is_left=*/true);
     found_.key = Factor::Of(found_.scores, /*is_left=*/false);
-    if (Varies(FreePart(found_.query, product.at), key_)) std::swap(found_.query, found_.key);
+    if (Varies(found_.query.FreePart(product.at), key_)) std::swap(found_.query, found_.key);
     const auto varies = [&](const Factor& factor, Indices variables) {
-      return Varies(BatchPart(factor, product.at), variables) ||
-             Varies(FreePart(factor, product.at), variables);
+      return Varies(factor.BatchPart(product.at), variables) ||
+             Varies(factor.FreePart(product.at), variables);
     };
     return hlo::ElementTypeOf(product.value).isF32() && !varies(found_.query, key_) &&
            !varies(found_.key, query_);
@@ -233,94 +225,12 @@ class Matcher {
   llvm::DenseSet<Operation*> traced_;
 };
 
-// The type from which `x` has been widened, or else its own.
-mlir::Type NarrowestType(Value x) {
-  for (Operation* op = x.getDefiningOp();
-       op != nullptr && (hlo::IsRearrangement(op) || IsFloatWidening(op)); op = x.getDefiningOp()) {
-    x = op->getOperand(0);
-  }
-  return hlo::ElementTypeOf(x);
-}
-
-Coordinates Follow(const Attention::Path& path, const Factor& weight, const Index& head,
-                   const Index& query, const Index& key) {
-  Coordinates at = weight.At(Delinearize(head, weight.Sizes(weight.batch)),
-                             Delinearize(query, weight.Sizes(weight.free)), key);
-  for (Operation* op : path) at = hlo::SourceCoordinates(op, at);
-  return at;
-}
-
 }  // namespace
-
-bool IsFloatConvert(Operation* op) {
-  constexpr auto kIsCommon =
-      llvm::IsaPred<mlir::BFloat16Type, mlir::Float16Type, mlir::Float32Type>;
-  return mlir::isa<hlo::ConvertOp>(op) && kIsCommon(hlo::ElementTypeOf(op->getOperand(0))) &&
-         kIsCommon(hlo::ElementTypeOf(op->getResult(0)));
-}
-
-bool IsFloatWidening(Operation* op) {
-  return IsFloatConvert(op) && hlo::ElementTypeOf(op->getResult(0)).isF32();
-}
-
-Coordinates Factor::At(Indices in_batch, Indices in_free, const Index& in_depth) const {
-  Coordinates at(hlo::RankOf(value));
-  const auto place = [&](const hlo::Dims& dimensions, Indices indices) {
-    for (auto [d, index] : llvm::zip_equal(dimensions, indices)) at[d] = index;
-  };
-  place(batch, in_batch);
-  place(free, in_free);
-  place(contracting, Delinearize(in_depth, Sizes(contracting)));
-  return at;
-}
 
 std::optional<Attention> Attention::EndingIn(hlo::DotGeneralOp mix) {
   if (!hlo::ElementTypeOf(mix).isF32()) return std::nullopt;
   std::optional<Attention> found = Matcher(mix, /*are_weights_left=*/true).Run();
   return found ? found : Matcher(mix, /*are_weights_left=*/false).Run();
-}
-
-Value Attention::Result() const {
-  Operation* last = mix;
-  while (last->hasOneUse()) {
-    Operation* user = *last->user_begin();
-    const bool is_plain = mlir::isa<hlo::ReshapeOp, hlo::TransposeOp>(user) || IsFloatConvert(user);
-    if (!is_plain || user->getBlock() != last->getBlock()) break;
-    last = user;
-  }
-  return last->getResult(0);
-}
-
-mlir::Type Attention::OperandType() const {
-  const mlir::Type type = NarrowestType(value.value);
-  const bool suffices =
-      NarrowestType(query.value) == type && NarrowestType(key.value) == type &&
-      (NarrowestType(weight.value) == type || hlo::ElementTypeOf(Result()) == type);
-  return suffices ? type : hlo::ElementTypeOf(value.value);
-}
-
-Coordinates Attention::QueryAt(const Index& head, const Index& row, const Index& feature) const {
-  const Coordinates at = Follow(to_scores, weight, head, row, 0);
-  return query.At(BatchPart(query, at), FreePart(query, at), feature);
-}
-
-Coordinates Attention::KeyAt(const Index& head, const Index& row, const Index& feature) const {
-  const Coordinates at = Follow(to_scores, weight, head, 0, row);
-  return key.At(BatchPart(key, at), FreePart(key, at), feature);
-}
-
-Coordinates Attention::ValueAt(const Index& head, const Index& row, const Index& feature) const {
-  return value.At(Delinearize(head, value.Sizes(value.batch)),
-                  Delinearize(feature, value.Sizes(value.free)), row);
-}
-
-Coordinates Attention::LogitAt(const Index& head, const Index& row, const Index& column) const {
-  return Follow(to_logits, weight, head, row, column);
-}
-
-Index Attention::OffsetInMix(const Index& head, const Index& row, const Index& feature) const {
-  return weight.is_left ? (head * queries() + row) * value_size() + feature
-                        : (head * value_size() + feature) * queries() + row;
 }
 
 }  // namespace graphcc::gpu

@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "backends/gpu/attention/pattern.h"
+#include "backends/gpu/attention/attention.h"
 #include "backends/gpu/matrix/tensor_core.h"
 #include "hlo/analysis/index_maps.h"
 #include "hlo/literal/literal.h"
@@ -41,8 +41,8 @@ void CopyPiece(Kernel& kernel, const TileCopy& copy, const Index& first, const I
   const Index place = copy.row_in_tile(row);
   const Value is_inside =
       b.And(b.IsBelow(first + row, copy.rows), b.IsBelow(piece, copy.columns / lanes));
-  const Index source_row = Clamp(b, first + row, copy.rows);
-  const Index column = Clamp(b, piece, copy.columns / lanes) * lanes;
+  const Index source_row = b.Clamp(first + row, copy.rows);
+  const Index column = b.Clamp(piece, copy.columns / lanes) * lanes;
   if (const Value from = AddressOfPiece(kernel, copy, source_row, column, lanes)) {
     return CopyAsync(b, copy.tile.Address(b, place, piece * lanes), from, kVectorBytes, is_inside);
   }
@@ -50,8 +50,7 @@ void CopyPiece(Kernel& kernel, const TileCopy& copy, const Index& first, const I
       kernel.elements().Emit(copy.source, copy.locate(source_row, column + Index::Lanes(lanes)));
   Value stored = b.Spread(kernel.elements().elementwise().ToStorage(computed, copy.element), lanes);
   if (is_inside) {
-    stored = b.create<arith::SelectOp>(
-        is_inside, stored, b.create<arith::ConstantOp>(b.getZeroAttr(stored.getType())));
+    stored = b.create<arith::SelectOp>(is_inside, stored, b.Zeros(stored.getType()));
   }
   copy.tile.Store(b, place, piece * lanes, stored);
 }
@@ -63,23 +62,13 @@ void TileCopy::Start(Kernel& kernel, const Index& first, int64_t count) const {
   const int64_t piece = kVectorBytes / hlo::ElementBytes(element);
   const int64_t lanes = columns % piece == 0 ? piece : 1;
   const int64_t positions = count * tile_columns / lanes;
-  const int64_t turns = llvm::divideCeilSigned(positions, grid.threads());
-  const auto take_turn = [&](const Index& turn, mlir::ValueRange) {
-    grid.IfBelow(turn * grid.threads() + grid.Thread(), positions,
-                 [&](const Index& position) { CopyPiece(kernel, *this, first, position, lanes); });
-    return codegen::Values();
+  const auto copy = [&](const Index& position) {
+    CopyPiece(kernel, *this, first, position, lanes);
   };
-  if (lanes == 1) {
-    kernel.builder().For(turns, {}, take_turn);
-  } else {
-    for (int64_t turn = 0; turn < turns; ++turn) take_turn(turn, {});
+  if (lanes == 1) return grid.ForEach(positions, copy);
+  for (int64_t start = 0; start < positions; start += grid.threads()) {
+    grid.IfBelow(start + grid.Thread(), positions, copy);
   }
-}
-
-Index Clamp(codegen::KernelBuilder& b, const Index& index, int64_t size) {
-  if (index.range().Within(size)) return index;
-  return b.Variable(b.create<arith::MinUIOp>(b.Evaluate(index), b.Integer(size - 1)),
-                    {0, size - 1});
 }
 
 }  // namespace graphcc::gpu

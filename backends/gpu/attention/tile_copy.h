@@ -26,7 +26,4 @@ struct TileCopy {
   std::function<hlo::Index(const hlo::Index&)> row_in_tile = std::identity();
 };
 
-// The last index below `size` in place of any later one.
-hlo::Index Clamp(codegen::KernelBuilder& b, const hlo::Index& index, int64_t size);
-
 }  // namespace graphcc::gpu

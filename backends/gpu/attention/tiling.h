@@ -4,7 +4,7 @@
 
 #include <cstdint>
 
-#include "backends/gpu/attention/pattern.h"
+#include "backends/gpu/attention/attention.h"
 #include "backends/gpu/target.h"
 
 namespace graphcc::gpu {

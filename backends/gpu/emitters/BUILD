@@ -1,7 +1,5 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//backends/gpu:__subpackages__"])
-
 graphcc_cc_library(
     name = "kernel",
     srcs = [
@@ -17,6 +15,7 @@ graphcc_cc_library(
         "team.h",
     ],
     pch = "codegen",
+    visibility = ["//backends/gpu:__subpackages__"],
     deps = [
         "//backends/common/kernel",
         "//backends/gpu:program",
@@ -48,6 +47,7 @@ graphcc_cc_library(
         "resident_emitter.h",
     ],
     pch = "codegen",
+    visibility = ["//backends/gpu:__pkg__"],
     deps = [
         ":kernel",
         "//backends/common/kernel",

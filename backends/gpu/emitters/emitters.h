@@ -10,9 +10,10 @@ namespace graphcc::gpu {
 
 // For a fusion with no hero, a concatenate, and a dynamic update.
 void EmitLoop(Kernel& kernel);
-void EmitReduction(Kernel& kernel, hlo::ReduceOp op);
+void EmitHero(Kernel& kernel, hlo::ReduceOp op);
 void EmitRowGroup(Kernel& kernel);
 void EmitUnrolled(Kernel& kernel);
+void EmitUnrolledInThread(Kernel& kernel);  // For whichever thread gets here.
 void EmitCopy(Grid& grid, mlir::Value from, mlir::Value to, int64_t bytes);
 
 }  // namespace graphcc::gpu

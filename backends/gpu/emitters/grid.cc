@@ -4,6 +4,7 @@
 
 #include "backends/gpu/emitters/intrinsics.h"
 #include "hlo/ir/dims.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/Support/MathExtras.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -62,6 +63,11 @@ void Grid::ForThreads(llvm::ArrayRef<int64_t> shape,
   });
 }
 
+void Grid::ForEach(int64_t count, llvm::function_ref<void(const Index&)> body) {
+  b_.For(llvm::divideCeilSigned(count, threads_),
+         [&](const Index& turn) { IfBelow(turn * threads_ + Thread(), count, body); });
+}
+
 Index Grid::InPhases(int32_t count) {
   phases_ = count;
   return b_.Variable(
@@ -74,11 +80,15 @@ codegen::Buffer Grid::AllocateShared(mlir::Type element, int64_t size) {
   b_.setInsertionPointToStart(&function_.front());
   const mlir::Value base = b_.create<mlir::LLVM::AddressOfOp>(
       SharedMemory(function_->getParentOfType<mlir::ModuleOp>()));
-  const mlir::Value pointer =
-      b_.create<mlir::LLVM::GEPOp>(base.getType(), b_.getI8Type(), base, b_.Integer(shared_bytes_));
+  const mlir::Value pointer = b_.Advance(base, shared_bytes_);
   shared_bytes_ += static_cast<int64_t>(
       llvm::alignTo(size * llvm::divideCeil(element.getIntOrFloatBitWidth(), 8), kSharedAlignment));
   return {pointer, element, size};
+}
+
+llvm::SmallVector<codegen::Buffer> Grid::AllocateSharedFor(mlir::ValueRange scalars, int64_t size) {
+  return llvm::map_to_vector(scalars,
+                             [&](mlir::Value x) { return AllocateShared(x.getType(), size); });
 }
 
 KernelFunction Grid::Finish() {

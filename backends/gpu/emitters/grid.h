@@ -14,7 +14,7 @@ namespace graphcc::gpu {
 
 class Grid {
  public:
-  // `builder` points into `function`.
+  // `builder` points into `function` while the grid is in use.
   Grid(codegen::KernelBuilder& builder, mlir::LLVM::LLVMFuncOp function)
       : b_(builder), function_(function) {}
 
@@ -43,12 +43,17 @@ class Grid {
   void IfBelow(const hlo::Index& index, int64_t size,
                llvm::function_ref<void(const hlo::Index&)> body);
 
+  // Shares the indices below `count` out, one to each thread of the block in turn.
+  void ForEach(int64_t count, llvm::function_ref<void(const hlo::Index&)> body);
+
   // Has the kernel launched `count` times, and gives the number of this launch. Each sees all that
   // the earlier ones wrote.
   hlo::Index InPhases(int32_t count);
 
   // Memory for the block, aligned to 128 bytes.
   codegen::Buffer AllocateShared(mlir::Type element, int64_t size);
+  // A buffer for the type of each of `scalars`.
+  llvm::SmallVector<codegen::Buffer> AllocateSharedFor(mlir::ValueRange scalars, int64_t size);
   int64_t shared_bytes() const { return shared_bytes_; }
 
   KernelFunction Finish();

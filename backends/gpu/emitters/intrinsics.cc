@@ -5,9 +5,6 @@
 #include "backends/gpu/target.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/LLVMIR/NVVMDialect.h"
-#include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
-#include "mlir/Dialect/UB/IR/UBOps.h"
 #include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace graphcc::gpu {
@@ -59,9 +56,8 @@ Value ExchangeScalar(KernelBuilder& b, Value value,
 }  // namespace
 
 void LoadKernelDialects(mlir::MLIRContext& context) {
-  context.loadDialect<arith::ArithDialect, mlir::LLVM::LLVMDialect, mlir::math::MathDialect,
-                      nvvm::NVVMDialect, mlir::scf::SCFDialect, mlir::ub::UBDialect,
-                      mlir::vector::VectorDialect>();
+  codegen::LoadKernelDialects(context);
+  context.loadDialect<nvvm::NVVMDialect>();
 }
 
 Value ThreadNumber(KernelBuilder& b) { return ReadRegister<nvvm::ThreadIdXOp>(b); }

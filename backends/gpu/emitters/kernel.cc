@@ -2,13 +2,13 @@
 
 #include <algorithm>
 
+#include "backends/common/kernel/steps.h"
 #include "hlo/literal/literal.h"
 
 namespace graphcc::gpu {
 
 int64_t Kernel::lanes() const {
-  llvm::SmallVector<mlir::Value> tensors(fusion_->getOperands());
-  llvm::append_range(tensors, fusion_->getResults());
+  const codegen::Values tensors = codegen::TensorsOf(fusion_);
   int64_t largest = 0;
   for (const mlir::Value x : tensors) largest = std::max(largest, hlo::ByteSize(x.getType()));
   int64_t widest = 2;  // More than eight lanes would take many registers, and gain nothing.

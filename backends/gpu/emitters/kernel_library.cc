@@ -25,11 +25,9 @@ void EmitBody(Kernel& kernel) {
   if (kernel.fusion().getUnrolled()) return EmitUnrolled(kernel);
   if (kernel.fusion().isRowGroup()) return EmitRowGroup(kernel);
   llvm::TypeSwitch<mlir::Operation*>(kernel.fusion().getHero())
-      .Case([&](hlo::DotGeneralOp op) { EmitAttention(kernel, op); })
-      .Case([&](hlo::PackedDotOp op) { EmitMatrixProduct(kernel, op); })
-      .Case([&](hlo::ReduceOp op) { EmitReduction(kernel, op); })
-      .Case<hlo::AccumulateOp, hlo::DftOp, hlo::ExchangeOp, hlo::RestoreTiesOp, hlo::ScatterOp,
-            hlo::SortOp>([&](auto op) { EmitAlgorithm(kernel, op); })
+      .Case<hlo::AccumulateOp, hlo::DftOp, hlo::DotGeneralOp, hlo::ExchangeOp, hlo::PackedDotOp,
+            hlo::ReduceOp, hlo::RestoreTiesOp, hlo::ScatterOp, hlo::SortOp>(
+          [&](auto op) { EmitHero(kernel, op); })
       .Default([&](mlir::Operation*) { EmitLoop(kernel); });
 }
 
@@ -69,12 +67,8 @@ KernelFunction KernelLibrary::Define(llvm::StringRef kind, llvm::ArrayRef<Place>
                                      llvm::function_ref<void(Grid&, mlir::ValueRange)> body) {
   using Dialect = mlir::LLVM::LLVMDialect;
   codegen::KernelBuilder b(module_.getLoc(), module_.getContext());
-  b.setInsertionPointToEnd(module_.getBody());
-  llvm::SmallVector<mlir::Type> parameters(places.size(), b.getType<mlir::LLVM::LLVMPointerType>());
-  parameters.push_back(b.getI32Type());
-  auto function = b.create<mlir::LLVM::LLVMFuncOp>(
-      llvm::formatv("kernel{0}_{1}", kernel_count_++, kind).str(),
-      mlir::LLVM::LLVMFunctionType::get(b.getType<mlir::LLVM::LLVMVoidType>(), parameters));
+  auto function = b.Declare(module_, llvm::formatv("kernel{0}_{1}", kernel_count_++, kind),
+                            places.size(), {b.getI32Type()});
   for (auto [i, alignment] : llvm::enumerate(AlignmentsOf(places))) {
     function.setArgAttr(i, Dialect::getAlignAttrName(), b.getI64IntegerAttr(alignment));
   }
@@ -83,10 +77,9 @@ KernelFunction KernelLibrary::Define(llvm::StringRef kind, llvm::ArrayRef<Place>
     function.setArgAttr(i, Dialect::getReadonlyAttrName(), b.getUnitAttr());
   }
 
-  b.setInsertionPointToStart(function.addEntryBlock(b));
   Grid grid(b, function);
-  body(grid, function.getArguments().drop_back());
-  b.create<mlir::LLVM::ReturnOp>(mlir::ValueRange());
+  b.Define(function, mlir::LLVM::Linkage::External,
+           [&](mlir::ValueRange parameters) { body(grid, parameters.drop_back()); });
   return grid.Finish();
 }
 

@@ -24,10 +24,7 @@ int64_t ChooseLanes(const Kernel& kernel, const codegen::Rows& rows) {
 }
 
 void EmitPieces(Kernel& kernel, const codegen::Pieces& pieces) {
-  const codegen::Rows rows =
-      codegen::ChooseRows(pieces.shape(), [&](const Coordinates& at, hlo::Unknowns& unknowns) {
-        return pieces.AccessesAt(at, unknowns);
-      });
+  const codegen::Rows rows = pieces.ChooseRows();
   if (EmitTransposed(kernel, pieces, rows)) return;
   const auto cover = [&](int64_t start, int64_t count, int64_t lanes) {
     kernel.grid().ForThreads(hlo::Join(rows.outer_shape(), hlo::Dims{count}), [&](Coordinates at) {
@@ -47,12 +44,14 @@ void EmitLoop(Kernel& kernel) {
   for (const codegen::Pieces& pieces : codegen::Pieces::Of(kernel)) EmitPieces(kernel, pieces);
 }
 
+void EmitUnrolledInThread(Kernel& kernel) {
+  codegen::EmitUnrolled(kernel.builder(), kernel.fusion(), kernel.pointers(), kArithmetic,
+                        UnrollLimitsOf(kernel.target()).vector_bytes);
+}
+
 void EmitUnrolled(Kernel& kernel) {
   kernel.grid().SetThreads(1, /*resident_blocks=*/1);
-  kernel.grid().ForBlocks({}, [&](const Coordinates&) {
-    codegen::EmitUnrolled(kernel.builder(), kernel.fusion(), kernel.pointers(), kArithmetic,
-                          UnrollLimitsOf(kernel.target()).vector_bytes);
-  });
+  kernel.grid().ForBlocks({}, [&](const Coordinates&) { EmitUnrolledInThread(kernel); });
 }
 
 void EmitCopy(Grid& grid, mlir::Value from, mlir::Value to, int64_t bytes) {

@@ -3,9 +3,7 @@
 #include <functional>
 #include <numeric>
 
-#include "backends/common/kernel/identities.h"
 #include "hlo/analysis/accesses.h"
-#include "hlo/analysis/index_maps.h"
 #include "hlo/ir/dims.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -15,7 +13,6 @@ namespace {
 using codegen::Values;
 using hlo::Coordinates;
 using hlo::Index;
-using mlir::Value;
 
 // A thread asks for this many terms before it waits for the first, if they are cheap to spell out.
 constexpr int64_t kTermsInFlight = 4;
@@ -43,21 +40,6 @@ bool MayOverwriteOperand(hlo::FusionOp fusion) {
 
 }  // namespace
 
-Reduction::Reduction(Kernel& kernel, hlo::ReduceOp op)
-    : kernel_(kernel),
-      b_(kernel.builder()),
-      op_(op),
-      result_shape_(hlo::ShapeOf(op.getResult(0))),
-      reduced_shape_(hlo::SelectDimensions(hlo::ShapeOf(op.getInputs()[0]), op.getDimensions())),
-      terms_(hlo::Product(reduced_shape_)),
-      identities_(codegen::IdentitiesOf(op)) {}
-
-std::vector<hlo::Access> Reduction::AlongTerms(const Coordinates& reduced,
-                                               hlo::Unknowns& unknowns) const {
-  const Coordinates at = hlo::ReducedCoordinates(op_, unknowns.Inside(result_shape_), reduced);
-  return hlo::CollectAccesses(op_.getInputs(), at, unknowns);
-}
-
 std::vector<hlo::Access> Reduction::AcrossResults(const Coordinates& at,
                                                   hlo::Unknowns& unknowns) const {
   return hlo::CollectAccesses(op_.getResults(), at, unknowns);
@@ -80,20 +62,8 @@ int64_t Reduction::ResultLanes() const {
   return std::gcd(kernel_.lanes(), codegen::ChooseRows(result_shape_, across).length());
 }
 
-Values Reduction::Spread(mlir::ValueRange values, int64_t lanes) {
-  return llvm::map_to_vector(values, [&](Value value) { return b_.Spread(value, lanes); });
-}
-
 Values Reduction::TermAt(const Index& offset, const Index& position) {
-  return kernel_.elements().Emit(op_.getInputs(),
-                                 hlo::ReducedCoordinates(op_, Delinearize(offset, result_shape_),
-                                                         Delinearize(position, reduced_shape_)));
-}
-
-Values Reduction::Combine(mlir::ValueRange left, mlir::ValueRange right) {
-  Values arguments(left);
-  llvm::append_range(arguments, right);
-  return Spread(kernel_.elements().Apply(op_.getBody(), arguments), codegen::CountLanes(left[0]));
+  return Inputs(Delinearize(offset, result_shape_), Delinearize(position, reduced_shape_));
 }
 
 Values Reduction::Accumulate(int64_t count, Values partial, Term term) {
@@ -117,16 +87,12 @@ Values Reduction::Accumulate(int64_t count, Values partial, Term term) {
 
 Values Reduction::Partial(const Index& offset, const Index& first, int64_t stride,
                           int64_t term_lanes) {
-  const int64_t vectors = terms_ / term_lanes;
+  const int64_t vectors = terms() / term_lanes;
   const auto term = [&](const Index& vector) {
     return TermAt(offset, vector * term_lanes + Index::Lanes(term_lanes));
   };
-  Values partial = llvm::map_to_vector(identities_, [&](mlir::Attribute identity) {
-    return b_.Spread(kernel_.elements().elementwise().Constant(identity),
-                     offset.lanes() * term_lanes);
-  });
-  partial = Accumulate(vectors / stride, partial,
-                       [&](const Index& i) { return term(i * stride + first); });
+  Values partial = Accumulate(vectors / stride, Identities(offset.lanes() * term_lanes),
+                              [&](const Index& i) { return term(i * stride + first); });
   if (vectors % stride != 0) {
     // This loop has one step or none.
     partial = b_.For(b_.Evaluate(vectors - vectors % stride + first),
@@ -136,35 +102,28 @@ Values Reduction::Partial(const Index& offset, const Index& first, int64_t strid
                        return Combine(so_far, term(last));
                      });
   }
-  for (int64_t width = term_lanes / 2; width > 0; width /= 2) {
-    const auto half = [&](int64_t start) {
-      return llvm::map_to_vector(partial, [&](Value x) { return b_.TakeLanes(x, start, width); });
-    };
-    const Values low = half(0);
-    partial = Combine(low, half(width));
-  }
-  return partial;
+  return Halve(partial, offset.lanes());
 }
 
 // Each member takes a stretch of the terms, and the last takes what is left over too.
 Values Reduction::PartialInOrder(const Team& team, const Index& offset) {
-  const int64_t stretch = terms_ / team.size();
+  const int64_t stretch = terms() / team.size();
   const Index start = team.Member() * stretch;
   const Index is_last = (team.Member() + 1) / team.size();
   return b_.For(
-      b_.Evaluate(start + 1), b_.Evaluate(start + stretch + is_last * (terms_ % team.size())),
-      {0, terms_ - 1}, TermAt(offset, start),
+      b_.Evaluate(start + 1), b_.Evaluate(start + stretch + is_last * (terms() % team.size())),
+      {0, terms() - 1}, TermAt(offset, start),
       [&](const Index& i, mlir::ValueRange so_far) { return Combine(so_far, TermAt(offset, i)); });
 }
 
 void Reduction::ByThread(const Index& offset) {
-  const Values initial = Spread(kernel_.elements().Emit(op_.getInitValues(), {}), offset.lanes());
-  Store(offset, Accumulate(terms_, initial, [&](const Index& i) { return TermAt(offset, i); }));
+  const auto term = [&](const Index& i) { return TermAt(offset, i); };
+  kernel_.EmitResults(offset, op_, Accumulate(terms(), Initial(offset.lanes()), term));
 }
 
 void Reduction::ByTeam(const Team& team, const Index& offset) {
   const int64_t lanes =
-      std::gcd(TermLanes(), std::bit_floor<uint64_t>(std::max<int64_t>(terms_ / team.size(), 1)));
+      std::gcd(TermLanes(), std::bit_floor<uint64_t>(std::max<int64_t>(terms() / team.size(), 1)));
   const Values partial = commutes() ? Partial(offset, team.Member(), team.size(), lanes)
                                     : PartialInOrder(team, offset);
   const Values totals = team.Reduce(partial, std::bind_front(&Reduction::Combine, this));
@@ -174,14 +133,7 @@ void Reduction::ByTeam(const Team& team, const Index& offset) {
 }
 
 void Reduction::Finish(const Index& offset, mlir::ValueRange totals) {
-  Store(offset,
-        Combine(Spread(kernel_.elements().Emit(op_.getInitValues(), {}), offset.lanes()), totals));
-}
-
-void Reduction::Store(const Index& offset, mlir::ValueRange totals) {
-  for (auto [result, total] : llvm::zip_equal(op_.getResults(), totals))
-    kernel_.elements().Bind(result, total);
-  kernel_.EmitResults(offset);
+  kernel_.EmitResults(offset, op_, Combine(Initial(offset.lanes()), totals));
 }
 
 }  // namespace graphcc::gpu

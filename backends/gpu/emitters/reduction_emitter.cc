@@ -51,7 +51,8 @@ void ReduceColumns(Kernel& kernel, Reduction& reduction, int64_t results) {
   const int64_t vectors = results / lanes;
   const int64_t width =
       std::min<int64_t>(std::bit_ceil<uint64_t>(vectors), std::max<int64_t>(kWarpSize / lanes, 8));
-  const int64_t inputs = std::bit_ceil(kernel.fusion().getHero()->getNumResults());
+  const mlir::ValueRange like = kernel.fusion().getHero()->getResults();
+  const int64_t inputs = std::bit_ceil(like.size());
   const int64_t slices = std::min<int64_t>(
       CountSharers(vectors, reduction.terms(), std::max<int64_t>(kMaxThreads / width / inputs, 1)),
       std::bit_ceil<uint64_t>(llvm::divideCeilSigned(2 * kEnoughThreads, vectors)));
@@ -65,24 +66,12 @@ void ReduceColumns(Kernel& kernel, Reduction& reduction, int64_t results) {
                    [&](const Index& vector) { body(vector * lanes + Index::Lanes(lanes)); });
     };
     llvm::SmallVector<codegen::Buffer> partials;
-    for (const mlir::Value result : kernel.fusion().getHero()->getResults()) {
+    for (const mlir::Value result : like) {
       partials.push_back(grid.AllocateShared(codegen::StorageType(hlo::ElementTypeOf(result)),
                                              grid.threads() * lanes));
     }
-    const auto elements =
-        llvm::map_to_vector(kernel.fusion().getHero()->getResults(), hlo::ElementTypeOf);
-    const auto load = [&](const Index& at) {
-      Values values;
-      for (auto [buffer, element] : llvm::zip_equal(partials, elements)) {
-        values.push_back(kernel.elements().elementwise().FromStorage(b.Load(buffer, at), element));
-      }
-      return values;
-    };
-    const auto store = [&](mlir::ValueRange values) {
-      for (auto [buffer, element, value] : llvm::zip_equal(partials, elements, values)) {
-        b.Store(buffer, slot, kernel.elements().elementwise().ToStorage(value, element));
-      }
-    };
+    const auto load = [&](const Index& at) { return kernel.Load(partials, like, at); };
+    const auto store = [&](mlir::ValueRange values) { kernel.Store(partials, like, slot, values); };
 
     in_column([&](const Index& offset) { store(reduction.Partial(offset, slice, slices, 1)); });
     for (int64_t half = slices / 2; half > 0; half /= 2) {
@@ -101,7 +90,7 @@ void ReduceColumns(Kernel& kernel, Reduction& reduction, int64_t results) {
 
 }  // namespace
 
-void EmitReduction(Kernel& kernel, hlo::ReduceOp op) {
+void EmitHero(Kernel& kernel, hlo::ReduceOp op) {
   Reduction reduction(kernel, op);
   const int64_t results = hlo::Product(reduction.result_shape());
   const bool is_shared = reduction.commutes() && reduction.terms() >= kMinSharedTerms;

@@ -5,18 +5,17 @@
 
 #include <set>
 
+#include "backends/common/kernel/steps.h"
 #include "backends/gpu/count_loops.h"
 #include "backends/gpu/emitters/footprint.h"
 #include "backends/gpu/emitters/team_emitter.h"
 #include "llvm/ADT/TypeSwitch.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 namespace graphcc::gpu {
 namespace {
 
 namespace arith = mlir::arith;
-namespace scf = mlir::scf;
 using codegen::Place;
 using hlo::Index;
 using mlir::Value;
@@ -28,7 +27,7 @@ std::vector<Place> PlacesIn(const Resident& plan, codegen::Places& places) {
   };
   for (mlir::Operation* step : plan.steps) {
     step->walk<mlir::WalkOrder::PreOrder>([&](mlir::Operation* op) {
-      if (IsStep(op) || mlir::isa<hlo::ReturnOp>(op)) {
+      if (codegen::IsStep(op) || mlir::isa<hlo::ReturnOp>(op)) {
         add(op->getOperands());
         add(op->getResults());
       }
@@ -62,7 +61,7 @@ class ResidentEmitter {
     const Value memory = team_.Allocate(MirroredBytes(plan_));
     int64_t offset = 0;
     for (const auto& [place, bytes] : plan_.mirrored) {
-      mirrors_[place] = Advance(memory, offset);
+      mirrors_[place] = b_.Advance(memory, offset);
       offset += static_cast<int64_t>(llvm::alignTo(bytes, kVectorBytes));
     }
     const auto state = llvm::filter_to_vector(plan_.steps.front()->getResults(), [&](Value value) {
@@ -81,17 +80,12 @@ class ResidentEmitter {
     return plan_.IsBatched(value) ? Share{row_, plan_.rows} : Share();
   }
 
-  Value Advance(Value pointer, const Index& bytes) {
-    return b_.create<mlir::LLVM::GEPOp>(pointer.getType(), b_.getI8Type(), pointer,
-                                        b_.Evaluate(bytes));
-  }
-
   // A mirror holds only the team's share. This is where the whole tensor would start.
   Value PointerTo(Value value) {
     const Place place = places_.Of(value);
     const auto mirror = mirrors_.find(place);
     if (mirror == mirrors_.end()) return globals_.at(place);
-    return Advance(mirror->second, ShareOf(value).number * -plan_.BytesPerTeam(value));
+    return b_.Advance(mirror->second, ShareOf(value).number * -plan_.BytesPerTeam(value));
   }
 
   void Copy(Value like, Value from, Value to) {
@@ -111,9 +105,7 @@ class ResidentEmitter {
     return value;
   }
 
-  void EmitBlock(mlir::Block& block) {
-    EmitSteps(llvm::to_vector(llvm::make_pointer_range(block)));
-  }
+  void EmitBlock(mlir::Block& block) { EmitSteps(codegen::StepsOf(block)); }
 
   void EmitSteps(llvm::ArrayRef<mlir::Operation*> steps) {
     Footprint footprint(places_);
@@ -121,7 +113,7 @@ class ResidentEmitter {
       if (!footprint.empty()) team_.Meet();
       footprint.Clear();
     };
-    for (mlir::Operation* step : llvm::make_filter_range(steps, IsStep)) {
+    for (mlir::Operation* step : steps) {
       const bool is_control = mlir::isa<hlo::CaseOp, hlo::WhileOp>(step);
       if (is_control || footprint.ConflictsWith(step)) meet();
       if (!is_control) footprint.Add(step);
@@ -133,9 +125,8 @@ class ResidentEmitter {
   }
 
   void Emit(hlo::FusionOp op) {
-    codegen::Values pointers;
-    for (const Value operand : op.getInputs()) pointers.push_back(PointerTo(operand));
-    for (const Value result : op.getResults()) pointers.push_back(PointerTo(result));
+    const codegen::Values pointers =
+        llvm::map_to_vector(codegen::TensorsOf(op), [&](Value x) { return PointerTo(x); });
     Kernel kernel(team_.grid(), target_, op, pointers);
     EmitShare(kernel, team_, ShareOf(op.getResult(0)));
   }
@@ -144,23 +135,17 @@ class ResidentEmitter {
 
   void Emit(hlo::WhileOp op) {
     if (const std::optional<int64_t> steps = KnownSteps(op)) {
-      b_.For(*steps, {}, [&](const Index&, auto) {
-        EmitBlock(op.getBody().front());
-        return codegen::Values();
-      });
-      return;
+      return b_.For(*steps, [&](const Index&) { EmitBlock(op.getBody().front()); });
     }
-    auto loop = b_.create<scf::WhileOp>(mlir::TypeRange(), mlir::ValueRange());
-    const mlir::OpBuilder::InsertionGuard guard(b_);
-    b_.createBlock(&loop.getBefore());
-    EmitBlock(op.getCond().front());
-    const Value stored = Read(op.getCond().front().getTerminator()->getOperand(0));
-    b_.create<scf::ConditionOp>(
-        b_.create<arith::CmpIOp>(arith::CmpIPredicate::ne, stored, b_.Integer(0, b_.getI8Type())),
-        mlir::ValueRange());
-    b_.createBlock(&loop.getAfter());
-    EmitBlock(op.getBody().front());
-    b_.create<scf::YieldOp>();
+    const auto test = [&](mlir::ValueRange) -> Value {
+      EmitBlock(op.getCond().front());
+      const Value stored = Read(op.getCond().front().getTerminator()->getOperand(0));
+      return b_.create<arith::CmpIOp>(arith::CmpIPredicate::ne, stored, b_.Zeros(b_.getI8Type()));
+    };
+    b_.While({}, test, [&](mlir::ValueRange) {
+      EmitBlock(op.getBody().front());
+      return codegen::Values();
+    });
   }
 
   // An index that is out of range takes the last branch.

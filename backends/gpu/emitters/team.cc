@@ -48,9 +48,8 @@ void Team::Meet() const {
 }
 
 void Team::ForEach(int64_t count, llvm::function_ref<void(const Index&)> body) const {
-  grid_.builder().For(llvm::divideCeilSigned(count, size_), {}, [&](const Index& turn, auto) {
+  grid_.builder().For(llvm::divideCeilSigned(count, size_), [&](const Index& turn) {
     grid_.IfBelow(turn * size_ + Member(), count, body);
-    return Values();
   });
 }
 
@@ -62,8 +61,7 @@ Value Team::Allocate(int64_t bytes) const {
   codegen::KernelBuilder& b = grid_.builder();
   const auto stride = static_cast<int64_t>(llvm::alignTo(bytes, kVectorBytes));
   const Value all = grid_.AllocateShared(b.getI8Type(), grid_.threads() / size_ * stride).pointer;
-  const Value own = b.create<mlir::LLVM::GEPOp>(all.getType(), b.getI8Type(), all,
-                                                b.Evaluate(grid_.Thread() / size_ * stride));
+  const Value own = b.Advance(all, grid_.Thread() / size_ * stride);
   return b.create<mlir::LLVM::AddrSpaceCastOp>(b.getType<mlir::LLVM::LLVMPointerType>(), own);
 }
 
@@ -82,16 +80,11 @@ Values Team::Reduce(Values values, CombineFn combine) const {
 
   codegen::KernelBuilder& b = grid_.builder();
   const int64_t warps = size_ / kWarpSize;
-  const llvm::SmallVector<codegen::Buffer> totals = llvm::map_to_vector(
-      values, [&](Value value) { return grid_.AllocateShared(value.getType(), warps); });
-  b.If(b.IsBelow(Member() % kWarpSize, 1), [&] {
-    for (auto [total, value] : llvm::zip_equal(totals, values))
-      b.Store(total, Member() / kWarpSize, value);
-  });
+  const auto totals = grid_.AllocateSharedFor(values, warps);
+  b.If(b.IsBelow(Member() % kWarpSize, 1),
+       [&] { b.StoreEach(totals, Member() / kWarpSize, values); });
   Barrier(b);
-  for (auto [total, value] : llvm::zip_equal(totals, values))
-    value = b.Load(total, Member() % warps);
-  return ReduceInWarp(values, warps, combine);
+  return ReduceInWarp(b.LoadEach(totals, Member() % warps), warps, combine);
 }
 
 }  // namespace graphcc::gpu

@@ -1,8 +1,7 @@
 // A team can take one row through several fusions, since it can wait for itself. That makes softmax
-// and layer norm one kernel each, which reads its input once.
-//
-// A value that only a row group reads has room for the team's share, in shared memory. Its fusions
-// do not know: they get the address at which the whole tensor would start if that share lay there.
+// and layer norm one kernel each, which reads its input once. For a softmax of f32[4096,1024], 64
+// threads find a row's maximum, meet, total the powers, meet, and divide. What passes between the
+// fusions lies in shared memory.
 
 #include "backends/gpu/emitters/team_emitter.h"
 
@@ -11,11 +10,10 @@
 #include <numeric>
 
 #include "backends/common/kernel/pieces.h"
+#include "backends/common/kernel/row_group.h"
 #include "backends/common/planning/row_temporaries.h"
-#include "backends/common/unrolled/emit_unrolled.h"
 #include "backends/gpu/emitters/emitters.h"
 #include "backends/gpu/emitters/reduction.h"
-#include "backends/gpu/fusion_limits.h"
 #include "hlo/ir/dims.h"
 
 namespace graphcc::gpu {
@@ -30,10 +28,7 @@ constexpr int64_t kShortColumn = 128;
 
 void EmitPieces(Kernel& kernel, const codegen::Pieces& pieces, const Team& team,
                 const Share& share) {
-  const codegen::Rows rows =
-      codegen::ChooseRows(pieces.shape(), [&](const hlo::Coordinates& at, hlo::Unknowns& unknowns) {
-        return pieces.AccessesAt(at, unknowns);
-      });
+  const codegen::Rows rows = pieces.ChooseRows();
   const int64_t size = hlo::Product(pieces.shape()) / share.count;
   int64_t lanes = std::gcd(kernel.lanes(), std::gcd(rows.length(), size));
   while (lanes > 1 && lanes * team.size() > size) lanes /= 2;
@@ -62,39 +57,22 @@ void EmitReduce(Kernel& kernel, hlo::ReduceOp op, const Team& team, const Share&
   }
   const int64_t parts = team.size() / sharers;
   const Team part = team.Part(sharers, /*in_step=*/results % parts == 0);
-  kernel.builder().For(llvm::divideCeilSigned(results, parts), {}, [&](const Index& turn, auto) {
+  kernel.builder().For(llvm::divideCeilSigned(results, parts), [&](const Index& turn) {
     kernel.grid().IfBelow(turn * parts + team.Member() / sharers, results,
                           [&](const Index& i) { reduction.ByTeam(part, first + i); });
-    return codegen::Values();
   });
 }
 
 void EmitMembers(Kernel& kernel, const Team& team, const Share& share) {
-  codegen::KernelBuilder& b = kernel.builder();
   hlo::FusionOp group = kernel.fusion();
-  llvm::DenseMap<Value, Value> pointers;
-  for (auto [value, pointer] :
-       llvm::zip_equal(llvm::concat<Value>(mlir::ValueRange(group.getBody()->getArguments()),
-                                           mlir::ValueRange(group.getYielded())),
-                       kernel.pointers())) {
-    pointers[value] = pointer;
-  }
   const codegen::RowTemporaries temporaries = codegen::PlaceRowTemporaries(group, share.count, 1);
-  const Value memory = team.Allocate(temporaries.bytes);
-  for (const auto& [value, offset] : temporaries.offsets) {
-    const Index start = share.number * (hlo::ByteSize(value.getType()) / share.count);
-    pointers[value] = b.create<mlir::LLVM::GEPOp>(memory.getType(), b.getI8Type(), memory,
-                                                  b.Evaluate(offset - start));
-  }
-  for (hlo::FusionOp member : group.getOps<hlo::FusionOp>()) {
-    codegen::Values arguments;
-    for (const Value operand : member.getInputs())
-      arguments.push_back(pointers.at(hlo::SkipViews(operand)));
-    for (const Value result : member.getResults()) arguments.push_back(pointers.at(result));
-    Kernel inner(kernel.grid(), kernel.target(), member, arguments);
+  const codegen::RowsInHand rows = {temporaries.offsets, team.Allocate(temporaries.bytes),
+                                    share.number, share.count};
+  ForEachMember(kernel, rows, [&](hlo::FusionOp member, mlir::ValueRange pointers) {
+    Kernel inner(kernel.grid(), kernel.target(), member, pointers);
     EmitShare(inner, team, share);
     if (member != group.getRoot()) team.Meet();
-  }
+  });
 }
 
 }  // namespace
@@ -102,10 +80,7 @@ void EmitMembers(Kernel& kernel, const Team& team, const Share& share) {
 void EmitShare(Kernel& kernel, const Team& team, const Share& share) {
   hlo::FusionOp fusion = kernel.fusion();
   if (fusion.getUnrolled()) {
-    team.Once([&] {
-      codegen::EmitUnrolled(kernel.builder(), fusion, kernel.pointers(), kArithmetic,
-                            UnrollLimitsOf(kernel.target()).vector_bytes);
-    });
+    team.Once([&] { EmitUnrolledInThread(kernel); });
   } else if (fusion.isRowGroup()) {
     EmitMembers(kernel, team, share);
   } else if (auto reduce = mlir::dyn_cast<hlo::ReduceOp>(fusion.getHero())) {

@@ -119,7 +119,7 @@ bool EmitTransposed(Kernel& kernel, const codegen::Pieces& pieces, const codegen
       });
     }
     Barrier(b);
-    b.For(turns, {}, [&](const Index& turn, auto) {
+    b.For(turns, [&](const Index& turn) {
       visit(slow(turn), fast, [&](const Coordinates& at) {
         for (const auto& [input, tile] : tiles) {
           const mlir::Value stored = b.Load(tile, slow(turn) * pitch + fast);
@@ -128,7 +128,6 @@ bool EmitTransposed(Kernel& kernel, const codegen::Pieces& pieces, const codegen
         }
         pieces.EmitAt(at);
       });
-      return codegen::Values();
     });
   });
   return true;

@@ -1,7 +1,5 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//backends/gpu:__subpackages__"])
-
 graphcc_cc_library(
     name = "tensor_core",
     srcs = [
@@ -13,6 +11,7 @@ graphcc_cc_library(
         "tensor_core.h",
     ],
     pch = "codegen",
+    visibility = ["//backends/gpu/attention:__pkg__"],
     deps = [
         "//backends/common/kernel",
         "//backends/gpu:target",
@@ -36,10 +35,7 @@ graphcc_cc_library(
     srcs = ["lower_dots.cc"],
     hdrs = ["lower_dots.h"],
     pch = "hlo",
-    visibility = [
-        "//backends/gpu:__subpackages__",
-        "//compiler:__pkg__",
-    ],
+    visibility = ["//compiler:__pkg__"],
     deps = [
         ":tiling",
         "//backends/common/planning:dot_operand",
@@ -78,6 +74,7 @@ graphcc_cc_library(
     ],
     hdrs = ["matrix_emitter.h"],
     pch = "codegen",
+    visibility = ["//backends/gpu/emitters:__pkg__"],
     deps = [
         ":lower_dots",
         ":operand_reader",

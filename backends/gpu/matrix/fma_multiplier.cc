@@ -6,7 +6,6 @@
 #include "backends/gpu/matrix/multiplier.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace graphcc::gpu {
 namespace {
@@ -72,11 +71,7 @@ class Fma final : public Multiplier {
   void Store(mlir::ValueRange sums, const SharedTile& tile, const Index& row) override {
     const int64_t run = columns_.run;
     for (int64_t n = 0; n < std::ssize(sums); n += run) {
-      const Value value =
-          run == 1 ? sums[n]
-                   : b_.create<mlir::vector::FromElementsOp>(
-                           mlir::VectorType::get(run, tile.element()), sums.slice(n, run))
-                         .getResult();
+      const Value value = b_.Pack(sums.slice(n, run));
       tile.Store(b_, row + rows_.At(n / columns_.count),
                  warp_.column + columns_.At(n % columns_.count), value);
     }

@@ -1,7 +1,8 @@
-// A block computes one tile of the result, and walks along the depth. With three stages, its warps
-// multiply stage 0 while the copies into stage 1 arrive and those into stage 2 start, so there is
-// one barrier for each stage. Likewise a warp loads its next registers before it multiplies the
-// last.
+// A block computes one tile of the result, and walks along the depth. For bf16 in tiles of 128x128,
+// each of four warps keeps 64x64 sums, and a stage holds 64 of the depth. With three stages, the
+// warps multiply stage 0 while the copies into stage 1 arrive and those into stage 2 start, so
+// there is one barrier for each stage. Likewise a warp loads its next registers before it
+// multiplies the last.
 //
 // The sums then pass through shared memory, where the slices of the depth are added up. From there
 // each thread takes vectors along the rows, applies the ops that follow, and stores them.
@@ -150,13 +151,10 @@ class MatrixEmitter {
       Barrier(b_);
       return load(part, 0);
     };
-    b_.For(ahead, {}, [&](const Index& part, mlir::ValueRange) {
-      Fetch(warp, part, 1, [](int64_t) {});
-      return Values();
-    });
+    b_.For(ahead, [&](const Index& part) { Fetch(warp, part, 1, [](int64_t) {}); });
 
     const int64_t count = tiling_.warp_rows * tiling_.warp_columns / kWarpSize;
-    Values state(count, b_.create<arith::ConstantOp>(b_.getZeroAttr(sum_type_)));
+    Values state(count, b_.Zeros(sum_type_));
     state.append(await_and_load(0));
     state = b_.For(llvm::divideCeilSigned(sizes_.depth, tiling_.depth), state,
                    [&](const Index& counter, mlir::ValueRange carried) {
@@ -201,14 +199,13 @@ class MatrixEmitter {
                          std::max<int64_t>(height * row_bytes - grid_.shared_bytes(), 0));
     const SharedTile tile =
         SharedTile::Padded({shared_, sum_type_, tiling_.slices * height * pitch}, pitch);
-    b_.For(tiling_.rows / height, {}, [&](const Index& pass, mlir::ValueRange) {
+    b_.For(tiling_.rows / height, [&](const Index& pass) {
       Barrier(b_);
       grid_.IfBelow(warp.row - pass * height, height, [&](const Index& row) {
         multiplier_->Store(sums, tile, slice_ * height + row);
       });
       Barrier(b_);
       EmitResults(tile, row_ + pass * height, height);
-      return Values();
     });
   }
 
@@ -219,23 +216,17 @@ class MatrixEmitter {
                            hlo::ElementBytes(hlo::ElementTypeOf(kernel_.fusion().getResult(0))), 2),
         sizes_.columns);
     const int64_t per_row = tiling_.columns / lanes;
-    const auto emit = [&](const Index& number) {
+    grid_.ForEach(height * per_row, [&](const Index& number) {
       const Index y = number / per_row;
       grid_.IfBelow(first_row + y, sizes_.rows, [&](const Index& row) {
-        grid_.IfBelow(column_ / lanes + number % per_row, sizes_.columns / lanes,
-                      [&](const Index& vector) {
-                        kernel_.elements().Bind(
-                            op_, AddSlices(tile, height, y, number % per_row * lanes, lanes));
-                        kernel_.EmitResults((batch_ * sizes_.rows + row) * sizes_.columns +
-                                            vector * lanes + Index::Lanes(lanes));
-                      });
+        grid_.IfBelow(
+            column_ / lanes + number % per_row, sizes_.columns / lanes, [&](const Index& vector) {
+              const Index offset = (batch_ * sizes_.rows + row) * sizes_.columns + vector * lanes;
+              kernel_.EmitResults(offset + Index::Lanes(lanes), op_,
+                                  AddSlices(tile, height, y, number % per_row * lanes, lanes));
+            });
       });
-    };
-    b_.For(llvm::divideCeilSigned(height * per_row, grid_.threads()), {},
-           [&](const Index& turn, mlir::ValueRange) {
-             grid_.IfBelow(turn * grid_.threads() + grid_.Thread(), height * per_row, emit);
-             return Values();
-           });
+    });
   }
 
   Value AddSlices(const SharedTile& tile, int64_t height, const Index& row, const Index& column,
@@ -271,6 +262,6 @@ class MatrixEmitter {
 
 }  // namespace
 
-void EmitMatrixProduct(Kernel& kernel, hlo::PackedDotOp op) { MatrixEmitter(kernel, op).Emit(); }
+void EmitHero(Kernel& kernel, hlo::PackedDotOp op) { MatrixEmitter(kernel, op).Emit(); }
 
 }  // namespace graphcc::gpu

@@ -4,6 +4,6 @@
 
 namespace graphcc::gpu {
 
-void EmitMatrixProduct(Kernel& kernel, hlo::PackedDotOp op);
+void EmitHero(Kernel& kernel, hlo::PackedDotOp op);
 
 }  // namespace graphcc::gpu

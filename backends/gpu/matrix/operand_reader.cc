@@ -183,10 +183,7 @@ Value OperandReader::Compute(const Index& batch, const Index& free, const Index&
   const auto clamp = [&](const Index& index, int64_t size, Along direction) -> Index {
     if (index.range().Within(size)) return index;
     const int64_t step = direction == along_ ? lanes : 1;
-    const int64_t last = size / step - 1;
-    return b_.Variable(b_.create<arith::MinUIOp>(b_.Evaluate(index / step), b_.Integer(last)),
-                       {0, last}) *
-           step;
+    return b_.Clamp(index / step, size / step) * step;
   };
   const Index near_free = clamp(free, view_.free, Along::kFree);
   const Index near_depth = clamp(depth, view_.depth, Along::kDepth);
@@ -197,8 +194,7 @@ Value OperandReader::Compute(const Index& batch, const Index& free, const Index&
       hlo::ElementTypeOf(view_.value));
   const Value is_inside = IsInside(free, depth);
   if (!is_inside) return piece;
-  return b_.create<arith::SelectOp>(is_inside, piece,
-                                    b_.create<arith::ConstantOp>(b_.getZeroAttr(piece.getType())));
+  return b_.create<arith::SelectOp>(is_inside, piece, b_.Zeros(piece.getType()));
 }
 
 void OperandReader::StartCopies(const Part& part, int64_t turn, int64_t turns) {

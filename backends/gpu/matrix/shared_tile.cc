@@ -15,10 +15,6 @@ using mlir::Value;
 
 constexpr int64_t kBankGroups = 8;
 
-Value Advance(KernelBuilder& b, Value pointer, mlir::Type element, Value count) {
-  return b.create<mlir::LLVM::GEPOp>(pointer.getType(), element, pointer, count);
-}
-
 // With all eight groups in one row, four neighbouring rows also differ in their pairs of pieces.
 Index SwizzleKey(const Index& row, int64_t pieces) {
   if (pieces == kBankGroups) return row % 4 * 2 + row % 8 / 4;
@@ -28,9 +24,8 @@ Index SwizzleKey(const Index& row, int64_t pieces) {
 }  // namespace
 
 Value AddressOf(KernelBuilder& b, const codegen::Buffer& buffer, const Index& offset) {
-  const Value varying =
-      Advance(b, buffer.pointer, buffer.element, b.Evaluate(offset - offset.constant()));
-  return Advance(b, varying, buffer.element, b.Integer(offset.constant()));
+  const Value varying = b.Advance(buffer.pointer, offset - offset.constant(), buffer.element);
+  return b.Advance(varying, offset.constant(), buffer.element);
 }
 
 Value SharedTile::Address(KernelBuilder& b, const Index& row, const Index& column) const {
@@ -39,10 +34,9 @@ Value SharedTile::Address(KernelBuilder& b, const Index& row, const Index& colum
   const int64_t pieces = std::min(pitch_ / piece, kBankGroups);
   const int64_t line = pieces * piece;
   codegen::Buffer moved = memory_;
-  moved.pointer =
-      Advance(b, memory_.pointer, memory_.element,
-              b.create<mlir::arith::XOrIOp>(b.Evaluate(column % line),
-                                            b.Evaluate(SwizzleKey(row, pieces) * piece)));
+  const Value swizzled = b.create<mlir::arith::XOrIOp>(b.Evaluate(column % line),
+                                                       b.Evaluate(SwizzleKey(row, pieces) * piece));
+  moved.pointer = b.Advance(memory_.pointer, swizzled, memory_.element);
   return AddressOf(b, moved, row * pitch_ + column / line * line);
 }
 

@@ -3,7 +3,6 @@
 #include "backends/gpu/target.h"
 #include "llvm/ADT/Sequence.h"
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace graphcc::gpu {
 namespace {
@@ -95,8 +94,7 @@ Index RowOfSum(Grid& grid, int64_t number) { return Lane(grid) / 4 + number / 2 
 Index ColumnOfSum(Grid& grid, int64_t number) { return Lane(grid) % 4 * 2 + number % 2; }
 
 Value PackPair(KernelBuilder& b, mlir::Type element, Value first, Value second) {
-  const Value pair = b.create<mlir::vector::FromElementsOp>(
-      mlir::VectorType::get(2, b.getF32Type()), mlir::ValueRange{first, second});
+  const Value pair = b.Pack({first, second});
   return b.create<mlir::LLVM::BitcastOp>(
       b.getI32Type(), b.create<arith::TruncFOp>(mlir::VectorType::get(2, element), pair));
 }

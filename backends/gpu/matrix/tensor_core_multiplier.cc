@@ -2,7 +2,6 @@
 // products of them.
 
 #include "backends/gpu/matrix/multiplier.h"
-#include "mlir/Dialect/Vector/IR/VectorOps.h"
 
 namespace graphcc::gpu {
 namespace {
@@ -56,12 +55,11 @@ class TensorCores final : public Multiplier {
 
   void Store(mlir::ValueRange sums, const SharedTile& tile, const Index& row) override {
     codegen::KernelBuilder& b = grid_.builder();
-    const auto pair = mlir::VectorType::get(2, b.getF32Type());
     for (int64_t n = 0; n < std::ssize(sums); n += 2) {
       const int64_t fragment = n / kSums;
       tile.Store(b, row + fragment / across_ * kMmaRows + RowOfSum(grid_, n % kSums),
                  warp_.column + fragment % across_ * kMmaColumns + ColumnOfSum(grid_, n % kSums),
-                 b.create<mlir::vector::FromElementsOp>(pair, sums.slice(n, 2)));
+                 b.Pack(sums.slice(n, 2)));
     }
   }
 

@@ -1,11 +1,6 @@
 load("//backends/common/runtime:bitcode.bzl", "BITCODE_INCLUDES", "runtime_bitcode")
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = [
-    "//backends/gpu:__pkg__",
-    "//compiler:__subpackages__",
-])
-
 runtime_bitcode(
     name = "bitcode",
     srcs = [
@@ -29,12 +24,14 @@ graphcc_cc_library(
     name = "link",
     srcs = ["link.cc"] + BITCODE_INCLUDES,
     hdrs = ["link.h"],
+    visibility = ["//compiler:__subpackages__"],
     deps = ["//backends/common/runtime:link"],
 )
 
 graphcc_cc_library(
     name = "tables",
     hdrs = ["tables.h"],
+    visibility = ["//backends/gpu:__pkg__"],
     deps = ["//backends/common/runtime:kernel_host"],
 )
 
@@ -50,5 +47,6 @@ graphcc_cc_library(
         "driver.h",
     ],
     linkopts = ["-ldl"],
+    visibility = ["//backends/gpu:__pkg__"],
     deps = ["//backends/common/abi"],
 )

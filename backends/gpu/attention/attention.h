@@ -1,4 +1,5 @@
-// Recognises `softmax(f(queries . keys)) . values`, where f is element-wise, in any layout.
+// The ops of `softmax(f(queries . keys)) . values`, where f is element-wise, and where their
+// elements lie. They may have any layout. pattern.cc recognises them.
 
 #pragma once
 
@@ -19,6 +20,14 @@ struct Factor : codegen::DotOperand {
 
   hlo::Coordinates At(llvm::ArrayRef<hlo::Index> in_batch, llvm::ArrayRef<hlo::Index> in_free,
                       const hlo::Index& in_depth) const;
+
+  // The parts of the coordinates of the dot's result that pick from this factor.
+  llvm::ArrayRef<hlo::Index> BatchPart(llvm::ArrayRef<hlo::Index> at) const {
+    return at.take_front(batch.size());
+  }
+  llvm::ArrayRef<hlo::Index> FreePart(llvm::ArrayRef<hlo::Index> at) const {
+    return is_left ? at.slice(batch.size(), free.size()) : at.take_back(free.size());
+  }
 
   bool is_left = false;
 };
