@@ -1,16 +1,13 @@
-# RUN: python %s model > %t.mlir
-# RUN: python %s inputs %t.in.npz
+# RUN: python %s %t.mlir
 # RUN: graphcc compile %t.mlir --emit hlo --name m -o - | FileCheck %s
-# RUN: graphcc run %t.mlir --inputs %t.in.npz --outputs %t.out.npz
-# RUN: python %s check %t.in.npz %t.out.npz
 
 # The scores alone would take 1,021,356 bytes.
 # CHECK: hlo.workspace_bytes = {{[12]?([0-9]{1,5})}} :
 """Attention is right for sizes that fill no tile or block evenly, and stores no scores."""
 
-import sys
-
 import numpy as np
+
+from tests.backends.cpu.harness import run
 
 SHAPES = {"q": (3, 281, 21), "k": (3, 303, 21), "v": (3, 303, 19)}
 Q, K, V, S, R, Y = (
@@ -34,15 +31,11 @@ func.func @main(%q: {Q}, %k: {K}, %v: {V}) -> ({Y}, {R}) {{
   return %y, %max : {Y}, {R}
 }}"""
 
-if sys.argv[1] == "model":
-    print(MODEL)
-elif sys.argv[1] == "inputs":
-    rng = np.random.default_rng(0)
-    np.savez(sys.argv[2], *(rng.standard_normal(shape, np.float32) for shape in SHAPES.values()))
-else:
-    q, k, v = (array.astype(np.float64) for array in np.load(sys.argv[2]).values())
-    y, maxima = np.load(sys.argv[3]).values()
-    scores = q @ k.transpose(0, 2, 1)
-    weights = np.exp(scores - scores.max(-1, keepdims=True))
-    np.testing.assert_allclose(maxima, scores.max(-1), atol=2e-5)
-    np.testing.assert_allclose(y, weights / weights.sum(-1, keepdims=True) @ v, atol=2e-5)
+rng = np.random.default_rng(0)
+inputs = [rng.standard_normal(shape, np.float32) for shape in SHAPES.values()]
+y, maxima = run(MODEL, inputs)
+q, k, v = (array.astype(np.float64) for array in inputs)
+scores = q @ k.transpose(0, 2, 1)
+weights = np.exp(scores - scores.max(-1, keepdims=True))
+np.testing.assert_allclose(maxima, scores.max(-1), atol=2e-5)
+np.testing.assert_allclose(y, weights / weights.sum(-1, keepdims=True) @ v, atol=2e-5)

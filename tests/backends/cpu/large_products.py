@@ -1,18 +1,15 @@
-# RUN: python %s model > %t.mlir
-# RUN: python %s inputs %t.in.npz
+# RUN: python %s %t.mlir
 # RUN: graphcc compile %t.mlir --emit hlo --name m --cpu x86-64-v3 -o - | FileCheck %s
-# RUN: graphcc run %t.mlir --inputs %t.in.npz --outputs %t.out.npz --threads 3
-# RUN: python %s check %t.in.npz %t.out.npz
 
 # CHECK: hlo.workspace_bytes = 0 :
 """Large right operands are packed block by block, in any layout and with ragged edges."""
 
-import sys
-
 import numpy as np
 
+from tests.backends.cpu.harness import run, tensor
+
 SHAPES = [(211, 530), (530, 307), (307, 530), (2, 401, 20, 250), (2, 20, 250, 405)]
-A, B, T, L, R = (f"tensor<{'x'.join(map(str, shape))}xf32>" for shape in SHAPES)
+A, B, T, L, R = (tensor(*shape) for shape in SHAPES)
 Y, DEEP = "tensor<211x307xf32>", "tensor<2x401x405xf32>"
 MODEL = f"""
 func.func @main(%a: {A}, %b: {B}, %t: {T}, %l: {L}, %r: {R}) -> ({Y}, {Y}, {DEEP}) {{
@@ -24,14 +21,9 @@ func.func @main(%a: {A}, %b: {B}, %t: {T}, %l: {L}, %r: {R}) -> ({Y}, {Y}, {DEEP
   return %y, %z, %deep : {Y}, {Y}, {DEEP}
 }}"""
 
-if sys.argv[1] == "model":
-    print(MODEL)
-elif sys.argv[1] == "inputs":
-    rng = np.random.default_rng(0)
-    np.savez(sys.argv[2], *(rng.integers(-9, 9, shape).astype(np.float32) for shape in SHAPES))
-else:
-    a, b, t, left, right = np.load(sys.argv[2]).values()
-    y, z, deep = np.load(sys.argv[3]).values()
-    np.testing.assert_array_equal(y, a @ abs(b))
-    np.testing.assert_array_equal(z, a @ t.T)
-    np.testing.assert_array_equal(deep, left.reshape(2, 401, -1) @ right.reshape(2, -1, 405))
+rng = np.random.default_rng(0)
+a, b, t, left, right = (rng.integers(-9, 9, shape).astype(np.float32) for shape in SHAPES)
+y, z, deep = run(MODEL, [a, b, t, left, right], "--threads=3")
+np.testing.assert_array_equal(y, a @ abs(b))
+np.testing.assert_array_equal(z, a @ t.T)
+np.testing.assert_array_equal(deep, left.reshape(2, 401, -1) @ right.reshape(2, -1, 405))

@@ -1,12 +1,12 @@
 """Runs a StableHLO file on the GPU and on the CPU, and compares. Its inputs are small integers."""
 
 import re
-import subprocess
 import sys
-import tempfile
 from pathlib import Path
 
 import numpy as np
+
+from tests.hlo.transforms.expand.algorithms.programs import run
 
 TYPES = {"f16": "f2", "f32": "f4", "f64": "f8", "i8": "i1", "i16": "i2", "i32": "i4", "i1": "?"}
 
@@ -19,15 +19,7 @@ def inputs_of(text):
         yield rng.integers(-4, 5, shape).astype(TYPES[element])
 
 
-def run(model, folder, backend):
-    files = ["--inputs", folder / "in.npz", "--outputs", folder / f"{backend}.npz"]
-    subprocess.run(["graphcc", "run", model, "--backend", backend, *files], check=True)
-    return np.load(folder / f"{backend}.npz")
-
-
-with tempfile.TemporaryDirectory() as name:
-    model, folder = Path(sys.argv[1]), Path(name)
-    np.savez(folder / "in.npz", *inputs_of(model.read_text()))
-    actual, expected = run(model, folder, "cuda"), run(model, folder, "cpu")
-    for key, array in expected.items():
-        np.testing.assert_allclose(actual[key], array, rtol=1e-5, atol=1e-6, err_msg=key)
+model = Path(sys.argv[1]).read_text()
+inputs = list(inputs_of(model))
+for actual, expected in zip(run(model, inputs, "cuda"), run(model, inputs, "cpu"), strict=True):
+    np.testing.assert_allclose(actual, expected, rtol=1e-5, atol=1e-6)
