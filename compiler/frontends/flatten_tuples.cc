@@ -19,6 +19,9 @@
 namespace graphcc {
 namespace {
 
+// Each tuple is bounded already, but a short file can list a wide one many times.
+constexpr int64_t kMaxParts = 100'000;
+
 struct Leaves {
   std::vector<mlir::Value> values;
   PortAttributes attributes;
@@ -30,6 +33,17 @@ struct Leaves {
 };
 
 bool IsPacked(mlir::Type type) { return mlir::isa<mlir::TupleType, hlo::TokenType>(type); }
+
+// Of the tuples among `types`, at any depth. It stops soon after the limit.
+int64_t CountParts(llvm::ArrayRef<mlir::Type> types) {
+  int64_t count = 0;
+  for (const mlir::Type type : types) {
+    auto tuple = mlir::dyn_cast<mlir::TupleType>(type);
+    if (tuple && count <= kMaxParts)
+      count += std::ssize(tuple.getTypes()) + CountParts(tuple.getTypes());
+  }
+  return count;
+}
 
 mlir::DictionaryAttr ElementAttributes(mlir::Builder& builder, mlir::DictionaryAttr tuple,
                                        size_t index) {
@@ -94,6 +108,11 @@ mlir::LogicalResult FlattenTuples(mlir::func::FuncOp function) {
   }
   if (!mlir::SymbolTable::symbolKnownUseEmpty(function, function->getParentOp())) {
     return mlir::emitError(function.getLoc(), "the main function is called by the model itself");
+  }
+  if (CountParts(type.getInputs()) > kMaxParts || CountParts(type.getResults()) > kMaxParts) {
+    return mlir::emitError(function.getLoc())
+           << "the main function takes or returns tuples of more than " << kMaxParts
+           << " parts in all";
   }
   mlir::Block& body = function.front();
   auto builder = mlir::ImplicitLocOpBuilder::atBlockBegin(function.getLoc(), &body);

@@ -53,6 +53,8 @@ class LimitsTest(FileTest):
         self.check_refused(identity("!t65", deep), "tuples are nested more than 64 deep")
         wide = chain(first, "!t{new} = tuple<!t{old}, !t{old}>", 17)
         self.check_refused(identity("!t17", wide), "a tuple has more than 100000 parts")
+        many = ", ".join(f"%x{i}: !t15" for i in range(1000))
+        self.check_refused(f"{wide} func.func @main({many}) {{ return }}", "100000 parts in all")
 
     def test_wide_tuples_that_are_used_often(self) -> None:
         wide = f"x = ({','.join(['f32[]'] * 30_000)}) parameter(0)"
