@@ -32,10 +32,7 @@ graphcc_cc_library(
     srcs = ["deferred_body.cc"],
     hdrs = ["deferred_body.h"],
     pch = "hlo",
-    visibility = [
-        ":__subpackages__",
-        "//compiler:__pkg__",
-    ],
+    visibility = ["//compiler:__subpackages__"],
     deps = [
         ":model",
         ":port_attributes",
