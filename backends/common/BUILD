@@ -23,7 +23,7 @@ graphcc_cc_library(
         "//compiler:__subpackages__",
     ],
     deps = [
-        "//backends/common/planning:assign_buffers",
+        "//backends/common/planning:arena",
         "//hlo/literal",
         "@toolchain//:mlir",
     ],

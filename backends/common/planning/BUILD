@@ -83,22 +83,42 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
-    name = "assign_buffers",
+    name = "arena",
     srcs = [
         "arena.cc",
+        "occupancy.cc",
+        "occupancy.h",
+    ],
+    hdrs = [
+        "arena.h",
+        "live_range.h",
+    ],
+    pch = "mlir",
+    visibility = [
+        "//backends/common:__pkg__",
+        "//tests/backends/common/planning:__pkg__",
+    ],
+    deps = [
+        "//backends/common:program",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "assign_buffers",
+    srcs = [
         "assign_buffers.cc",
         "buffer_sharing.cc",
         "buffer_sharing.h",
         "liveness.cc",
     ],
     hdrs = [
-        "arena.h",
         "assign_buffers.h",
         "liveness.h",
     ],
     pch = "hlo",
     deps = [
-        "//backends/common:program",
+        ":arena",
         "//hlo/analysis:index_maps",
         "//hlo/ir:plan",
         "//hlo/literal",
@@ -112,7 +132,7 @@ graphcc_cc_library(
     hdrs = ["row_temporaries.h"],
     pch = "hlo",
     deps = [
-        ":assign_buffers",
+        ":arena",
         "//hlo/ir:plan",
         "//hlo/literal",
         "@toolchain//:mlir",

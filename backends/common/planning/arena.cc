@@ -2,87 +2,118 @@
 
 #include <algorithm>
 #include <bit>
-#include <numeric>
 
+#include "backends/common/planning/occupancy.h"
 #include "backends/common/program.h"
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/Sequence.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace graphcc::codegen {
 namespace {
 
-class Tenants {
- public:
-  int64_t LowestGapFor(const Allocation& allocation) const {
-    int64_t offset = 0;
-    for (const Placed& other : placed_) {
-      if (other.offset >= offset + allocation.bytes) break;
-      if (other.allocation.lifetime.Overlaps(allocation.lifetime)) {
-        offset =
-            std::max(offset, AlignBuffer(other.offset + other.allocation.bytes, allocation.bytes));
-      }
-    }
-    return offset;
+int64_t AlignmentOf(int64_t bytes) {
+  return static_cast<int64_t>(std::bit_ceil<uint64_t>(std::min(bytes, kBufferAlignment)));
+}
+
+Occupancy::Gap LowestGapFor(const Allocation& allocation, Occupancy& block) {
+  return block.LowestGap(allocation.bytes, AlignmentOf(allocation.bytes), allocation.lifetime);
+}
+
+// Describes allocations that some lenders cannot take, now or later.
+struct Refusal {
+  bool Covers(const Allocation& allocation) const {
+    return allocation.bytes >= least_bytes && allocation.element_bytes >= least_element_bytes &&
+           allocation.lifetime.Overlaps(during);
+  }
+  Refusal Intersect(const Refusal& other) const {
+    return {std::max(least_bytes, other.least_bytes),
+            std::max(least_element_bytes, other.least_element_bytes),
+            during.Intersect(other.during)};
   }
 
-  // Returns the offset.
-  int64_t Add(const Allocation& allocation) {
-    const int64_t offset = LowestGapFor(allocation);
-    placed_.insert(
-        llvm::partition_point(placed_, [&](const Placed& p) { return p.offset <= offset; }),
-        {offset, allocation});
-    return offset;
+  int64_t least_bytes = 0;
+  int64_t least_element_bytes = 0;
+  LiveRange during = LiveRange::Always();
+};
+
+// A model may have thousands of outputs to lend. They are the leaves of a binary tree, and each
+// node remembers what all of its lenders last refused, so that similar requests pass them by.
+class Lenders {
+ public:
+  Lenders(llvm::ArrayRef<Allocation> lenders, int64_t last_turn)
+      : lenders_(lenders),
+        blocks_(lenders.size(), Occupancy(last_turn)),
+        refusals_(2 * std::bit_ceil(lenders.size()), {.least_bytes = INT64_MAX}) {}
+
+  Occupancy& block(size_t lender) { return blocks_[lender]; }
+
+  std::optional<size_t> FirstWithRoom(const Allocation& allocation, size_t node = 1) {
+    if (refusals_[node].Covers(allocation)) return std::nullopt;
+    if (const size_t leaves = refusals_.size() / 2; node >= leaves) {
+      const std::optional<Refusal> refusal = Ask(node - leaves, allocation);
+      if (!refusal) return node - leaves;
+      refusals_[node] = *refusal;
+      return std::nullopt;
+    }
+    for (const size_t child : {2 * node, 2 * node + 1}) {
+      if (const std::optional<size_t> lender = FirstWithRoom(allocation, child)) return lender;
+    }
+    refusals_[node] = refusals_[2 * node].Intersect(refusals_[2 * node + 1]);
+    return std::nullopt;
   }
 
  private:
-  struct Placed {
-    int64_t offset;
-    Allocation allocation;
-  };
+  std::optional<Refusal> Ask(size_t number, const Allocation& allocation) {
+    if (number >= lenders_.size()) return Refusal();
+    const auto& [bytes, idle, element_bytes] = lenders_[number];
+    for (const Refusal& refusal :
+         {Refusal{.least_bytes = bytes + 1}, Refusal{.least_element_bytes = element_bytes + 1},
+          Refusal{.during = {INT64_MIN, idle.first - 1}},
+          Refusal{.during = {idle.last + 1, INT64_MAX}}}) {
+      if (refusal.Covers(allocation)) return refusal;
+    }
+    const Occupancy::Gap gap = LowestGapFor(allocation, blocks_[number]);
+    if (gap.offset + allocation.bytes <= bytes) return std::nullopt;
+    return Refusal{.least_bytes = allocation.bytes, .during = gap.blocked};
+  }
 
-  std::vector<Placed> placed_;  // In order of offset.
+  llvm::ArrayRef<Allocation> lenders_;
+  std::vector<Occupancy> blocks_;
+  std::vector<Refusal> refusals_;  // The root is 1, and the children of n are 2n and 2n + 1.
 };
-
-bool CanLend(const Allocation& lender, const Tenants& tenants, const Allocation& allocation) {
-  return lender.element_bytes >= allocation.element_bytes &&
-         lender.lifetime.first <= allocation.lifetime.first &&
-         lender.lifetime.last >= allocation.lifetime.last &&
-         tenants.LowestGapFor(allocation) + allocation.bytes <= lender.bytes;
-}
 
 }  // namespace
 
 // The largest buffers are the hardest to fit, so they choose first. Each takes the lowest gap.
 Arena PackArena(llvm::ArrayRef<Allocation> allocations, llvm::ArrayRef<Allocation> lenders) {
-  std::vector<size_t> order(allocations.size());
-  std::iota(order.begin(), order.end(), 0);
+  auto order = llvm::to_vector(llvm::seq(allocations.size()));
   llvm::stable_sort(
       order, [&](size_t a, size_t b) { return allocations[a].bytes > allocations[b].bytes; });
+  int64_t last_turn = 0;
+  for (const Allocation& allocation : allocations) {
+    last_turn = std::max(last_turn, allocation.lifetime.last);
+  }
 
-  Tenants own;
-  std::vector<Tenants> borrowers(lenders.size());
+  Occupancy own(last_turn);
+  Lenders others(lenders, last_turn);
   Arena arena = {std::vector<int64_t>(allocations.size()),
                  std::vector<std::optional<size_t>>(allocations.size())};
   for (const size_t i : order) {
     const Allocation& allocation = allocations[i];
-    size_t lender = 0;
-    while (lender < lenders.size() && !CanLend(lenders[lender], borrowers[lender], allocation)) {
-      ++lender;
-    }
-    if (lender < lenders.size()) {
-      arena.lenders[i] = lender;
-      arena.offsets[i] = borrowers[lender].Add(allocation);
-    } else {
-      arena.offsets[i] = own.Add(allocation);
-      arena.bytes = std::max(arena.bytes, arena.offsets[i] + allocation.bytes);
-    }
+    const std::optional<size_t> lender = others.FirstWithRoom(allocation);
+    Occupancy& block = lender ? others.block(*lender) : own;
+    const int64_t offset = LowestGapFor(allocation, block).offset;
+    block.Take(offset, allocation.bytes, allocation.lifetime);
+    arena.offsets[i] = offset;
+    arena.lenders[i] = lender;
+    if (!lender) arena.bytes = std::max(arena.bytes, offset + allocation.bytes);
   }
   return arena;
 }
 
 int64_t AlignBuffer(int64_t offset, int64_t bytes) {
-  const uint64_t alignment = std::bit_ceil<uint64_t>(std::min(bytes, kBufferAlignment));
-  return static_cast<int64_t>(llvm::alignTo(offset, alignment));
+  return static_cast<int64_t>(llvm::alignTo(offset, AlignmentOf(bytes)));
 }
 
 }  // namespace graphcc::codegen

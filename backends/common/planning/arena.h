@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "backends/common/planning/liveness.h"
+#include "backends/common/planning/live_range.h"
 #include "llvm/ADT/ArrayRef.h"
 
 namespace graphcc::codegen {
