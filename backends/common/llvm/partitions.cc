@@ -25,6 +25,10 @@ namespace {
 // Some tens of milliseconds of work, which repay a context and a thread.
 constexpr int64_t kPartitionInstructions = 10'000;
 
+// A larger table stays behind. It may list a constant for each of a model's inputs, and carrying
+// all those along would cost more than the functions do.
+constexpr unsigned kMaxCopiedTableEntries = 256;
+
 using Partition = std::vector<llvm::Function*>;
 
 struct Symbol {
@@ -135,7 +139,8 @@ class Extractor final : public llvm::ValueMaterializer {
     if (variable == nullptr) return copy;
     copy->copyAttributesFrom(variable);
     copy->setConstant(variable->isConstant());
-    if (variable->isConstant() && variable->hasInitializer()) {
+    if (variable->isConstant() && variable->hasInitializer() &&
+        variable->getInitializer()->getNumOperands() <= kMaxCopiedTableEntries) {
       copy->setLinkage(llvm::GlobalValue::AvailableExternallyLinkage);
       mapper_.scheduleMapGlobalInitializer(*copy, *variable->getInitializer());
     }

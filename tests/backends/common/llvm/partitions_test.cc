@@ -86,5 +86,20 @@ TEST(Partitions, SmallModuleStaysWhole) { EXPECT_EQ(ExpectSameAsInPlace(100), 1)
 
 TEST(Partitions, LargeModuleEndsAsIfTransformedInPlace) { EXPECT_GT(ExpectSameAsInPlace(8000), 2); }
 
+TEST(Partitions, LargeTableStaysBehind) {
+  std::string text = Chain(8000) + "@many = constant [300 x ptr] [ptr @count";
+  for (int i = 1; i < 300; ++i) text += ", ptr @count";
+  text += "] define ptr @user() { ret ptr @many }";
+  std::atomic<int> declarations = 0;
+  const std::string actual = Transformed(text, [&](llvm::Module& module) {
+    TransformInPartitions(module, [&](llvm::Module& part) {
+      const llvm::GlobalVariable* table = part.getNamedGlobal("many");
+      if (table != nullptr && !table->hasInitializer()) ++declarations;
+    });
+  });
+  EXPECT_EQ(declarations, 1);
+  EXPECT_TRUE(actual == Transformed(text, [](llvm::Module&) {}));
+}
+
 }  // namespace
 }  // namespace graphcc::codegen
