@@ -30,9 +30,10 @@ enum class Urgency : uint8_t { kFreesMemory, kNeutral, kWouldForceCopy };
 struct Node {
   mlir::Operation* op;
   llvm::SetVector<mlir::Value> reads = {};
-  llvm::SmallVector<mlir::Value> overwrites = {};
+  llvm::SmallVector<mlir::Value> overwrites = {};  // Those that may have other readers left.
   llvm::SmallVector<size_t> successors = {};
   int64_t pending_predecessors = 0;
+  int64_t growth = 0;  // The bytes of its results, less those of the values that only it awaits.
   Urgency urgency = Urgency::kNeutral;
 };
 
@@ -62,6 +63,9 @@ class BlockScheduler {
       nodes_[producer->second].overwrites.push_back(replaced);
       readers_[replaced].watchers.push_back(producer->second);
     }
+    for (Node& node : nodes_) {
+      for (const mlir::Value value : node.reads) node.growth -= BytesFreedByReading(value);
+    }
     ++nodes_.back().pending_predecessors;  // The terminator stays where it is.
   }
 
@@ -83,15 +87,16 @@ class BlockScheduler {
   void AddNode(mlir::Operation* op) {
     const size_t number = nodes_.size();
     numbers_[op] = number;
-    nodes_.push_back({op});
+    Node& node = nodes_.emplace_back(op);
+    for (const mlir::Type type : op->getResultTypes()) node.growth += hlo::ByteSize(type);
     llvm::SetVector<mlir::Value> used(op->operand_begin(), op->operand_end());
     mlir::getUsedValuesDefinedAbove(op->getRegions(), used);
     for (const mlir::Value value : used) {
       if (const auto producer = numbers_.find(value.getDefiningOp()); producer != numbers_.end()) {
         nodes_[producer->second].successors.push_back(number);
-        ++nodes_[number].pending_predecessors;
+        ++node.pending_predecessors;
       }
-      if (!mlir::isa<hlo::ReshapeOp>(op) && nodes_[number].reads.insert(hlo::SkipViews(value))) {
+      if (!mlir::isa<hlo::ReshapeOp>(op) && node.reads.insert(hlo::SkipViews(value))) {
         Readers& readers = readers_[hlo::SkipViews(value)];
         ++readers.pending;
         readers.watchers.push_back(number);
@@ -100,36 +105,32 @@ class BlockScheduler {
     if (!mlir::isMemoryEffectFree(op)) {
       if (last_effect_) {
         nodes_[*last_effect_].successors.push_back(number);
-        ++nodes_[number].pending_predecessors;
+        ++node.pending_predecessors;
       }
       last_effect_ = number;
     }
     const unsigned overwritten =
         mlir::isa<hlo::WhileOp>(op) ? op->getNumOperands() : hlo::CountDestinations(op);
     for (const mlir::Value value : op->getOperands().take_front(overwritten)) {
-      nodes_[number].overwrites.push_back(hlo::SkipViews(value));
+      node.overwrites.push_back(hlo::SkipViews(value));
     }
   }
 
-  Urgency UrgencyOf(const Node& node) {
-    for (const mlir::Value value : node.overwrites) {
+  Urgency UrgencyOf(Node& node) {
+    for (; !node.overwrites.empty(); node.overwrites.pop_back()) {
+      const mlir::Value value = node.overwrites.back();
       if (readers_[value].pending > (node.reads.contains(value) ? 1 : 0)) {
         return Urgency::kWouldForceCopy;
       }
     }
-    if (mlir::isa<hlo::ConstantOp, hlo::ReshapeOp>(node.op)) return Urgency::kFreesMemory;
-    int64_t growth = 0;
-    for (const mlir::Type type : node.op->getResultTypes()) growth += hlo::ByteSize(type);
-    for (const mlir::Value value : node.reads) {
-      if (readers_[value].pending == 1 && IsTemporary(value)) {
-        growth -= hlo::ByteSize(value.getType());
-      }
-    }
-    return growth <= 0 ? Urgency::kFreesMemory : Urgency::kNeutral;
+    const bool has_no_buffer = mlir::isa<hlo::ConstantOp, hlo::ReshapeOp>(node.op);
+    return has_no_buffer || node.growth <= 0 ? Urgency::kFreesMemory : Urgency::kNeutral;
   }
 
-  bool IsTemporary(mlir::Value value) const {
-    return numbers_.contains(value.getDefiningOp()) && !value.getDefiningOp<hlo::ConstantOp>();
+  int64_t BytesFreedByReading(mlir::Value value) {
+    const bool is_temporary =
+        numbers_.contains(value.getDefiningOp()) && !value.getDefiningOp<hlo::ConstantOp>();
+    return is_temporary && readers_[value].pending == 1 ? hlo::ByteSize(value.getType()) : 0;
   }
 
   void MakeReady(size_t number) {
@@ -140,6 +141,7 @@ class BlockScheduler {
   void FinishRead(mlir::Value value) {
     if (--readers_[value].pending > 1) return;
     for (const size_t watcher : llvm::to_vector(readers_[value].watchers)) {
+      nodes_[watcher].growth -= BytesFreedByReading(value);
       if (ready_.erase({nodes_[watcher].urgency, watcher}) > 0) MakeReady(watcher);
     }
   }
