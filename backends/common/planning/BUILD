@@ -8,7 +8,11 @@ package(default_visibility = [
 graphcc_cc_library(
     name = "fuse",
     srcs = [
+        "demands.cc",
+        "demands.h",
         "fuse.cc",
+        "fusible_ops.cc",
+        "fusible_ops.h",
         "fusion_plan.cc",
     ],
     hdrs = [
@@ -17,6 +21,7 @@ graphcc_cc_library(
     ],
     pch = "hlo",
     deps = [
+        ":fusion_body",
         ":matrix_sizes",
         ":views",
         "//backends/common/elementwise",
@@ -36,15 +41,27 @@ graphcc_cc_library(
         "group_rows.cc",
         "row_analysis.cc",
         "row_analysis.h",
+        "row_plan.cc",
+        "row_plan.h",
     ],
     hdrs = ["group_rows.h"],
     pch = "hlo",
     deps = [
+        ":fusion_body",
         ":matrix_sizes",
         ":views",
         "//hlo/analysis:index_maps",
         "//hlo/ir:plan",
         "//hlo/literal",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
+    name = "fusion_body",
+    hdrs = ["fusion_body.h"],
+    deps = [
+        "//hlo/ir:plan",
         "@toolchain//:mlir",
     ],
 )

@@ -70,8 +70,9 @@ void MergeTiedValues(mlir::Operation* op, BufferSharing& sharing) {
     for (auto [value, result] : llvm::zip(values, op->getResults())) sharing.Merge(value, result);
   };
   tie(op->getOperands().take_front(CountTiedOperands(op)));
-  for (mlir::Region& region : YieldingRegions(op))
+  for (mlir::Region& region : YieldingRegions(op)) {
     tie(region.front().getTerminator()->getOperands());
+  }
   if (mlir::isa<hlo::WhileOp>(op)) {
     for (mlir::Region& region : op->getRegions()) tie(region.getArguments());
   }

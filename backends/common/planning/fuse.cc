@@ -9,6 +9,7 @@
 
 #include "backends/common/planning/fuse.h"
 
+#include "backends/common/planning/fusion_body.h"
 #include "backends/common/planning/views.h"
 #include "hlo/ir/plan_ops.h"
 #include "llvm/ADT/STLExtras.h"
@@ -19,9 +20,8 @@ namespace graphcc::codegen {
 namespace {
 
 // The operands that must be buffers even if the group can also compute their elements.
-llvm::SmallVector<mlir::OpOperand*> StoredOperands(mlir::Operation* op) {
-  return llvm::to_vector(
-      llvm::make_pointer_range(op->getOpOperands().take_front(hlo::CountDestinations(op))));
+llvm::MutableArrayRef<mlir::OpOperand> StoredOperands(mlir::Operation* op) {
+  return op->getOpOperands().take_front(hlo::CountDestinations(op));
 }
 
 class Outliner {
@@ -29,15 +29,14 @@ class Outliner {
   explicit Outliner(const FusionGroup& group) : group_(group), root_(group.root()) {}
 
   void Run() {
-    auto body = std::make_unique<mlir::Block>();
-    body_ = body.get();
     // Destinations come first, and each has an argument to itself.
     for (mlir::Operation* op : group_.ops) {
-      for (mlir::OpOperand* operand : StoredOperands(op))
-        stored_[operand] = AddInput(operand->get());
+      for (mlir::OpOperand& operand : StoredOperands(op)) {
+        stored_[&operand] = body_.AddInput(operand.get());
+      }
     }
     mlir::OpBuilder builder(root_->getContext());
-    builder.setInsertionPointToStart(body_);
+    builder.setInsertionPointToStart(body_.block());
     for (mlir::Operation* op : llvm::reverse(group_.ops)) Clone(op, builder);
 
     llvm::SmallVector<mlir::Value> results;
@@ -45,46 +44,36 @@ class Outliner {
       if (!result.use_empty() || !mlir::isa<hlo::ReduceOp>(root_)) results.push_back(result);
     }
     llvm::append_range(results, group_.side_results);
-    builder.create<hlo::YieldOp>(root_->getLoc(), llvm::map_to_vector(results, [&](mlir::Value v) {
-                                   return inside_.lookup(v);
-                                 }));
-
-    llvm::SmallVector<mlir::Type> types(mlir::ValueRange(results).getTypes());
-    if (mlir::isa<hlo::SortOp>(root_))
-      llvm::append_range(types, root_->getResultTypes());  // Scratch.
-    builder.setInsertionPoint(root_);
-    auto fusion = builder.create<hlo::FusionOp>(root_->getLoc(), types, inputs_);
-    fusion.getComputation().push_back(body.release());
+    const auto yielded =
+        llvm::map_to_vector(results, [&](mlir::Value v) { return inside_.lookup(v); });
+    const auto scratch =
+        mlir::isa<hlo::SortOp>(root_) ? mlir::TypeRange(root_->getResults()) : mlir::TypeRange();
+    hlo::FusionOp fusion = body_.Finish(root_, root_->getLoc(), yielded, scratch);
     for (auto [result, fused] : llvm::zip(results, fusion.getResults())) {
       ReplaceWithLaterValue(result, fused);
     }
   }
 
  private:
-  mlir::Value AddInput(mlir::Value value) {
-    inputs_.push_back(value);
-    return body_->addArgument(value.getType(), value.getLoc());
-  }
-
   void Clone(mlir::Operation* op, mlir::OpBuilder& builder) {
     const auto import = [&](mlir::OpOperand* operand) {
       const mlir::Value value = operand->get();
-      if (!stored_.contains(operand) && !inside_.contains(value))
-        inside_.map(value, AddInput(value));
+      if (!stored_.contains(operand) && !inside_.contains(value)) {
+        inside_.map(value, body_.AddInput(value));
+      }
     };
     for (mlir::OpOperand& operand : op->getOpOperands()) import(&operand);
     mlir::visitUsedValuesDefinedAbove(op->getRegions(), import);
 
     mlir::Operation* clone = builder.clone(*op, inside_);
-    for (mlir::OpOperand* operand : StoredOperands(op)) {
-      clone->setOperand(operand->getOperandNumber(), stored_[operand]);
+    for (mlir::OpOperand& operand : StoredOperands(op)) {
+      clone->setOperand(operand.getOperandNumber(), stored_[&operand]);
     }
   }
 
   const FusionGroup& group_;
   mlir::Operation* root_;
-  mlir::Block* body_ = nullptr;
-  llvm::SmallVector<mlir::Value> inputs_;
+  FusionBody body_;
   llvm::DenseMap<mlir::OpOperand*, mlir::Value> stored_;
   mlir::IRMapping inside_;
 };

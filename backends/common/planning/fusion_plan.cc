@@ -7,17 +7,14 @@
 
 #include "backends/common/planning/fusion_plan.h"
 
-#include <compare>
 #include <set>
 
-#include "backends/common/elementwise/elementwise_emitter.h"
+#include "backends/common/planning/demands.h"
+#include "backends/common/planning/fusible_ops.h"
 #include "backends/common/planning/matrix_sizes.h"
 #include "hlo/analysis/index_maps.h"
-#include "hlo/analysis/kernel_calls.h"
-#include "hlo/analysis/unsupported_ops.h"
 #include "hlo/analysis/widening.h"
 #include "hlo/ir/plan_ops.h"
-#include "hlo/literal/constants.h"
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/STLExtras.h"
@@ -30,43 +27,7 @@ using hlo::Coordinates;
 // A larger splat that needs a buffer is filled at run time instead of being kept in the object.
 constexpr int64_t kMaxStoredSplatElements = 64;
 
-// Runs of this many elements suit the vectors of most targets.
-constexpr int64_t kVectorElements = 8;
-
-// How often a kernel asks for the same element.
-enum class Frequency : uint8_t {
-  kOnce,
-  kInTiles,  // Once for each tile of a product that needs it.
-  kRepeatedly,
-  kInMatrixLoop,  // Where one more instruction would cost as much as the product itself.
-};
-
-// Which of a value's elements a kernel asks for, over all its work.
-enum class Coverage : uint8_t {
-  kUnknown,
-  kEachOnce,
-  kInRuns,       // Each once, to give one element of the root. Whole vectors stay whole.
-  kInRootOrder,  // Each once, to give the root's element at the same offset.
-};
-
-struct Demand {
-  auto operator<=>(const Demand&) const = default;
-
-  size_t kernel;
-  Coordinates at;
-  Frequency frequency;
-  Coverage coverage;
-  // A pad computes its operand under a condition, and so shares none of that work. This numbers the
-  // nearest such pad.
-  int64_t guard = 0;
-};
-
 int64_t CountElements(mlir::Value value) { return hlo::TensorTypeOf(value).getNumElements(); }
-
-bool IsSplatConstant(mlir::Operation* op) {
-  auto constant = mlir::dyn_cast<hlo::ConstantOp>(op);
-  return constant && hlo::IsSplat(constant);
-}
 
 // Storing these would take more memory traffic than computing them again.
 bool IsFree(mlir::Operation* op) {
@@ -76,90 +37,6 @@ bool IsFree(mlir::Operation* op) {
 bool IsScalarIntegerArithmetic(mlir::Operation* op) {
   return hlo::IsElementwise(op) && CountElements(op->getResult(0)) == 1 &&
          !hlo::IsFloat(hlo::ElementTypeOf(op->getOperand(0)));
-}
-
-// Whether neighbours in the result are neighbours in the operand, a fixed step apart.
-bool KeepsRows(mlir::Operation* op) {
-  if (auto transpose = mlir::dyn_cast<hlo::TransposeOp>(op)) {
-    const llvm::ArrayRef<int64_t> permutation = transpose.getPermutation();
-    return permutation.empty() || permutation.back() == std::ssize(permutation) - 1;
-  }
-  if (mlir::isa<hlo::ReshapeOp>(op)) {
-    hlo::Unknowns unknowns;
-    return llvm::all_of(hlo::SourceCoordinates(op, unknowns.Inside(hlo::ShapeOf(op->getResult(0)))),
-                        [](const hlo::Index& index) { return index.complexity() == 0; });
-  }
-  return hlo::IsRearrangement(op);
-}
-
-// Whether `op` is a function from index to value.
-bool HasElementFunction(mlir::Operation* op) {
-  return CanEmitElementwise(op) || hlo::IsRearrangement(op) ||
-         mlir::isa<hlo::ConstantOp, hlo::DynamicSliceOp, hlo::GatherOp, hlo::IotaOp, hlo::PadOp>(
-             op);
-}
-
-bool KeepsOrder(mlir::Operation* op) {
-  return hlo::IsElementwise(op) || mlir::isa<hlo::ReshapeOp>(op);
-}
-
-bool IsControlFlow(mlir::Operation* op) {
-  return mlir::isa<hlo::CaseOp, hlo::WhileOp, hlo::ReturnOp, mlir::func::ReturnOp>(op);
-}
-
-// Whether `op` stays as it is, and takes its operands from memory.
-bool StaysUnfused(mlir::Operation* op) {
-  return mlir::isa<hlo::FusionOp>(op) || hlo::IsKernelCall(op);
-}
-
-// Finds the ops that no kernel can compute.
-void FindUnsupported(mlir::Block& block, hlo::UnsupportedOps& unsupported) {
-  for (mlir::Operation& op : block) {
-    if (StaysUnfused(&op)) continue;
-    if (IsControlFlow(&op)) {
-      for (mlir::Region& region : op.getRegions()) FindUnsupported(region.front(), unsupported);
-      continue;
-    }
-    if (!hlo::IsHero(&op) && !HasElementFunction(&op)) {
-      unsupported.Add(&op);
-      continue;
-    }
-    for (mlir::Region& region : op.getRegions()) {
-      for (mlir::Operation& inner : region.front().without_terminator()) {
-        if (CanEmitElementwise(&inner) || hlo::IsRearrangement(&inner) || IsSplatConstant(&inner))
-          continue;
-        unsupported.Add(&inner, " inside " + op.getName().getStringRef());
-      }
-    }
-  }
-}
-
-Frequency FrequencyOfRead(mlir::OpOperand& operand, mlir::Operation* reader) {
-  if (auto dot = mlir::dyn_cast<hlo::PackedDotOp>(reader)) {
-    return &operand == &dot.getLhsMutable() ? Frequency::kInMatrixLoop : Frequency::kOnce;
-  }
-  if (operand.getOwner() != reader) return Frequency::kRepeatedly;  // Captured by a region.
-  if (mlir::isa<hlo::ScatterOp>(reader)) return Frequency::kOnce;
-  const bool is_spread = mlir::isa<hlo::BroadcastInDimOp, hlo::GatherOp, hlo::UnfoldOp>(reader) ||
-                         hlo::RankOf(operand.get()) == 0;
-  return is_spread && CountElements(operand.get()) < CountElements(reader->getResult(0))
-             ? Frequency::kRepeatedly
-             : Frequency::kOnce;
-}
-
-bool HasWholeVectors(mlir::Value value) {
-  return hlo::RankOf(value) > 0 && hlo::ShapeOf(value).back() % kVectorElements == 0;
-}
-
-Coverage CoverageOfRead(mlir::OpOperand& operand, mlir::Operation* reader, const Demand& demand) {
-  if (FrequencyOfRead(operand, reader) != Frequency::kOnce) return Coverage::kUnknown;
-  if (KeepsOrder(reader)) return demand.coverage;
-  if (mlir::isa<hlo::TransposeOp>(reader) && KeepsRows(reader) && HasWholeVectors(operand.get())) {
-    return demand.coverage >= Coverage::kInRuns ? Coverage::kInRuns : Coverage::kUnknown;
-  }
-  auto reduce = mlir::dyn_cast<hlo::ReduceOp>(reader);
-  return reduce && operand.getOperandNumber() < reduce.getInputs().size() ? Coverage::kEachOnce
-                                                                          : Coverage::kUnknown;
 }
 
 class Planner {
@@ -179,22 +56,21 @@ class Planner {
       }
     }
     for (mlir::Operation& op : llvm::reverse(block)) {
-      IsControlFlow(&op) || StaysUnfused(&op) ? PlanControlFlow(&op) : PlanComputation(&op);
+      StaysUnfused(&op) ? PlanUnfused(&op) : PlanComputation(&op);
     }
   }
 
   std::vector<FusionGroup> TakeGroups() { return std::move(groups_); }
 
  private:
-  void PlanControlFlow(mlir::Operation* op) {
+  void PlanUnfused(mlir::Operation* op) {
     if (IsControlFlow(op)) {
       for (mlir::Region& region : llvm::reverse(op->getRegions())) PlanBlock(region.front());
     }
     for (const mlir::Value operand : op->getOperands()) RequireStored(operand, groups_.size());
   }
 
-  // Notes `op` if it is a dot, a reduction or a transform, or may well be computed by the kernel of
-  // one.
+  // Notes a dot, a reduction or a transform, and the ops that its kernel may well compute.
   void NoteEpilogue(mlir::Operation* op) {
     const auto is_open = [&](mlir::Value operand) { return open_epilogues_.contains(operand); };
     if (KeepsOrder(op) ? llvm::none_of(op->getOperands(), is_open)
@@ -223,12 +99,9 @@ class Planner {
   void PlanComputation(mlir::Operation* op) {
     const std::set<Demand> demands = std::move(demands_[op]);
     demands_.erase(op);
-    const bool is_stored = stored_.contains(op);
-    const bool joins = IsFree(op) || (!is_stored && ShouldJoin(op, demands));
-    if (joins) {
+    if (IsFree(op) || (!stored_.contains(op) && ShouldJoin(op, demands))) {
       for (const Demand& demand : demands) Join(op, demand);
-    }
-    if (!joins) {
+    } else {
       if (JoinAsSideResult(op, demands)) return;
       for (const Demand& demand : demands) RequireStored(op->getResult(0), demand.kernel + 1);
     }
@@ -246,8 +119,9 @@ class Planner {
         (demands.size() == 1 || std::next(demands.rbegin())->kernel != earliest.kernel);
     const bool would_strand_hero =
         epilogues_.contains(op) && kernels_with_hero_.contains(earliest.kernel);
-    if (!is_first_to_read || would_strand_hero || earliest.coverage == Coverage::kUnknown ||
-        earliest.coverage == Coverage::kInRuns ||
+    const bool sees_each_element =
+        earliest.coverage == Coverage::kEachOnce || earliest.coverage == Coverage::kInRootOrder;
+    if (!is_first_to_read || would_strand_hero || !sees_each_element ||
         std::ssize(host.side_results) >= limits_.side_results || !CanServe(op, earliest)) {
       return false;
     }
@@ -301,8 +175,9 @@ class Planner {
 
   // Whether the hero's loops can compute the kernel's results as they go.
   bool CanLead(mlir::Operation* hero, const Demand& demand) const {
-    if (mlir::isa<hlo::DftOp, hlo::ReduceOp>(hero))
+    if (mlir::isa<hlo::DftOp, hlo::ReduceOp>(hero)) {
       return demand.coverage == Coverage::kInRootOrder;
+    }
     if (demand.coverage < Coverage::kInRuns) return false;
     auto pieces = mlir::dyn_cast<hlo::ConcatenateOp>(hero);
     if (!pieces) return mlir::isa<hlo::PackedDotOp>(hero);
@@ -412,9 +287,7 @@ class Planner {
 
 mlir::FailureOr<std::vector<FusionGroup>> PlanFusions(mlir::func::FuncOp function,
                                                       const FusionLimits& limits) {
-  hlo::UnsupportedOps unsupported;
-  FindUnsupported(function.front(), unsupported);
-  if (failed(unsupported.Report())) return mlir::failure();
+  if (failed(CheckFusible(function))) return mlir::failure();
   Planner planner(limits);
   planner.PlanBlock(function.front());
   return planner.TakeGroups();

@@ -72,8 +72,9 @@ std::vector<RowView> FindRowViews(hlo::FusionOp fusion) {
   std::vector<RowView> views;
   for (size_t leading = 1; leading <= CountFreeLeadingDimensions(hero); ++leading) {
     if (hlo::ShapeOf(hero->getResult(0))[leading - 1] == 1) continue;
-    if (std::optional<RowView> view = ViewAsRows(fusion, leading))
+    if (std::optional<RowView> view = ViewAsRows(fusion, leading)) {
       views.push_back(std::move(*view));
+    }
   }
   return views;
 }

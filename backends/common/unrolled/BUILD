@@ -31,6 +31,8 @@ graphcc_cc_library(
     name = "outline",
     srcs = [
         "outline.cc",
+        "size_estimator.cc",
+        "size_estimator.h",
         "unroll_plan.cc",
     ],
     hdrs = [
@@ -46,6 +48,7 @@ graphcc_cc_library(
         ":loop_plan",
         ":scalar_functions",
         "//backends/common/elementwise",
+        "//backends/common/planning:fusion_body",
         "//hlo/analysis:index_maps",
         "//hlo/ir:plan",
         "@toolchain//:mlir",

@@ -26,10 +26,6 @@ using enum Node::Kind;
 using hlo::Index;
 using mlir::Value;
 
-int64_t FirstLane(const Unit& unit) {
-  return llvm::find(unit, *Members(unit).begin()) - unit.begin();
-}
-
 // The lanes up to the last that matters.
 int64_t UsedLength(const Unit& unit) {
   return unit.rend() -
@@ -71,7 +67,7 @@ class GraphEmitter {
       } else if (step.kind == Step::Kind::kBranch) {
         EmitBranch(step);
       } else if (!graph_.batches()[step.batches[0]].is_partial) {
-        for (const Unit& unit : UnitsOf(step)) Require(*Members(unit).begin());
+        for (const Unit& unit : UnitsOf(step)) Require(FirstMember(unit));
       }
     }
   }
@@ -276,8 +272,8 @@ class GraphEmitter {
   Index Address(const Unit& unit, int64_t length) {
     const Node& node = packing_.First(unit);
     Index offset = node.offset - FirstLane(unit) + Index::Lanes(length);
-    if (node.operands.size() == (node.kind == kStore ? 1U : 0U)) return offset;
-    const NodeId base = node.operands.back();
+    const NodeId base = node.base();
+    if (base == kNone) return offset;
     return offset + b_.Variable(Get({base}), graph_[base].range.value_or(
                                                  hlo::Range{0, buffers_[node.buffer].size}));
   }

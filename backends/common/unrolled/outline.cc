@@ -10,8 +10,7 @@
 
 #include "backends/common/unrolled/outline.h"
 
-#include <memory>
-
+#include "backends/common/planning/fusion_body.h"
 #include "backends/common/unrolled/loop_plan.h"
 #include "hlo/ir/plan_ops.h"
 #include "llvm/ADT/SetVector.h"
@@ -28,8 +27,7 @@ class Outliner {
       : group_(group),
         limits_(limits),
         members_(group.ops.begin(), group.ops.end()),
-        block_(group.ops.back()->getBlock()),
-        builder_(group.ops.back()) {}
+        block_(group.ops.back()->getBlock()) {}
 
   void Run() {
     const llvm::SetVector<Value> results = FindResults();
@@ -38,24 +36,19 @@ class Outliner {
     mlir::Operation* next = last->getNextNode();
     for (const unsigned number : group_.in_place) {
       mlir::OpOperand& state = last->getOpOperand(number);
-      state.set(AddInput(state.get()));
+      state.set(body_.AddInput(state.get()));
     }
-    for (mlir::Operation* op : group_.ops) op->moveBefore(body_.get(), body_->end());
+    for (mlir::Operation* op : group_.ops) op->moveBefore(body_.block(), body_.block()->end());
     for (mlir::Operation* op : group_.ops) {
       op->walk([&](mlir::Operation* user) { ImportOperands(user); });
     }
 
-    builder_.setInsertionPoint(next);
-    auto fusion = builder_.create<hlo::FusionOp>(
-        last->getLoc(), mlir::ValueRange(results.getArrayRef()).getTypes(), inputs_);
+    hlo::FusionOp fusion = body_.Finish(next, last->getLoc(), results.getArrayRef());
     fusion.setUnrolled(true);
     if (!group_.in_place.empty()) {
       last->setAttr(hlo::kDestinationsAttribute,
-                    builder_.getI64IntegerAttr(std::ssize(group_.in_place)));
+                    mlir::Builder(last).getI64IntegerAttr(std::ssize(group_.in_place)));
     }
-    builder_.setInsertionPointToEnd(body_.get());
-    builder_.create<hlo::YieldOp>(last->getLoc(), results.getArrayRef());
-    fusion.getComputation().push_back(body_.release());
     for (auto [result, fused] : llvm::zip_equal(results, fusion.getResults())) {
       Value(result).replaceUsesWithIf(
           fused, [&](mlir::OpOperand& use) { return !fusion->isAncestor(use.getOwner()); });
@@ -77,14 +70,10 @@ class Outliner {
     return results;
   }
 
-  Value AddInput(Value value) {
-    inputs_.push_back(value);
-    return body_->addArgument(value.getType(), value.getLoc());
-  }
-
   bool IsInside(Value value) const {
     mlir::Block* block = value.getParentBlock();
-    return block == body_.get() || body_->findAncestorOpInBlock(*block->getParentOp()) != nullptr;
+    return block == body_.block() ||
+           body_.block()->findAncestorOpInBlock(*block->getParentOp()) != nullptr;
   }
 
   void ImportOperands(mlir::Operation* user) {
@@ -97,7 +86,7 @@ class Outliner {
   }
 
   Value Argument(Value value) {
-    if (!arguments_.contains(value)) arguments_.map(value, AddInput(value));
+    if (!arguments_.contains(value)) arguments_.map(value, body_.AddInput(value));
     return arguments_.lookup(value);
   }
 
@@ -106,7 +95,7 @@ class Outliner {
     if (copies_.contains(value)) return copies_.lookup(value);
     mlir::Operation* copy = value.getDefiningOp()->clone();
     for (mlir::OpOperand& use : copy->getOpOperands()) use.set(Import(use.get()));
-    body_->getOperations().insert(group_.ops.front()->getIterator(), copy);
+    body_.block()->getOperations().insert(group_.ops.front()->getIterator(), copy);
     copies_.map(value, copy->getResult(0));
     return copy->getResult(0);
   }
@@ -115,9 +104,7 @@ class Outliner {
   const UnrollLimits& limits_;
   llvm::DenseSet<mlir::Operation*> members_;
   mlir::Block* block_;
-  mlir::OpBuilder builder_;
-  std::unique_ptr<mlir::Block> body_ = std::make_unique<mlir::Block>();
-  llvm::SmallVector<Value> inputs_;
+  FusionBody body_;
   mlir::IRMapping arguments_;
   mlir::IRMapping copies_;
 };

@@ -1,9 +1,7 @@
 // 1. Each batch is cut into packs along the dimension where its operands are cheapest to assemble.
 //    Nodes keep their place in the row, so a masked row stays aligned with the one it came from.
-// 2. Packs that cost more in shuffles than they save fall back to scalars, singly or as a whole
-// web.
-// 3. Costly functions that do not depend on each other share a vector, whichever ops they came
-// from.
+// 2. Packs that cost more in shuffles than they save fall back to scalars, singly or as a web.
+// 3. Costly functions that do not depend on each other share a vector, even across ops.
 
 #include "backends/common/unrolled/packing.h"
 
@@ -103,7 +101,7 @@ class Packer {
   double AssemblyCost(const Unit& lanes, const Batch& reader) const {
     if (llvm::all_of(Members(lanes), [&](NodeId id) { return IsInvariant(id, reader); })) return 0;
     if (packing_.IsContiguous(lanes)) return kLoadCost;
-    const NodeId first = *Members(lanes).begin();
+    const NodeId first = FirstMember(lanes);
     const double factor = MoveFactor(graph_[first].element);
     if (lanes.size() == 1) {
       const bool is_at_hand = !packing_.PackOf(first) || (factor == 1 && !packing_.LaneOf(first));
@@ -235,8 +233,9 @@ class Packer {
     for (NodeId id = 0; id < graph_.size(); ++id) {
       if (!packing_.PackOf(id)) continue;
       for (const NodeId user : users_[id]) {
-        if (packing_.PackOf(user))
+        if (packing_.PackOf(user)) {
           classes.join(packing_.seats_[id].pack, packing_.seats_[user].pack);
+        }
       }
     }
     classes.compress();
@@ -327,7 +326,7 @@ const Unit* Packing::PackOf(NodeId id) const {
   return pack != kNone && packs_[pack].is_chosen ? &packs_[pack].lanes : nullptr;
 }
 
-const Node& Packing::First(const Unit& unit) const { return graph_[*Members(unit).begin()]; }
+const Node& Packing::First(const Unit& unit) const { return graph_[FirstMember(unit)]; }
 
 llvm::SmallVector<Unit, 3> Packing::OperandsOf(const Unit& unit) const {
   const Node& first = First(unit);
@@ -341,15 +340,13 @@ llvm::SmallVector<Unit, 3> Packing::OperandsOf(const Unit& unit) const {
 bool Packing::IsContiguous(const Unit& unit) const {
   const Node& first = First(unit);
   if (first.kind != kLoad && first.kind != kStore) return false;
-  const auto base = [](const Node& node) {
-    return llvm::ArrayRef(node.operands).drop_front(node.kind == kStore ? 1 : 0);
-  };
-  const int64_t origin = first.offset - (llvm::find(unit, *Members(unit).begin()) - unit.begin());
+  const int64_t origin = first.offset - FirstLane(unit);
   return origin >= 0 && llvm::all_of(llvm::enumerate(unit), [&](auto entry) {
            if (entry.value() == kNone) return true;
            const Node& node = graph_[entry.value()];
            return node.kind == first.kind && node.buffer == first.buffer &&
-                  base(node) == base(first) && std::cmp_equal(node.offset - origin, entry.index());
+                  node.base() == first.base() &&
+                  std::cmp_equal(node.offset - origin, entry.index());
          });
 }
 

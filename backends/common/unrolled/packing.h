@@ -58,4 +58,9 @@ inline auto Members(const Unit& unit) {
   return llvm::make_filter_range(unit, [](NodeId id) { return id != kNone; });
 }
 
+inline NodeId FirstMember(const Unit& unit) { return *Members(unit).begin(); }
+inline int64_t FirstLane(const Unit& unit) {
+  return llvm::find(unit, FirstMember(unit)) - unit.begin();
+}
+
 }  // namespace graphcc::codegen

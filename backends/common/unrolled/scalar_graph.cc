@@ -148,8 +148,9 @@ size_t ScalarGraph::AddBatch(hlo::DimsRef shape, Nodes nodes, NodeId first_new) 
 }
 
 void ScalarGraph::ComputeBatch(hlo::DimsRef shape, const Nodes& nodes, NodeId first_new) {
-  if (first_new < size())
+  if (first_new < size()) {
     steps_.push_back({Step::Kind::kBatch, {AddBatch(shape, nodes, first_new)}});
+  }
 }
 
 Nodes ScalarGraph::AddMerges(Step& step, mlir::RankedTensorType type) {

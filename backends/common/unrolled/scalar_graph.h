@@ -28,12 +28,17 @@ inline constexpr int32_t kNone = -1;
 struct Node {
   enum class Kind : uint8_t {
     kConstant,
-    kLoad,   // Of `offset`, plus its operand if it has one. Done wherever the value is needed.
+    kLoad,   // From `offset` plus base(). Done wherever the value is needed.
     kFetch,  // Its operand, a load from a buffer that changes, done at this point.
-    kStore,  // Of its first operand, at `offset` plus the second if there is one.
+    kStore,  // Of its first operand, at `offset` plus base().
     kApply,
     kMerge,  // Loop state, from a first and a next value; or one value from each branch.
   };
+
+  // Of a load or a store: the node that is added to `offset`, or kNone.
+  NodeId base() const {
+    return operands.size() > (kind == Kind::kStore ? 1U : 0U) ? operands.back() : kNone;
+  }
 
   Kind kind;
   mlir::Type element;

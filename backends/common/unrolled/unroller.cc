@@ -164,6 +164,7 @@ Nodes Unroller::Compute(hlo::ConcatenateOp op) {
 
 Nodes Unroller::Compute(hlo::PadOp op) {
   const DimsRef shape = ShapeOf(op);
+  const hlo::Dims strides = hlo::RowMajorStrides(shape);
   Nodes nodes(hlo::Product(shape), Elements(op.getPaddingValue())[0]);
   const Nodes source = Elements(op.getOperand());
   const NodeId* next = source.begin();
@@ -175,7 +176,7 @@ Nodes Unroller::Compute(hlo::PadOp op) {
       place = low + place * (interior + 1);
       if (place < 0 || place >= size) return;
     }
-    nodes[hlo::Offset(to, hlo::RowMajorStrides(shape))] = node;
+    nodes[hlo::Offset(to, strides)] = node;
   });
   return nodes;
 }
