@@ -33,6 +33,12 @@ def _write_graph(graph: Callable[[int], str], times: int, folder: Path) -> list[
     return [str(model)]
 
 
+def _write_gradient(times: int, folder: Path) -> list[str]:
+    """The backward pass makes up the other two thirds of the ops."""
+    model = _write_graph(lambda ops: scale_graphs.layers(ops // 3), times, folder)
+    return [*model, "--grad=0,1", "--cotangents"]
+
+
 def _write_weights(times: int, folder: Path) -> list[str]:
     count = times * _MATRICES
     model = folder / f"dense{times}.mlir"
@@ -47,6 +53,7 @@ def _write_weights(times: int, folder: Path) -> list[str]:
 
 _MODELS: dict[str, _Writer] = {
     **{name: partial(_write_graph, graph) for name, graph in scale_graphs.GRAPHS.items()},
+    "Gradient of layers": _write_gradient,
     "Weights": _write_weights,
 }
 

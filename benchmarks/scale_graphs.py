@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial, reduce
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,20 @@ def branches(ops: int) -> str:
     return g.text(outputs)
 
 
+def total(ops: int) -> str:
+    """Many branches read one value, and then one chain adds up all their results."""
+    g = Graph()
+    x = g.input(64, 64)
+    terms = [g.center(g.scale(x)) for _ in range(ops // 7)]
+    return g.text([reduce(partial(g.map, "add"), terms)])
+
+
+def ports(ops: int) -> str:
+    """Each op has an input and an output of its own, so the interface is as large as the graph."""
+    g = Graph()
+    return g.text([g.map("abs", g.input(64, 64)) for _ in range(ops)])
+
+
 def skips(ops: int) -> str:
     """As in a U-Net or a gradient, the second half reads every value of the first."""
     g = Graph()
@@ -156,6 +171,8 @@ GRAPHS: dict[str, Callable[[int], str]] = {
     "Chain of layers": layers,
     "Chain of elementwise ops": elementwise,
     "Wide: branches": branches,
+    "Wide: sum of branches": total,
+    "Wide: inputs and outputs": ports,
     "Wide: skip connections": skips,
     "Unrolled RNN": recurrence,
     "Unrolled integrator": pendulum,
