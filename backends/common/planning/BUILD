@@ -60,6 +60,7 @@ graphcc_cc_library(
 graphcc_cc_library(
     name = "fusion_body",
     hdrs = ["fusion_body.h"],
+    visibility = ["//backends/common/unrolled:__pkg__"],
     deps = [
         "//hlo/ir:plan",
         "@toolchain//:mlir",
