@@ -2,6 +2,8 @@ load("//build_tools:cc.bzl", "graphcc_cc_library")
 
 package(default_visibility = ["//visibility:private"])
 
+FRONTENDS = ["//compiler/frontends:__subpackages__"]
+
 graphcc_cc_library(
     name = "builder",
     srcs = ["builder.cc"],
@@ -21,7 +23,7 @@ graphcc_cc_library(
     srcs = ["broadcast.cc"],
     hdrs = ["broadcast.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = FRONTENDS,
     deps = [
         ":builder",
         "//hlo/ir",
@@ -34,7 +36,7 @@ graphcc_cc_library(
     srcs = ["contractions.cc"],
     hdrs = ["contractions.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = FRONTENDS,
     deps = [
         ":broadcast",
         ":builder",
@@ -75,7 +77,7 @@ graphcc_cc_library(
     srcs = ["image.cc"],
     hdrs = ["image.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = FRONTENDS,
     deps = [
         ":builder",
         "//hlo/ir",
@@ -88,7 +90,7 @@ graphcc_cc_library(
     srcs = ["convolution.cc"],
     hdrs = ["convolution.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = FRONTENDS,
     deps = [
         ":builder",
         ":image",
@@ -102,7 +104,7 @@ graphcc_cc_library(
     srcs = ["pooling.cc"],
     hdrs = ["pooling.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = FRONTENDS,
     deps = [
         ":builder",
         ":image",
@@ -117,7 +119,7 @@ graphcc_cc_library(
     srcs = ["normalization.cc"],
     hdrs = ["normalization.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = FRONTENDS,
     deps = [
         ":builder",
         ":reductions",
@@ -127,17 +129,31 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
+    name = "float_vector",
+    srcs = ["float_vector.cc"],
+    hdrs = ["float_vector.h"],
+    pch = "hlo",
+    visibility = FRONTENDS,
+    deps = [
+        ":builder",
+        "//hlo/ir",
+        "//hlo/literal",
+        "//hlo/literal:convert",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
     name = "resize",
     srcs = ["resize.cc"],
     hdrs = ["resize.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = FRONTENDS,
     deps = [
         ":builder",
+        ":float_vector",
         ":indexing",
         "//hlo/ir",
-        "//hlo/literal",
-        "//hlo/literal:convert",
         "@toolchain//:mlir",
     ],
 )
@@ -147,7 +163,7 @@ graphcc_cc_library(
     srcs = ["edges.cc"],
     hdrs = ["edges.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = FRONTENDS,
     deps = [
         ":builder",
         "//hlo/ir",
@@ -158,12 +174,9 @@ graphcc_cc_library(
 graphcc_cc_library(
     name = "slices",
     srcs = ["slices.cc"],
-    hdrs = [
-        "slice_span.h",
-        "slices.h",
-    ],
+    hdrs = ["slices.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = FRONTENDS,
     deps = [
         ":builder",
         "//hlo/ir",

@@ -66,6 +66,10 @@ Value Reachable(HloBuilder& b, Value x, Value indices, int64_t axis) {
 
 }  // namespace
 
+mlir::Type IndexTypeFor(HloBuilder& b, int64_t size) {
+  return b.getIntegerType(llvm::isInt<32>(size) ? 32 : 64);
+}
+
 Value WrapIndices(HloBuilder& b, Value indices, Ints sizes) {
   if (!IsSignedInteger(ElementTypeOf(indices)) || sizes.empty()) return indices;
   const int64_t width = BitWidth(ElementTypeOf(indices));

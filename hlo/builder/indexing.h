@@ -12,6 +12,9 @@
 
 namespace graphcc::hlo {
 
+// i32 if that can index `size` elements, since narrow indices fill more lanes. Otherwise i64.
+mlir::Type IndexTypeFor(HloBuilder& b, int64_t size);
+
 // Makes negative indices count from the end. With several `sizes`, the last dimension of `indices`
 // runs over them.
 mlir::Value WrapIndices(HloBuilder& b, mlir::Value indices, llvm::ArrayRef<int64_t> sizes);
@@ -29,6 +32,7 @@ mlir::Value GatherNd(HloBuilder& b, mlir::Value x, mlir::Value indices, int64_t 
 
 // Gives the new value of an element, from scalars.
 using UpdateFn = llvm::function_ref<mlir::Value(mlir::Value old, mlir::Value update)>;
+inline mlir::Value Overwrite(mlir::Value /*old*/, mlir::Value update) { return update; }
 
 // `x`, updated wherever TakeAlongAxis or GatherNd would read. `updates` has their result's shape.
 mlir::Value PutAlongAxis(HloBuilder& b, mlir::Value x, mlir::Value indices, mlir::Value updates,

@@ -4,11 +4,9 @@
 #include <cmath>
 #include <vector>
 
+#include "hlo/builder/float_vector.h"
 #include "hlo/builder/indexing.h"
 #include "hlo/ir/types.h"
-#include "hlo/literal/constants.h"
-#include "hlo/literal/convert.h"
-#include "hlo/literal/literal.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -73,10 +71,7 @@ Taps Tabulate(llvm::ArrayRef<Blend> blends) {
 
 // Element `i` of the result is weights[i] * x[i].
 Value Scale(HloBuilder& b, Value x, int64_t dimension, llvm::ArrayRef<double> weights) {
-  const Literal exact = Literal::Copy(
-      mlir::RankedTensorType::get({std::ssize(weights)}, b.getF64Type()),
-      {reinterpret_cast<const char*>(weights.data()), weights.size() * sizeof(double)});
-  const Value factors = CreateConstant(b, b.getLoc(), Convert(exact, ElementTypeOf(x)));
+  const Value factors = FloatVector(b, ElementTypeOf(x), weights);
   return b.Mul(x, b.Broadcast(factors, ShapeOf(x), dimension));
 }
 
@@ -103,8 +98,7 @@ Value ResizeNearest(HloBuilder& b, Value x, int64_t dimension, Ints sources) {
       Follows(inside, [&](int64_t i) { return i / copies; })) {
     return Repeat(b, x, dimension, copies);
   }
-  const mlir::Type index = b.getIntegerType(llvm::isInt<32>(size) ? 32 : 64);
-  return Take(b, x, b.IntVector(index, inside), dimension);
+  return Take(b, x, b.IntVector(IndexTypeFor(b, size), inside), dimension);
 }
 
 Value Resample(HloBuilder& b, Value x, int64_t dimension, llvm::ArrayRef<Blend> blends) {

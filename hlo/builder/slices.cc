@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "hlo/builder/slice_span.h"
 #include "hlo/ir/dims.h"
 #include "hlo/ir/types.h"
 

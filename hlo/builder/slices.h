@@ -19,6 +19,18 @@ struct SliceRange {
   int64_t step = 1;
 };
 
+// The elements that a range takes from a dimension of `size`, counted forwards.
+struct SliceSpan {
+  SliceSpan(SliceRange range, int64_t size);
+
+  int64_t count() const { return (reach + stride - 1) / stride; }
+
+  int64_t start;
+  int64_t reach;  // From the first element to the last, with the gaps between them.
+  int64_t stride;
+  bool is_reversed;
+};
+
 // There is a range for each dimension.
 mlir::Value StridedSlice(HloBuilder& b, mlir::Value x, llvm::ArrayRef<SliceRange> ranges);
 

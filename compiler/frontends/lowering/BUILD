@@ -9,6 +9,7 @@ graphcc_cc_library(
     hdrs = glob(
         ["*.h"],
         exclude = [
+            "activations.h",
             "differentiable.h",
             "formulas.h",
         ],
@@ -32,6 +33,7 @@ graphcc_cc_library(
     name = "formulas",
     srcs = ["formulas.cc"],
     hdrs = [
+        "activations.h",
         "differentiable.h",
         "formulas.h",
     ],

@@ -9,6 +9,9 @@
 
 namespace graphcc::lowering {
 
+// Of functions and subgraphs within each other.
+inline constexpr int kMaxCallDepth = 100;
+
 // As a builder's listener it also counts ops, since one node may lower to many.
 class ExpansionBudget : public mlir::OpBuilder::Listener {
  public:

@@ -4,13 +4,11 @@
 
 #include "hlo/builder/broadcast.h"
 #include "hlo/ir/types.h"
-#include "hlo/transforms/expand/math/primitives.h"
 #include "llvm/ADT/StringExtras.h"
 
 namespace graphcc::lowering {
 
 mlir::FailureOr<Values> BroadcastInputs(const Site& site, mlir::ValueRange inputs) {
-  if (llvm::is_contained(inputs, mlir::Value())) return site.Error() << "has an empty input name";
   const std::optional<hlo::Dims> shape = hlo::BroadcastShape(inputs);
   if (!shape) {
     return site.Error() << "has inputs that do not broadcast to one shape: "
@@ -45,7 +43,26 @@ bool IsCube(const Site& site, mlir::Value exponent) {
   return known && !hlo::IsComplex(hlo::ElementTypeOf(exponent)) && FloatsOf(*known) == Floats{3};
 }
 
-// log(1 + e^x), arranged so that e^x cannot overflow.
-Expr Softplus(Expr x) { return Max(x, 0) + hlo::math::Log1p(hlo::math::Exp(-Abs(x))); }
+// Equal infinities have no difference, so equality is tested first.
+Expr LogAddExp(Expr x, Expr y) {
+  return Max(x, y) + hlo::math::Log1p(hlo::math::Exp(Where(x == y, 0, -Abs(x - y))));
+}
+
+Expr ComplexToPairs(Expr x) {
+  const Expr column = Reshape(x, hlo::Join(x.shape(), hlo::Dims{1}));
+  return hlo::Concatenate({Real(column), Imag(column)}, std::ssize(x.shape()));
+}
+
+Expr PairsToComplex(Expr pairs) {
+  const llvm::ArrayRef<int64_t> shape = pairs.shape().drop_back();
+  const Expr real = Reshape(Slice(pairs, std::ssize(shape), 0, 1), shape);
+  return MakeComplex(real, Reshape(Slice(pairs, std::ssize(shape), 1, 2), shape));
+}
+
+Lowered LowerBroadcastSelect(const Site& site) {
+  const mlir::FailureOr<Values> inputs = BroadcastInputs(site, site.inputs);
+  if (failed(inputs)) return mlir::failure();
+  return site.b.Select((*inputs)[0], (*inputs)[1], (*inputs)[2]);
+}
 
 }  // namespace graphcc::lowering

@@ -7,6 +7,7 @@
 #include "compiler/frontends/lowering/site.h"
 #include "hlo/builder/reductions.h"
 #include "hlo/transforms/expand/expr/expr.h"
+#include "hlo/transforms/expand/math/primitives.h"
 
 namespace graphcc::lowering {
 
@@ -17,7 +18,9 @@ inline Expr InputExpr(const Site& site, size_t input) { return {site.b, site.inp
 // In at least f32, so that a formula rounds only once.
 inline Expr Widened(Expr x) { return x.With(hlo::AtLeastF32(x.builder(), x.value())); }
 
-// The same, and an integer as f64.
+inline Expr WideInput(const Site& site, size_t input) { return Widened(InputExpr(site, input)); }
+
+// Widened, and an integer as f64.
 inline Expr AsFloat(Expr x) {
   return hlo::IsFloat(x.element()) ? Widened(x) : Cast(x, x.builder().getF64Type());
 }
@@ -38,12 +41,33 @@ mlir::FailureOr<mlir::Value> BroadcastInput(const Site& site, size_t input, mlir
 Expr Magnitude(Expr x);
 Expr Signum(Expr x);
 
+inline Expr Reciprocal(Expr x) { return 1 / x; }
+
 // The remainder that has the sign of `y`, unless it is zero.
 Expr FloorMod(Expr x, Expr y);
 
 // Whether `exponent` is the 3 of GELU's approximation, which frameworks compute as a product.
 bool IsCube(const Site& site, mlir::Value exponent);
 
-Expr Softplus(Expr x);
+// log(e^x + e^y)
+Expr LogAddExp(Expr x, Expr y);
+
+// Between complex numbers and their parts, which lie along a further, last dimension.
+Expr ComplexToPairs(Expr x);
+Expr PairsToComplex(Expr pairs);
+
+// Rows of a format's table, for an element-wise formula and for a single op.
+template <Expr (*formula)(Expr)>
+Lowered Unary(const auto& site) {
+  return formula(InputExpr(site, 0)).value();
+}
+
+template <typename Op>
+Lowered UnaryOp(const auto& site) {
+  return Unary<hlo::math::Apply<Op>>(site);
+}
+
+// numpy.where
+Lowered LowerBroadcastSelect(const Site& site);
 
 }  // namespace graphcc::lowering

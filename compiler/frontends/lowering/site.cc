@@ -54,9 +54,9 @@ Floats FloatsOf(const hlo::Literal& literal) {
 
 mlir::InFlightDiagnostic Site::Error() const { return b.emitError(description + " "); }
 
-FailureOr<size_t> Site::Choice(llvm::StringRef name,
-                               llvm::ArrayRef<llvm::StringRef> choices) const {
-  const std::string value = String(name);
+FailureOr<size_t> Site::Choice(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> choices,
+                               llvm::StringRef fallback) const {
+  const std::string value = String(name, fallback);
   const auto* found = llvm::find(choices, value);
   if (found != choices.end()) return found - choices.begin();
   return Error() << "has " << name << " = '" << value << "', which is none of "
@@ -99,6 +99,11 @@ FailureOr<double> Site::KnownFloat(size_t input, double fallback) const {
   return values->front();
 }
 
+FailureOr<int64_t> Site::KnownAxis(size_t input, int64_t rank, int64_t fallback) const {
+  const FailureOr<int64_t> axis = KnownInt(input, fallback);
+  return failed(axis) ? axis : Axis(*axis, rank);
+}
+
 FailureOr<mlir::Value> Site::ScalarInput(size_t input) const {
   if (failed(CheckOneElement(*this, input))) return mlir::failure();
   return b.Reshape(inputs[input], {});
@@ -128,6 +133,13 @@ mlir::LogicalResult Site::CheckShape(llvm::ArrayRef<int64_t> shape) const {
                  << (*llvm::min_element(shape) < 0 ? "has a negative size" : "is too large");
 }
 
+mlir::LogicalResult Site::CheckListSize(int64_t size) const {
+  constexpr int64_t kMaxSize = int64_t{1} << 24;
+  if (size <= kMaxSize) return mlir::success();
+  return Error() << "would list " << size << " entries at compile time, but the limit is "
+                 << kMaxSize;
+}
+
 mlir::LogicalResult Site::CheckRank(size_t input, int64_t min, int64_t max) const {
   const mlir::Value x = Input(input);
   if (!x || (hlo::RankOf(x) >= min && hlo::RankOf(x) <= max)) return mlir::success();
@@ -144,11 +156,22 @@ mlir::LogicalResult Site::CheckInputShape(size_t input, llvm::ArrayRef<int64_t> 
                  << ", but has " << hlo::FormatType(x.getType());
 }
 
+mlir::LogicalResult Site::CheckInputShapes(std::initializer_list<size_t> indices,
+                                           llvm::ArrayRef<int64_t> shape) const {
+  return mlir::success(
+      llvm::all_of(indices, [&](size_t i) { return succeeded(CheckInputShape(i, shape)); }));
+}
+
+Site Site::About(mlir::Value value, llvm::StringRef name) const {
+  Site site = *this;
+  site.inputs = {value};
+  site.input_names = {name};
+  return site;
+}
+
 FailureOr<int64_t> Site::KnownPath(mlir::Value scalar, llvm::StringRef name,
                                    llvm::StringRef obstacle) const {
-  Site asking = *this;
-  asking.inputs = {scalar};
-  asking.input_names = {name};
+  Site asking = About(scalar, name);
   if (!obstacle.empty()) {
     asking.description +=
         " cannot choose its path at run time, because " + obstacle.str() + ". So it";

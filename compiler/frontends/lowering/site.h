@@ -80,8 +80,8 @@ struct Site {
   hlo::Literal Tensor(llvm::StringRef name) const { return Get(name, hlo::Literal()); }
 
   // The position in `choices` of a string attribute, such as `mode`.
-  mlir::FailureOr<size_t> Choice(llvm::StringRef name,
-                                 llvm::ArrayRef<llvm::StringRef> choices) const;
+  mlir::FailureOr<size_t> Choice(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> choices,
+                                 llvm::StringRef fallback = "") const;
 
   // The value of an input that the node cannot do without at compile time. This binds the model's
   // inputs that it depends on, or asks the user to. An input that is left out has no elements.
@@ -91,6 +91,11 @@ struct Site {
   // The same for an input of exactly one element.
   mlir::FailureOr<int64_t> KnownInt(size_t input, int64_t fallback = 0) const;
   mlir::FailureOr<double> KnownFloat(size_t input, double fallback = 0) const;
+  // The same for an axis, which is made non-negative.
+  mlir::FailureOr<int64_t> KnownAxis(size_t input, int64_t rank, int64_t fallback = 0) const;
+
+  // This site with `value` as its one input, to ask for what the node computes from its inputs.
+  Site About(mlir::Value value, llvm::StringRef name) const;
 
   // The value of a scalar that decides a path, which `obstacle` keeps from being left to run time.
   mlir::FailureOr<int64_t> KnownPath(mlir::Value scalar, llvm::StringRef name,
@@ -112,9 +117,13 @@ struct Site {
 
   // For a shape that comes from the model's numbers.
   mlir::LogicalResult CheckShape(llvm::ArrayRef<int64_t> shape) const;
-  // These two pass an input that is left out.
+  // For a list that the lowering makes at compile time, and that no data in the model bounds.
+  mlir::LogicalResult CheckListSize(int64_t size) const;
+  // These pass an input that is left out.
   mlir::LogicalResult CheckRank(size_t input, int64_t min, int64_t max = INT64_MAX) const;
   mlir::LogicalResult CheckInputShape(size_t input, llvm::ArrayRef<int64_t> shape) const;
+  mlir::LogicalResult CheckInputShapes(std::initializer_list<size_t> indices,
+                                       llvm::ArrayRef<int64_t> shape) const;
 
   // "input 'axes'", or else "input 1", for messages.
   std::string InputName(size_t input) const;
@@ -134,5 +143,11 @@ struct Site {
   llvm::SmallVector<llvm::StringRef> input_names;
   Attributes attributes;
 };
+
+// Makes a row of a format's table from a lowering that suits any format.
+template <Lowered (*lower)(const Site&)>
+Lowered Shared(const auto& site) {
+  return lower(site);
+}
 
 }  // namespace graphcc::lowering

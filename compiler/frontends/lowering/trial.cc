@@ -30,4 +30,9 @@ Trial::~Trial() {
   holder_->moveBefore(&entry, entry.begin());
 }
 
+mlir::InFlightDiagnostic TooManySteps(const Site& site, llvm::StringRef obstacle) {
+  return site.Error() << "takes more than " << kMaxUnrolledSteps
+                      << " steps, and must be unrolled because " << obstacle;
+}
+
 }  // namespace graphcc::lowering

@@ -33,4 +33,10 @@ class Trial {
   std::string obstacle_;
 };
 
+// A loop that fails its trial is unrolled, up to this length.
+inline constexpr int64_t kMaxUnrolledSteps = 4096;
+
+// The error for one that is longer.
+mlir::InFlightDiagnostic TooManySteps(const Site& site, llvm::StringRef obstacle);
+
 }  // namespace graphcc::lowering

@@ -1,12 +1,12 @@
 #include "compiler/frontends/onnx/catalog.h"
 
+#include "compiler/frontends/lowering/expansion_budget.h"
+
 namespace graphcc::onnx {
 namespace {
 
 using llvm::createStringError;
 using llvm::Twine;
-
-constexpr int kMaxDepth = 100;  // The survey refuses what is deeper.
 
 std::string CanonicalDomain(const std::string& domain) { return domain == "ai.onnx" ? "" : domain; }
 
@@ -56,9 +56,10 @@ const proto::FunctionProto* Catalog::FunctionOf(const proto::NodeProto& node) co
   return found == functions_.end() ? nullptr : found->second;
 }
 
+// The survey refuses what is too deep for this.
 bool Catalog::CollectEffects(const Nodes& nodes, int depth) {
   const auto [entry, is_new] = have_effects_.try_emplace(&nodes, false);
-  if (!is_new || depth > kMaxDepth) return entry->second;
+  if (!is_new || depth > lowering::kMaxCallDepth) return entry->second;
   for (const proto::NodeProto& node : nodes) {
     if (!CollectEffects(node, depth)) continue;
     effects_.insert(&node);

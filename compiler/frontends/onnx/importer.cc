@@ -25,7 +25,6 @@ using mlir::FailureOr;
 using mlir::Value;
 
 constexpr int64_t kMaxNestedNodes = 500'000;
-constexpr int kMaxDepth = 100;
 constexpr int kMaxErrorsPerGraph = 20;
 
 class GraphImporter {
@@ -103,7 +102,8 @@ class GraphImporter {
 
 Lowered GraphImporter::Lower(const Body& body, Scope scope, mlir::ValueRange inputs) {
   const llvm::SaveAndRestore depth(depth_, depth_ + 1);
-  if (depth_ > kMaxDepth) return b_.emitError("functions and subgraphs are nested too deeply");
+  if (depth_ > lowering::kMaxCallDepth)
+    return b_.emitError("functions and subgraphs are nested too deeply");
   if (depth_ > 1 && failed(budget_.Spend(1 + std::ssize(body.steps), b_.getLoc()))) {
     return mlir::failure();
   }
@@ -179,14 +179,12 @@ Lowered GraphImporter::LowerNode(const proto::NodeProto& source, const Scope& sc
 }
 
 Lowered GraphImporter::LowerByRow(const Node& node) {
-  const auto lower_function_body = [&] { return LowerFunctionBody(node); };
   Site site{{.evaluator = evaluator_,
              .b = b_,
              .op = node.source.op_type(),
              .description = node.origin.description,
              .inputs = node.inputs}};
   site.opset = node.definition.opset;
-  site.lower_function_body = lower_function_body;
   llvm::append_range(site.input_names, node.definition.schema->InputNames());
   for (const std::string& name : node.source.output()) site.outputs.push_back(!name.empty());
   std::list<BoundGraph> graphs;

@@ -34,6 +34,7 @@ graphcc_cc_library(
         "guard.h",
         "importer.cc",
         "order.cc",
+        "scope.h",
         "survey.cc",
     ],
     hdrs = [
@@ -103,6 +104,7 @@ graphcc_cc_library(
         "//compiler/frontends:limits",
         "//compiler/frontends:model",
         "//compiler/frontends:model_file",
+        "//compiler/frontends/lowering",
         "//compiler/frontends/tensorflow/files",
         "//compiler/frontends/tensorflow/lowering",
         "//compiler/frontends/tensorflow/lowering:table",

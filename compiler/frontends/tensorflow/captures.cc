@@ -1,6 +1,6 @@
 #include "compiler/frontends/tensorflow/captures.h"
 
-#include "compiler/frontends/tensorflow/importer.h"
+#include "compiler/frontends/lowering/expansion_budget.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace graphcc::tf {
@@ -43,7 +43,7 @@ class Connector {
   // The survey refuses calls that are circular or too deep.
   Captures OfCallee(const std::string& name, int depth) {
     const auto found = program_.functions.find(name);
-    if (found == program_.functions.end() || depth > kMaxCallDepth) return {};
+    if (found == program_.functions.end() || depth > lowering::kMaxCallDepth) return {};
     const auto [entry, is_new] = callees_.try_emplace(name);
     if (is_new) entry->second = Connect(name, found->second, depth + 1);
     return entry->second;

@@ -6,8 +6,6 @@
 namespace graphcc::tf {
 namespace {
 
-using mlir::FailureOr;
-
 llvm::StringRef DefinedName(llvm::StringRef op) {
   op.consume_front(kWrappedOpPrefix);
   return op;
@@ -46,13 +44,12 @@ FailureOr<mlir::DictionaryAttr> ReadAttributes(const Node& node, const Site& sit
 }
 
 // Both sides of a Switch are computed. But a kernel may fail or have effects, so it must wait.
-Values RunOnlyIf(hlo::HloBuilder& b, mlir::Value is_running, mlir::Operation* call) {
+Values RunOnlyIf(hlo::HloBuilder& b, Value is_running, mlir::Operation* call) {
   auto branch = b.create<hlo::IfOp>(call->getResultTypes(), is_running);
   b.BuildRegion(branch.getTrueBranch(), {},
                 [&](mlir::ValueRange /*none*/) { return Values(b.clone(*call)->getResults()); });
   b.BuildRegion(branch.getFalseBranch(), {}, [&](mlir::ValueRange /*none*/) {
-    return Values(
-        llvm::map_range(call->getResults(), [&](mlir::Value x) { return b.ZerosLike(x); }));
+    return Values(llvm::map_range(call->getResults(), [&](Value x) { return b.ZerosLike(x); }));
   });
   call->erase();
   return branch.getResults();
@@ -80,7 +77,7 @@ Lowered LowerCustomNode(const Extensions& extensions, const Node& node, const Si
   }
   const FailureOr<mlir::DictionaryAttr> attributes = ReadAttributes(node, site);
   if (failed(attributes)) return mlir::failure();
-  const mlir::Value is_running = site.importer.IsRunning();
+  const Value is_running = site.importer.IsRunning();
   const FailureOr<mlir::ValueRange> outputs = extensions.ops->Call(
       b, b.getLoc(), DefinedName(node.op), inputs, *attributes, [&] { return site.Error(); });
   if (failed(outputs)) return mlir::failure();

@@ -5,8 +5,6 @@
 namespace graphcc::tf {
 namespace {
 
-using mlir::Value;
-
 Guard GuardFor(const Site& site, Value predicate, bool value) {
   const std::optional<hlo::Literal> known = site.Find(predicate);
   if (!known) return Guard::When(predicate, value);
@@ -15,11 +13,11 @@ Guard GuardFor(const Site& site, Value predicate, bool value) {
 
 }  // namespace
 
-mlir::FailureOr<llvm::SmallVector<Guard>> SwitchGuards(const Site& site) {
-  const mlir::FailureOr<Value> choice = site.ScalarInput(1);
+FailureOr<llvm::SmallVector<Guard>> SwitchGuards(const Site& site) {
+  const FailureOr<Value> choice = site.ScalarInput(1);
   if (failed(choice)) return mlir::failure();
   llvm::SmallVector<Guard> guards;
-  if (hlo::IsBoolean(hlo::ElementTypeOf(*choice))) {
+  if (hlo::IsBoolean(ElementTypeOf(*choice))) {
     return llvm::SmallVector<Guard>{GuardFor(site, *choice, false), GuardFor(site, *choice, true)};
   }
   Guard otherwise;
@@ -43,7 +41,7 @@ Lowered Merge(const Site& site, llvm::ArrayRef<Guard> guards) {
     } else if (const Value selected = SelectParts(b, guard.Build(b), candidate, merged)) {
       merged = selected;
     } else {
-      const mlir::FailureOr<int64_t> is_alive =
+      const FailureOr<int64_t> is_alive =
           site.KnownPath(guard.Build(b), "pred",
                          "it merges " + DescribeType(PartsOf(merged)[0].getType()) + " and " +
                              DescribeType(input.getType()));
@@ -52,6 +50,22 @@ Lowered Merge(const Site& site, llvm::ArrayRef<Guard> guards) {
     }
   }
   return Values(PartsOf(merged));
+}
+
+mlir::LogicalResult GuardWrites(const Site& site, const Guard& guard, const Values& before) {
+  for (auto [old, cell] : llvm::zip_first(before, site.importer.cells)) {
+    if (cell == old) continue;
+    const Value runs = guard.Build(site.b);
+    if (const Value guarded = SelectParts(site.b, runs, cell, old)) {
+      cell = guarded;
+      continue;
+    }
+    const FailureOr<int64_t> is_alive =
+        site.KnownPath(runs, "pred", "it changes a shape in one branch only");
+    if (failed(is_alive)) return mlir::failure();
+    if (*is_alive == 0) cell = old;
+  }
+  return mlir::success();
 }
 
 }  // namespace graphcc::tf

@@ -13,4 +13,7 @@ mlir::FailureOr<llvm::SmallVector<Guard>> SwitchGuards(const Site& site);
 // The input that is alive, and its position. One that never is may be null.
 Lowered Merge(const Site& site, llvm::ArrayRef<Guard> guards);
 
+// Makes what a node has written depend on its guard. `before` has the cells as it found them.
+mlir::LogicalResult GuardWrites(const Site& site, const Guard& guard, const Values& before);
+
 }  // namespace graphcc::tf

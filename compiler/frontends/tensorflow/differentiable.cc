@@ -1,5 +1,6 @@
 #include "compiler/frontends/tensorflow/differentiable.h"
 
+#include "compiler/frontends/lowering/activations.h"
 #include "compiler/frontends/lowering/differentiable.h"
 #include "hlo/builder/gradient_markers.h"
 #include "hlo/builder/normalization.h"
@@ -9,9 +10,8 @@ namespace {
 
 namespace slopes = lowering::differentiable;
 using hlo::Expr;
-
-constexpr double kSeluScale = 1.0507009873554804934;
-constexpr double kSeluAlpha = 1.6732632423543772848;
+using lowering::kSeluAlpha;
+using lowering::kSeluScale;
 
 using Inputs = llvm::ArrayRef<Expr>;  // Of one shape, and in at least f32.
 

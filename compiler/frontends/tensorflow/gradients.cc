@@ -16,12 +16,11 @@ namespace graphcc::tf {
 namespace {
 
 using llvm::createStringError;
-using mlir::Value;
 using mlir::func::FuncOp;
 
 bool IsTensor(Value value) { return mlir::isa<mlir::RankedTensorType>(value.getType()); }
 bool IsDifferentiable(Value value) {
-  return IsTensor(value) && hlo::IsFloat(hlo::ComponentType(hlo::ElementTypeOf(value)));
+  return IsTensor(value) && hlo::IsFloat(hlo::ComponentType(ElementTypeOf(value)));
 }
 
 // TensorFlow's complex cotangents are the conjugates of graphcc's.

@@ -18,60 +18,14 @@
 #include "compiler/frontends/tensorflow/lowering/compounds.h"
 #include "compiler/frontends/tensorflow/lowering/control/effects.h"
 #include "compiler/frontends/tensorflow/lowering/table.h"
+#include "compiler/frontends/tensorflow/scope.h"
 #include "llvm/Support/SaveAndRestore.h"
 
 namespace graphcc::tf {
 namespace {
 
-using mlir::FailureOr;
-using mlir::Value;
-
 constexpr int64_t kMaxNestedNodes = 2'000'000;
 constexpr int kMaxErrors = 20;
-
-struct Edge {
-  Value value;
-  Guard guard;
-};
-
-// What has become of a node.
-struct Outcome {
-  Guard guard;
-  Values outputs;
-  llvm::SmallVector<Guard> branches;  // For each output of a Switch.
-};
-
-// One run of a function. A node that has failed has no outcome.
-struct Scope {
-  bool IsReady(const Node& node) const {
-    return llvm::all_of(node.inputs, [&](const TensorName& input) { return Has(input); });
-  }
-  bool Has(const TensorName& name) const {
-    return arguments.contains(name.ToString()) || outcomes.contains(name.node);
-  }
-
-  // Nothing if the node has no such output.
-  std::optional<Edge> Lookup(const TensorName& name) const {
-    if (const auto found = arguments.find(name.ToString()); found != arguments.end()) {
-      return Edge{found->second};
-    }
-    const Outcome& outcome = outcomes.at(name.node);
-    if (outcome.guard.is_never()) return Edge{nullptr, outcome.guard};
-    if (name.index < 0) return std::nullopt;
-    if (name.index < std::ssize(outcome.branches)) {
-      return Edge{outcome.outputs[0], outcome.guard.And(outcome.branches[name.index])};
-    }
-    if (name.index >= std::ssize(outcome.outputs) || !outcome.outputs[name.index]) {
-      return std::nullopt;
-    }
-    return Edge{outcome.outputs[name.index], outcome.guard};
-  }
-
-  const Function& function;
-  const Scope* caller;
-  llvm::StringMap<Value> arguments;
-  llvm::StringMap<Outcome> outcomes;
-};
 
 class ProgramImporter : public Importer, public GradientHost {
  public:
@@ -253,18 +207,7 @@ mlir::LogicalResult ProgramImporter::Apply(const Node& node, Site& site, Outcome
   if (failed(outputs)) return mlir::failure();
   outcome.outputs = std::move(*outputs);
 
-  for (auto [old, cell] : llvm::zip_first(before, cells)) {
-    if (cell == old) continue;
-    const Value runs = outcome.guard.Build(b_);
-    if (const Value guarded = SelectParts(b_, runs, cell, old)) {
-      cell = guarded;
-      continue;
-    }
-    const FailureOr<int64_t> is_alive =
-        site.KnownPath(runs, "pred", "it changes a shape in one branch only");
-    if (failed(is_alive)) return mlir::failure();
-    if (*is_alive == 0) cell = old;
-  }
+  if (failed(GuardWrites(site, outcome.guard, before))) return mlir::failure();
   if (!site.op.contains("Switch") || table_.Find(node.op) == nullptr) return mlir::success();
   FailureOr<llvm::SmallVector<Guard>> branches = SwitchGuards(site);
   if (failed(branches)) return mlir::failure();

@@ -5,8 +5,6 @@
 
 namespace graphcc::tf {
 
-inline constexpr int kMaxCallDepth = 100;
-
 // Lowers a program that has been surveyed. `feeds` and then `variables` have a tensor for each
 // argument of its main function, or null for one that it never reads. Gives the fetches, and then
 // what each of the variables holds at the end.

@@ -79,8 +79,8 @@ struct Capture {
 struct SavedGradient {
   std::string function;
   std::vector<Capture> captures;
-  std::vector<bool>
-      gives;           // For each input of the node, whether it has a result. Empty if unknown.
+  // For each input of the node, whether it has a result. Empty if unknown.
+  std::vector<bool> gives;
   std::string defect;  // Such as "reads ...".
 };
 
@@ -88,8 +88,8 @@ struct SavedGradient {
 // results are the fetches.
 struct Program {
   Function main;
-  llvm::StringSet<>
-      references;  // The variables that are TensorFlow 1's references, and not resources.
+  // The variables that are TensorFlow 1's references, and not resources.
+  llvm::StringSet<> references;
   std::map<std::string, Function, std::less<>> functions;
   std::map<std::string, SavedGradient, std::less<>> gradients;
   Extensions extensions;

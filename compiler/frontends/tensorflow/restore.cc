@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "compiler/frontends/tensorflow/importer.h"
+#include "compiler/frontends/lowering/expansion_budget.h"
 #include "compiler/frontends/tensorflow/order.h"
 
 namespace graphcc::tf {
@@ -42,7 +42,7 @@ class Tracer {
         facts[node.name + ":" + std::to_string(i)] = fact;
       }
       if (node.op == "Assign" || node.op == "AssignVariableOp") Record(inputs);
-      if (!node.op.ends_with("PartitionedCall") || depth == kMaxCallDepth) continue;
+      if (!node.op.ends_with("PartitionedCall") || depth == lowering::kMaxCallDepth) continue;
       for (const std::string& name : node.functions) {
         const auto callee = program_.functions.find(name);
         if (callee == program_.functions.end() || !visited_.insert(name).second) continue;

@@ -3,10 +3,10 @@
 #include <map>
 #include <utility>
 
+#include "compiler/frontends/lowering/expansion_budget.h"
 #include "compiler/frontends/tensorflow/captures.h"
 #include "compiler/frontends/tensorflow/custom_nodes.h"
 #include "compiler/frontends/tensorflow/frames.h"
-#include "compiler/frontends/tensorflow/importer.h"
 #include "compiler/frontends/tensorflow/lowering/table.h"
 #include "compiler/frontends/tensorflow/order.h"
 #include "llvm/ADT/StringExtras.h"
@@ -49,7 +49,8 @@ class Surveyor {
   explicit Surveyor(Program& program) : program_(program) {}
 
   llvm::Expected<Accesses> Visit(Function& function, int depth) {
-    if (depth > kMaxCallDepth) return createStringError("functions are nested too deeply");
+    if (depth > lowering::kMaxCallDepth)
+      return createStringError("functions are nested too deeply");
     Normalize(function);
     JoinSharedVariables(function);
     if (llvm::Error error = PruneAndSort(function)) return error;

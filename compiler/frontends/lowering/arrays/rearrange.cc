@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "hlo/builder/indexing.h"
 #include "hlo/builder/slices.h"
 
 namespace graphcc::lowering {
@@ -75,6 +76,15 @@ Lowered LowerTile(const Site& site) {
                         << FormatInts(*repeats) << " times";
   }
   return hlo::Tile(site.b, x, *repeats);
+}
+
+Lowered ReverseSequences(const Site& site, int64_t batch_axis, int64_t time_axis) {
+  const Value x = site.inputs[0];
+  const FailureOr<Dims> axes = site.Axes({batch_axis, time_axis}, RankOf(x));
+  if (failed(axes) || failed(site.CheckInputShape(1, ShapeOf(x)[axes->front()]))) {
+    return mlir::failure();
+  }
+  return hlo::ReverseSequences(site.b, x, site.inputs[1], axes->front(), axes->back());
 }
 
 Lowered DepthToSpace(const Site& site, const Blocks& blocks) {

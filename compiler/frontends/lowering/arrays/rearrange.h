@@ -22,6 +22,9 @@ mlir::FailureOr<mlir::Value> Transpose(const Site& site, mlir::Value x,
 // Input 0, as often along each axis as input 1 says.
 Lowered LowerTile(const Site& site);
 
+// Input 0, whose sequences have the lengths in input 1.
+Lowered ReverseSequences(const Site& site, int64_t batch_axis, int64_t time_axis);
+
 // Square blocks of an image's pixels. In the place of its height and width, an image in blocks has
 // the axes [h, row in block, w, column in block].
 struct Blocks {

@@ -83,6 +83,7 @@ FailureOr<Value> NonZeroCoordinates(const Site& site, size_t input) {
 FailureOr<DistinctSlices> FindDistinctSlices(const Site& site, const hlo::Literal& x, int64_t axis,
                                              Distinction how) {
   if (hlo::IsComplex(x.element_type())) return site.Error() << "cannot order complex numbers";
+  if (x.num_elements() == 0 && failed(site.CheckListSize(x.shape()[axis]))) return mlir::failure();
   auto groups = GroupEqualSlices(x, axis, how.merges_nans);
   if (!how.sorts) llvm::sort(groups);
   DistinctSlices slices = {.inverse = Dims(x.shape()[axis])};

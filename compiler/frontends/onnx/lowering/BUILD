@@ -18,6 +18,7 @@ graphcc_cc_library(
         "//hlo/builder:contractions",
         "//hlo/builder:convolution",
         "//hlo/builder:edges",
+        "//hlo/builder:float_vector",
         "//hlo/builder:image",
         "//hlo/builder:indexing",
         "//hlo/builder:normalization",

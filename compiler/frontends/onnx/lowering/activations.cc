@@ -1,5 +1,7 @@
 // Activation functions. Each is computed in at least f32.
 
+#include "compiler/frontends/lowering/activations.h"
+
 #include <cmath>
 #include <numbers>
 
@@ -10,7 +12,6 @@
 namespace graphcc::onnx {
 namespace {
 
-using mlir::FailureOr;
 using Formula = FailureOr<Expr> (*)(const Site&, Expr);
 
 template <Formula formula>
@@ -23,10 +24,10 @@ Lowered Activation(const Site& site) {
 // The activation of the first input, times the second.
 template <Formula formula>
 Lowered Gated(const Site& site) {
-  if (failed(site.CheckInputShape(1, hlo::ShapeOf(site.inputs[0])))) return mlir::failure();
-  const FailureOr<Expr> gate = formula(site, Widened(InputExpr(site, 0)));
+  if (failed(site.CheckInputShape(1, ShapeOf(site.inputs[0])))) return mlir::failure();
+  const FailureOr<Expr> gate = formula(site, WideInput(site, 0));
   if (failed(gate)) return mlir::failure();
-  return LikeInput(site, *gate * Widened(InputExpr(site, 1)));
+  return LikeInput(site, *gate * WideInput(site, 1));
 }
 
 Expr ClampToUnit(Expr x) { return Min(Max(x, 0), 1); }
@@ -63,9 +64,7 @@ FailureOr<Expr> LeakyRelu(const Site& site, Expr x) {
 
 FailureOr<Expr> Softplus(const Site&, Expr x) { return lowering::Softplus(x); }
 
-FailureOr<Expr> Mish(const Site& site, Expr x) {
-  return x * Apply<hlo::TanhOp>(*Softplus(site, x));
-}
+FailureOr<Expr> Mish(const Site&, Expr x) { return x * lowering::Tanh(lowering::Softplus(x)); }
 
 FailureOr<Expr> Shrink(const Site& site, Expr x) {
   const double bias = site.Float("bias");
@@ -73,7 +72,7 @@ FailureOr<Expr> Shrink(const Site& site, Expr x) {
   return Where(x < -threshold, x + bias, Where(x > threshold, x - bias, 0));
 }
 
-FailureOr<Expr> Softsign(const Site&, Expr x) { return x / (1 + Abs(x)); }
+FailureOr<Expr> Softsign(const Site&, Expr x) { return lowering::Softsign(x); }
 
 FailureOr<Expr> Swish(const Site& site, Expr x) {
   return x * Apply<hlo::LogisticOp>(site.Float("alpha") * x);
@@ -83,16 +82,13 @@ FailureOr<Expr> ThresholdedRelu(const Site& site, Expr x) {
   return Where(x > site.Float("alpha"), x, 0);
 }
 
-Lowered LowerRelu(const Site& site) { return Max(InputExpr(site, 0), 0).value(); }
-
 Lowered LowerPRelu(const Site& site) {
   const Expr x = InputExpr(site, 0);
-  mlir::Value given = site.inputs[1];
-  if (site.opset < 7 && hlo::RankOf(given) == 1 && x.shape().size() > 2) {  // One per channel.
-    given =
-        site.b.Reshape(given, hlo::Join(hlo::ShapeOf(given), hlo::Dims(x.shape().size() - 2, 1)));
+  Value given = site.inputs[1];
+  if (site.opset < 7 && RankOf(given) == 1 && x.shape().size() > 2) {  // One per channel.
+    given = site.b.Reshape(given, hlo::Join(ShapeOf(given), Dims(x.shape().size() - 2, 1)));
   }
-  const FailureOr<mlir::Value> slope = BroadcastInput(site, 1, given, x.shape());
+  const FailureOr<Value> slope = BroadcastInput(site, 1, given, x.shape());
   if (failed(slope)) return mlir::failure();
   return Where(x < 0, x.With(*slope) * x, x).value();
 }
@@ -107,7 +103,7 @@ constexpr Lowering kRows[] = {
     {"LeakyRelu", Activation<LeakyRelu>},
     {"Mish", Activation<Mish>},
     {"PRelu", LowerPRelu},
-    {"Relu", LowerRelu},
+    {"Relu", Unary<lowering::Relu>},
     {"Selu", Activation<Selu>},
     {"Shrink", Activation<Shrink>},
     {"Softplus", Activation<Softplus>},

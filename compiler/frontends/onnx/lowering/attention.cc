@@ -4,24 +4,15 @@
 
 #include <cmath>
 
+#include "compiler/frontends/onnx/lowering/formulas.h"
 #include "compiler/frontends/onnx/lowering/table.h"
 #include "hlo/builder/broadcast.h"
 #include "hlo/builder/normalization.h"
-#include "hlo/builder/reductions.h"
 #include "hlo/ir/types.h"
 #include "hlo/transforms/expand/expr/expr.h"
 
 namespace graphcc::onnx {
 namespace {
-
-using hlo::Dims;
-using hlo::ElementTypeOf;
-using hlo::Expr;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
 
 // An input as [batch, head, token, feature]. With rank 3, its `heads` lie side by side.
 FailureOr<Expr> SplitHeads(const Site& site, size_t input, llvm::StringRef heads) {
@@ -162,9 +153,9 @@ Lowered LowerAttention(const Site& site) {
   }
 
   const double scale = site.Float("scale", 1 / std::sqrt(static_cast<double>(q.size(3))));
-  const Expr scores = GroupedDot(q.With(hlo::AtLeastF32(b, q.value())), k, 3) * scale;
+  const Expr scores = GroupedDot(Widened(q), k, 3) * scale;
   const double cap = site.Float("softcap");
-  const Expr capped = cap > 0 ? q.With(b.Tanh((scores / cap).value())) * cap : scores;
+  const Expr capped = cap > 0 ? Apply<hlo::TanhOp>(scores / cap) * cap : scores;
   const FailureOr<Expr> bias = Bias(site, scores);
   if (failed(bias)) return mlir::failure();
   const Expr biased = bias->is_number() ? capped : capped + *bias;
@@ -201,8 +192,7 @@ FailureOr<Expr> ReadGate(const Site& site, size_t input, bool is_needed,
   const Dims& layout =
       ShapeOf(site.inputs[input]) == Ints(packed(layouts[1])) ? layouts[1] : layouts[0];
   if (failed(site.CheckInputShape(input, packed(layout)))) return mlir::failure();
-  const Expr gate(site.b, hlo::AtLeastF32(site.b, site.inputs[input]));
-  return Transpose(Reshape(gate, hlo::Join(tokens, layout)), {0, 2, 1, 3});
+  return Transpose(Reshape(WideInput(site, input), hlo::Join(tokens, layout)), {0, 2, 1, 3});
 }
 
 // Repeats each head in place, until there are `heads`.
@@ -245,7 +235,7 @@ Lowered LowerLinearAttention(const Site& site) {
   Expr states = Full(b, {batch, snapshots, heads, width, v.size(3)}, v.element(), 0);
   hlo::For(tokens, {&state, &y, &states}, [&](Expr t) {
     const auto column = [&](Expr x) { return Transpose(At(x, 2, t), {0, 1, 3, 2}); };
-    if (!decay->is_number()) state = state * v.With(b.Exp(column(*decay).value()));
+    if (!decay->is_number()) state = state * hlo::math::Exp(column(*decay));
     Expr update = At(v, 2, t);
     if (!beta->is_number()) update = At(*beta, 2, t) * (update - Sum(state * column(k), 2));
     state = state + column(k) * update;

@@ -11,8 +11,6 @@
 namespace graphcc::onnx {
 namespace {
 
-using mlir::FailureOr;
-
 // An f8E8M0 is a power of two: the exponent of an f64, once its fraction has been rounded away.
 Lowered CastToExponent(const Site& site, mlir::Type element) {
   const FailureOr<size_t> mode = site.Choice("round_mode", {"down", "nearest", "up"});
@@ -44,7 +42,7 @@ Lowered LowerCast(const Site& site) {
   return CastTo(site, *element);
 }
 
-Lowered LowerCastLike(const Site& site) { return CastTo(site, hlo::ElementTypeOf(site.inputs[1])); }
+Lowered LowerCastLike(const Site& site) { return CastTo(site, ElementTypeOf(site.inputs[1])); }
 
 // A boolean is stored as a byte.
 mlir::Type StorageType(mlir::Builder& b, mlir::Type element) {
@@ -64,14 +62,8 @@ Lowered LowerBitCast(const Site& site) {
   if (hlo::IsComplex(from) == hlo::IsComplex(to)) {
     return Cast(Bitcast(Cast(x, from), to), *element).value();
   }
-  const int64_t last = hlo::RankOf(x.value());
-  if (hlo::IsComplex(from)) {
-    const Expr column = Reshape(x, hlo::Join(x.shape(), hlo::Dims{1}));
-    return Bitcast(hlo::Concatenate({Real(column), Imag(column)}, last), to).value();
-  }
-  const Expr parts = Bitcast(x, hlo::ComponentType(to));
-  return Reshape(MakeComplex(Slice(parts, last, 0, 1), Slice(parts, last, 1, 2)), x.shape())
-      .value();
+  if (hlo::IsComplex(from)) return Bitcast(lowering::ComplexToPairs(x), to).value();
+  return lowering::PairsToComplex(Bitcast(x, hlo::ComponentType(to))).value();
 }
 
 constexpr Lowering kRows[] = {

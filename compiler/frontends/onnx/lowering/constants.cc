@@ -6,23 +6,13 @@
 #include <cmath>
 
 #include "compiler/frontends/onnx/lowering/table.h"
-#include "hlo/literal/convert.h"
+#include "hlo/builder/float_vector.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
-using mlir::FailureOr;
 using mlir::RankedTensorType;
-using mlir::Value;
-
-Value FloatVector(hlo::HloBuilder& b, const Floats& values) {
-  const auto type = RankedTensorType::get(std::ssize(values), b.getF64Type());
-  const auto* bytes = reinterpret_cast<const char*>(values.data());
-  const hlo::Literal wide = hlo::Literal::Copy(type, {bytes, values.size_in_bytes()});
-  return hlo::CreateConstant(b, b.getLoc(), hlo::Convert(wide, b.getF32Type()));
-}
 
 Lowered LowerConstant(const Site& site) {
   hlo::HloBuilder& b = site.b;
@@ -35,7 +25,7 @@ Lowered LowerConstant(const Site& site) {
   if (name == "value_int") return b.I64(site.Int(name));
   if (name == "value_ints") return b.IntVector(b.getI64Type(), site.Ints(name));
   if (name == "value_float") return b.Scalar(b.getF32Type(), site.Float(name));
-  if (name == "value_floats") return FloatVector(b, site.FloatList(name));
+  if (name == "value_floats") return hlo::FloatVector(b, b.getF32Type(), site.FloatList(name));
   return hlo::CreateConstant(b, b.getLoc(), site.Tensor(name));
 }
 
@@ -54,7 +44,7 @@ Lowered LowerConstantOfShape(const Site& site) {
 }
 
 Lowered LowerShape(const Site& site) {
-  const llvm::ArrayRef<int64_t> shape = hlo::ShapeOf(site.inputs[0]);
+  const Ints shape = ShapeOf(site.inputs[0]);
   const int64_t rank = std::ssize(shape);
   const auto bound = [&](int64_t axis) {
     return std::clamp<int64_t>(axis < 0 ? axis + rank : axis, 0, rank);
@@ -64,9 +54,7 @@ Lowered LowerShape(const Site& site) {
   return site.b.IntVector(site.b.getI64Type(), shape.slice(start, end - start));
 }
 
-Lowered LowerSize(const Site& site) {
-  return site.b.I64(hlo::Product(hlo::ShapeOf(site.inputs[0])));
-}
+Lowered LowerSize(const Site& site) { return site.b.I64(hlo::Product(ShapeOf(site.inputs[0]))); }
 
 // These two give more than any tensor holds for a range that never ends.
 int64_t RangeLength(int64_t start, int64_t limit, int64_t delta) {
@@ -100,7 +88,7 @@ FailureOr<int64_t> RangeLength(const Site& site,
 
 Lowered LowerRange(const Site& site) {
   hlo::HloBuilder& b = site.b;
-  const mlir::Type element = hlo::ElementTypeOf(site.inputs[0]);
+  const mlir::Type element = ElementTypeOf(site.inputs[0]);
   const FailureOr<int64_t> length = hlo::IsFloat(element) ? RangeLength(site, &Site::KnownFloat)
                                                           : RangeLength(site, &Site::KnownInt);
   const bool is_narrow = element.isF16() || element.isBF16();
@@ -116,8 +104,7 @@ Lowered LowerRange(const Site& site) {
 
 Lowered LowerEyeLike(const Site& site) {
   hlo::HloBuilder& b = site.b;
-  const FailureOr<mlir::Type> element =
-      site.ElementType("dtype", hlo::ElementTypeOf(site.inputs[0]));
+  const FailureOr<mlir::Type> element = site.ElementType("dtype", ElementTypeOf(site.inputs[0]));
   if (failed(element) || failed(site.CheckRank(0, 2, 2))) return mlir::failure();
   const RankedTensorType type = hlo::TensorTypeOf(site.inputs[0]).clone(b.getI64Type());
   return b.Convert(b.Eq(b.Sub(b.Iota(type, 1), b.Iota(type, 0)), b.I64(site.Int("k"))), *element);

@@ -12,17 +12,11 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
-using mlir::FailureOr;
-using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
-
 Lowered LowerMatMul(const Site& site) {
   return hlo::BatchedMatMul(site.b, site.inputs[0], site.inputs[1], [&] { return site.Error(); });
 }
 
 Lowered LowerEinsum(const Site& site) {
-  if (llvm::is_contained(site.inputs, Value())) return site.Error() << "has an empty input name";
   return hlo::Einsum(site.b, site.String("equation"), site.inputs, [&] { return site.Error(); });
 }
 
@@ -30,17 +24,17 @@ Lowered LowerEinsum(const Site& site) {
 FailureOr<Value> Dot(const Site& site, int64_t left, int64_t right) {
   const Value lhs = site.inputs[0];
   const Value rhs = site.inputs[1];
-  if (hlo::ShapeOf(lhs)[left] != hlo::ShapeOf(rhs)[right]) {
+  if (ShapeOf(lhs)[left] != ShapeOf(rhs)[right]) {
     return site.Error() << "cannot multiply " << hlo::FormatType(lhs.getType()) << " by "
                         << hlo::FormatType(rhs.getType())
-                        << ": the contracted dimensions differ: " << hlo::ShapeOf(lhs)[left]
-                        << " and " << hlo::ShapeOf(rhs)[right];
+                        << ": the contracted dimensions differ: " << ShapeOf(lhs)[left] << " and "
+                        << ShapeOf(rhs)[right];
   }
-  if (failed(site.CheckShape(hlo::Join(hlo::KeptShape(hlo::ShapeOf(lhs), left),
-                                       hlo::KeptShape(hlo::ShapeOf(rhs), right))))) {
+  if (failed(site.CheckShape(
+          hlo::Join(hlo::KeptShape(ShapeOf(lhs), left), hlo::KeptShape(ShapeOf(rhs), right))))) {
     return mlir::failure();
   }
-  const mlir::Type element = hlo::ElementTypeOf(lhs);
+  const mlir::Type element = ElementTypeOf(lhs);
   const bool is_narrow = hlo::IsFloat(element) && hlo::BitWidth(element) < 32;
   return site.b.DotGeneral(lhs, rhs, {}, {}, left, right,
                            is_narrow ? site.b.getF32Type() : element);
@@ -48,7 +42,7 @@ FailureOr<Value> Dot(const Site& site, int64_t left, int64_t right) {
 
 Lowered LowerGemm(const Site& site) {
   if (failed(site.CheckRank(0, 1)) || failed(site.CheckRank(1, 2, 2))) return mlir::failure();
-  const int64_t last = hlo::RankOf(site.inputs[0]) - 1;
+  const int64_t last = RankOf(site.inputs[0]) - 1;
   const FailureOr<Value> product =
       Dot(site, site.Flag("transA") && last > 0 ? last - 1 : last, site.Flag("transB") ? 1 : 0);
   if (failed(product)) return mlir::failure();
@@ -75,25 +69,23 @@ Lowered LowerGroupedMatMul(const Site& site) {
   const FailureOr<Value> products = Dot(site, 1, site.Flag("transB") ? 2 : 1);
   if (failed(products)) return mlir::failure();
   Expr all(site.b, *products);
-  const int64_t choices = hlo::ShapeOf(site.inputs[2])[1];
+  const int64_t choices = ShapeOf(site.inputs[2])[1];
   if (failed(site.CheckInputShape(2, {all.size(0), choices})) ||
       failed(site.CheckInputShape(3, all.shape().drop_front())) ||
       failed(site.CheckShape({all.size(0), choices, all.size(2)}))) {
     return mlir::failure();
   }
-  if (site.Input(3))
-    all = all + Reshape(Widened(InputExpr(site, 3)), {1, all.size(1), all.size(2)});
+  if (site.Input(3)) all = all + Reshape(WideInput(site, 3), {1, all.size(1), all.size(2)});
   return LikeInput(site, all.With(hlo::Take(site.b, all.value(), site.inputs[2], 1, 1)));
 }
 
 Lowered LowerDet(const Site& site) {
   if (failed(site.CheckRank(0, 2))) return mlir::failure();
-  const Ints batch = hlo::ShapeOf(site.inputs[0]).drop_back(2);
-  const int64_t n = hlo::ShapeOf(site.inputs[0]).back();
+  const Ints batch = ShapeOf(site.inputs[0]).drop_back(2);
+  const int64_t n = ShapeOf(site.inputs[0]).back();
   if (failed(site.CheckInputShape(0, hlo::Join(batch, Dims{n, n})))) return mlir::failure();
   const int64_t count = hlo::Product(batch);
-  const Expr factors =
-      hlo::linalg::DeterminantFactors(Reshape(Widened(InputExpr(site, 0)), {count, n, n}));
+  const Expr factors = hlo::linalg::DeterminantFactors(Reshape(WideInput(site, 0), {count, n, n}));
   const Expr product = factors.With(hlo::ReduceProduct(site.b, factors.value(), {1, 2}));
   return LikeInput(site, Reshape(product, batch));
 }

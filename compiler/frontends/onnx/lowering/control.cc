@@ -8,10 +8,7 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
 using lowering::Trial;
-using mlir::FailureOr;
-using mlir::Value;
 using mlir::ValueRange;
 
 Value True(hlo::HloBuilder& b) { return b.Scalar(b.getI1Type(), 1); }
@@ -82,16 +79,16 @@ Lowered ScanRows(const Site& site, ValueRange state, ValueRange arrays,
                  llvm::function_ref<Lowered(ValueRange)> body) {
   hlo::HloBuilder& b = site.b;
   for (const Value array : arrays) {
-    if (hlo::RankOf(array) > 0 && hlo::ShapeOf(array)[0] == hlo::ShapeOf(arrays[0])[0]) continue;
+    if (RankOf(array) > 0 && ShapeOf(array)[0] == ShapeOf(arrays[0])[0]) continue;
     return site.Error() << "cannot scan " << hlo::FormatType(array.getType()) << " together with "
                         << hlo::FormatType(arrays[0].getType());
   }
-  const int64_t length = hlo::ShapeOf(arrays[0])[0];
+  const int64_t length = ShapeOf(arrays[0])[0];
   const auto step = [&](Value index, ValueRange current) {
     Values inputs = current;
     for (const Value array : arrays) {
       const mlir::RankedTensorType row =
-          hlo::TensorTypeOf(array).clone(hlo::ShapeOf(array).drop_front());
+          hlo::TensorTypeOf(array).clone(ShapeOf(array).drop_front());
       inputs.push_back(length == 0
                            ? b.Splat(row, 0)
                            : b.Reshape(b.DynamicSliceInDim(array, 0, index, 1), row.getShape()));
@@ -117,7 +114,7 @@ mlir::LogicalResult Orient(const Site& site, llvm::MutableArrayRef<Value> arrays
                         << directions_name;
   }
   for (auto [array, given, direction] : llvm::zip_equal(arrays, axes, directions)) {
-    const FailureOr<int64_t> axis = site.Axis(given, hlo::RankOf(array));
+    const FailureOr<int64_t> axis = site.Axis(given, RankOf(array));
     if (failed(axis)) return mlir::failure();
     if (direction != 0) array = b.Reverse(array, towards == Towards::kRows ? *axis : 0);
     array = towards == Towards::kRows ? hlo::MoveDimension(b, array, *axis, 0)

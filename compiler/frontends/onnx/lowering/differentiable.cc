@@ -21,7 +21,7 @@ Expr Clip(const Site& site, Expr x) {
   for (const auto [input, name, limit] :
        {std::tuple(1, "min", &slopes::Max), {2, "max", &slopes::Min}}) {
     if (site.Has(name)) x = limit(x, FullLike(x, site.Float(name)));
-    if (site.Input(input)) x = limit(x, Reshape(Widened(InputExpr(site, input)), {}));
+    if (site.Input(input)) x = limit(x, Reshape(WideInput(site, input), {}));
   }
   return x;
 }
@@ -31,7 +31,7 @@ Expr HardSigmoid(const Site& site, Expr x) {
 }
 
 Expr PRelu(const Site& site, Expr x) {
-  const mlir::FailureOr<mlir::Value> slope = BroadcastInput(site, 1, site.inputs[1], x.shape());
+  const FailureOr<Value> slope = BroadcastInput(site, 1, site.inputs[1], x.shape());
   return Where(x > 0, x, Widened(x.With(slope.value_or(nullptr))) * x);
 }
 
@@ -61,8 +61,8 @@ constexpr Row kRows[] = {
 Values WithPyTorchSlopes(const Site& site, Values outputs) {
   const Row* row = llvm::find_if(
       kRows, [&](const Row& each) { return each.op == site.op && each.since <= site.opset; });
-  if (row == std::end(kRows) || !hlo::IsFloat(hlo::ElementTypeOf(outputs[0]))) return outputs;
-  return {LikeInput(site, row->formula(site, Widened(InputExpr(site, 0))))};
+  if (row == std::end(kRows) || !hlo::IsFloat(ElementTypeOf(outputs[0]))) return outputs;
+  return {LikeInput(site, row->formula(site, WideInput(site, 0)))};
 }
 
 }  // namespace graphcc::onnx

@@ -12,22 +12,15 @@ namespace graphcc::onnx {
 namespace {
 
 using hlo::ComparisonDirection;
-using mlir::FailureOr;
-using mlir::Value;
-
-template <typename Op>
-Lowered Unary(const Site& site) {
-  return Apply<Op>(InputExpr(site, 0)).value();
-}
 
 // Before opset 7, the second input may name the axis at which it is aligned.
 FailureOr<Values> AlignedInputs(const Site& site) {
   Values inputs = site.inputs;
   if (site.Flag("broadcast") && site.Has("axis")) {
-    const FailureOr<int64_t> axis = site.Axis(site.Int("axis"), hlo::RankOf(inputs[0]));
+    const FailureOr<int64_t> axis = site.Axis(site.Int("axis"), RankOf(inputs[0]));
     if (failed(axis)) return mlir::failure();
-    hlo::Dims shape(hlo::ShapeOf(inputs[1]));
-    shape.resize(std::max(hlo::RankOf(inputs[0]) - *axis, hlo::RankOf(inputs[1])), 1);
+    Dims shape(ShapeOf(inputs[1]));
+    shape.resize(std::max(RankOf(inputs[0]) - *axis, RankOf(inputs[1])), 1);
     inputs[1] = site.b.Reshape(inputs[1], shape);
   }
   return BroadcastInputs(site, inputs);
@@ -94,16 +87,10 @@ Lowered LowerBitShift(const Site& site) {
   const FailureOr<size_t> is_right = site.Choice("direction", {"LEFT", "RIGHT"});
   if (failed(is_right)) return mlir::failure();
   if (*is_right == 0) return Fold<hlo::ShiftLeftOp>(site);
-  return hlo::IsSignedInteger(hlo::ElementTypeOf(site.inputs[0]))
+  return hlo::IsSignedInteger(ElementTypeOf(site.inputs[0]))
              ? Fold<hlo::ShiftRightArithmeticOp>(site)
              : Fold<hlo::ShiftRightLogicalOp>(site);
 }
-
-Lowered LowerAbs(const Site& site) { return lowering::Magnitude(InputExpr(site, 0)).value(); }
-
-Lowered LowerSign(const Site& site) { return lowering::Signum(InputExpr(site, 0)).value(); }
-
-Lowered LowerReciprocal(const Site& site) { return (1 / InputExpr(site, 0)).value(); }
 
 Lowered LowerErf(const Site& site) {
   return LikeInput(site, Apply<chlo::ErfOp>(AsFloat(InputExpr(site, 0))));
@@ -113,7 +100,7 @@ Lowered LowerIsNan(const Site& site) { return site.b.IsNan(site.inputs[0]); }
 
 Lowered LowerIsInf(const Site& site) {
   constexpr double kInfinity = std::numeric_limits<double>::infinity();
-  const Expr x = Widened(InputExpr(site, 0));
+  const Expr x = WideInput(site, 0);
   Expr found = Full(site.b, x.shape(), site.b.getI1Type(), 0);
   if (site.Flag("detect_positive")) found = found | (x == kInfinity);
   if (site.Flag("detect_negative")) found = found | (x == -kInfinity);
@@ -133,66 +120,60 @@ Lowered LowerClip(const Site& site) {
   return x.value();
 }
 
-Lowered LowerWhere(const Site& site) {
-  const FailureOr<Values> inputs = BroadcastInputs(site, site.inputs);
-  if (failed(inputs)) return mlir::failure();
-  return site.b.Select((*inputs)[0], (*inputs)[1], (*inputs)[2]);
-}
-
 constexpr Lowering kRows[] = {
-    {"Abs", LowerAbs},
-    {"Acos", Unary<chlo::AcosOp>},
-    {"Acosh", Unary<chlo::AcoshOp>},
+    {"Abs", Unary<lowering::Magnitude>},
+    {"Acos", UnaryOp<chlo::AcosOp>},
+    {"Acosh", UnaryOp<chlo::AcoshOp>},
     {"Add", Fold<hlo::AddOp>},
     {"And", Fold<hlo::AndOp>},
-    {"Asin", Unary<chlo::AsinOp>},
-    {"Asinh", Unary<chlo::AsinhOp>},
-    {"Atan", Unary<chlo::AtanOp>},
-    {"Atanh", Unary<chlo::AtanhOp>},
+    {"Asin", UnaryOp<chlo::AsinOp>},
+    {"Asinh", UnaryOp<chlo::AsinhOp>},
+    {"Atan", UnaryOp<chlo::AtanOp>},
+    {"Atanh", UnaryOp<chlo::AtanhOp>},
     {"BitShift", LowerBitShift},
     {"BitwiseAnd", Fold<hlo::AndOp>},
-    {"BitwiseNot", Unary<hlo::NotOp>},
+    {"BitwiseNot", UnaryOp<hlo::NotOp>},
     {"BitwiseOr", Fold<hlo::OrOp>},
     {"BitwiseXor", Fold<hlo::XorOp>},
-    {"Ceil", Unary<hlo::CeilOp>},
+    {"Ceil", UnaryOp<hlo::CeilOp>},
     {"Clip", LowerClip},
-    {"Cos", Unary<hlo::CosineOp>},
-    {"Cosh", Unary<chlo::CoshOp>},
+    {"Cos", UnaryOp<hlo::CosineOp>},
+    {"Cosh", UnaryOp<chlo::CoshOp>},
     {"Div", Fold<hlo::DivOp>},
     {"Equal", Binary<Compare<ComparisonDirection::EQ>>},
     {"Erf", LowerErf},
-    {"Exp", Unary<hlo::ExpOp>},
-    {"Expm1", Unary<hlo::Expm1Op>},
-    {"Floor", Unary<hlo::FloorOp>},
+    {"Exp", UnaryOp<hlo::ExpOp>},
+    {"Expm1", UnaryOp<hlo::Expm1Op>},
+    {"Floor", UnaryOp<hlo::FloorOp>},
     {"Greater", Binary<Compare<ComparisonDirection::GT>>},
     {"GreaterOrEqual", Binary<Compare<ComparisonDirection::GE>>},
     {"IsInf", LowerIsInf},
     {"IsNaN", LowerIsNan},
     {"Less", Binary<Compare<ComparisonDirection::LT>>},
     {"LessOrEqual", Binary<Compare<ComparisonDirection::LE>>},
-    {"Log", Unary<hlo::LogOp>},
-    {"Log1p", Unary<hlo::Log1pOp>},
+    {"Log", UnaryOp<hlo::LogOp>},
+    {"Log1p", UnaryOp<hlo::Log1pOp>},
     {"Max", Fold<hlo::MaxOp>},
     {"Mean", LowerMean},
     {"Min", Fold<hlo::MinOp>},
     {"Mod", Binary<Modulo>},
     {"Mul", Fold<hlo::MulOp>},
-    {"Neg", Unary<hlo::NegOp>},
-    {"Not", Unary<hlo::NotOp>},
+    {"Neg", UnaryOp<hlo::NegOp>},
+    {"Not", UnaryOp<hlo::NotOp>},
     {"Or", Fold<hlo::OrOp>},
     {"Pow", Binary<Power>},
-    {"Reciprocal", LowerReciprocal},
-    {"Round", Unary<hlo::RoundNearestEvenOp>},
-    {"Sigmoid", Unary<hlo::LogisticOp>},
-    {"Sign", LowerSign},
-    {"Sin", Unary<hlo::SineOp>},
-    {"Sinh", Unary<chlo::SinhOp>},
-    {"Sqrt", Unary<hlo::SqrtOp>},
+    {"Reciprocal", Unary<lowering::Reciprocal>},
+    {"Round", UnaryOp<hlo::RoundNearestEvenOp>},
+    {"Sigmoid", UnaryOp<hlo::LogisticOp>},
+    {"Sign", Unary<lowering::Signum>},
+    {"Sin", UnaryOp<hlo::SineOp>},
+    {"Sinh", UnaryOp<chlo::SinhOp>},
+    {"Sqrt", UnaryOp<hlo::SqrtOp>},
     {"Sub", Fold<hlo::SubtractOp>},
     {"Sum", Fold<hlo::AddOp>},
-    {"Tan", Unary<hlo::TanOp>},
-    {"Tanh", Unary<hlo::TanhOp>},
-    {"Where", LowerWhere},
+    {"Tan", UnaryOp<hlo::TanOp>},
+    {"Tanh", UnaryOp<hlo::TanhOp>},
+    {"Where", Shared<lowering::LowerBroadcastSelect>},
     {"Xor", Fold<hlo::XorOp>},
 };
 

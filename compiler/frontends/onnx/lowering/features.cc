@@ -6,24 +6,17 @@
 #include "compiler/frontends/onnx/lowering/formulas.h"
 #include "compiler/frontends/onnx/lowering/table.h"
 #include "hlo/builder/broadcast.h"
+#include "hlo/builder/float_vector.h"
 #include "hlo/builder/indexing.h"
-#include "hlo/literal/constants.h"
 
 namespace graphcc::onnx {
 namespace {
-
-using hlo::Dims;
-using mlir::FailureOr;
-using mlir::Value;
 
 // An attribute that is a list of floats or of integers.
 Expr ListAttribute(const Site& site, llvm::StringRef name, mlir::Type element) {
   const Floats floats = site.FloatList(name);
   if (floats.empty()) return {site.b, site.b.IntVector(element, site.Ints(name))};
-  const auto type = mlir::RankedTensorType::get(std::ssize(floats), site.b.getF64Type());
-  const auto literal = hlo::Literal::Copy(
-      type, {reinterpret_cast<const char*>(floats.data()), floats.size_in_bytes()});
-  return Cast(Expr(site.b, hlo::CreateConstant(site.b, site.b.getLoc(), literal)), element);
+  return {site.b, hlo::FloatVector(site.b, element, floats)};
 }
 
 // A list with one value in all, or one per feature, in the shape and type of `x`.
@@ -44,7 +37,7 @@ Expr AsBatch(Expr x) { return x.shape().size() == 1 ? Reshape(x, {1, x.size(0)})
 Lowered LowerArrayFeatureExtractor(const Site& site) {
   if (failed(site.CheckRank(0, 1))) return mlir::failure();
   const Expr x = AsBatch(InputExpr(site, 0));
-  const Dims count = {hlo::Product(hlo::ShapeOf(site.inputs[1]))};
+  const Dims count = {hlo::Product(ShapeOf(site.inputs[1]))};
   if (failed(site.CheckShape(hlo::Join(x.shape().drop_back(), count)))) return mlir::failure();
   return hlo::Take(site.b, x.value(), site.b.Reshape(site.inputs[1], count),
                    std::ssize(x.shape()) - 1);

@@ -9,8 +9,6 @@
 namespace graphcc::onnx {
 namespace {
 
-using mlir::FailureOr;
-
 Expr Real32(Expr x) { return Cast(x, x.builder().getF32Type()); }
 
 // Reads parts of all blocks at once. Each result has one row per block.
@@ -62,7 +60,7 @@ Expr Scaled(Expr scales, Expr codes, Expr offsets = -0.0) {
          offsets;
 }
 
-Expr LookUp(Expr codes, llvm::ArrayRef<int64_t> levels) {
+Expr LookUp(Expr codes, Ints levels) {
   hlo::HloBuilder& b = codes.builder();
   return {b, hlo::Take(b, b.IntVector(b.getF32Type(), levels), codes.value(), 0)};
 }
@@ -174,7 +172,7 @@ Lowered LowerDequantizePacked(const Site& site) {
       kFormats, [](const Format& format) -> llvm::StringRef { return format.name; });
   const FailureOr<size_t> choice = site.Choice("format", names);
   const FailureOr<mlir::Type> element = site.ElementType("output_dtype");
-  const hlo::Dims shape = site.Ints("shape");
+  const Dims shape = site.Ints("shape");
   if (failed(choice) || failed(element) || failed(site.CheckShape(shape))) return mlir::failure();
   const Format& format = kFormats[*choice];
   if (!hlo::IsFloat(*element)) return site.Error() << "cannot dequantize to " << *element;

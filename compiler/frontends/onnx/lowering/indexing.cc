@@ -6,19 +6,13 @@
 #include <algorithm>
 #include <optional>
 
+#include "compiler/frontends/lowering/arrays/rearrange.h"
 #include "compiler/frontends/lowering/arrays/selections.h"
 #include "compiler/frontends/onnx/lowering/formulas.h"
 #include "compiler/frontends/onnx/lowering/table.h"
 
 namespace graphcc::onnx {
 namespace {
-
-using hlo::Dims;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
 
 // The second input, counted from the front of dimensions of these sizes, which take turns.
 FailureOr<Value> WrappedIndices(const Site& site, Ints sizes) {
@@ -139,7 +133,7 @@ Lowered ScatterWithReduction(const Site& site, ScatterFn scatter) {
   static constexpr Combine kCombiners[] = {&hlo::HloBuilder::Add, &hlo::HloBuilder::Mul,
                                            &hlo::HloBuilder::Max, &hlo::HloBuilder::Min};
   if (site.String("reduction", "none") == "none") {
-    return scatter(site.inputs[0], site.inputs[2], [](Value, Value update) { return update; });
+    return scatter(site.inputs[0], site.inputs[2], hlo::Overwrite);
   }
   const FailureOr<size_t> choice = site.Choice("reduction", {"add", "mul", "max", "min", "mean"});
   if (failed(choice)) return mlir::failure();
@@ -202,7 +196,7 @@ Lowered LowerTensorScatter(const Site& site) {
   const Value starts = b.Broadcast(site.inputs[2], shape, Dims{0});
   const Value steps = b.Add(starts, b.Iota(hlo::TensorTypeOf(starts), *axis));
   const Value places = hlo::WrapIndices(b, b.Rem(steps, b.I64(capacity)), capacity);
-  return hlo::PutAlongAxis(b, cache, places, update, *axis, [](Value, Value next) { return next; });
+  return hlo::PutAlongAxis(b, cache, places, update, *axis, hlo::Overwrite);
 }
 
 Lowered LowerOneHot(const Site& site) {
@@ -221,12 +215,7 @@ Lowered LowerOneHot(const Site& site) {
 }
 
 Lowered LowerReverseSequence(const Site& site) {
-  const FailureOr<Dims> axes =
-      site.Axes({site.Int("batch_axis"), site.Int("time_axis")}, RankOf(site.inputs[0]));
-  if (failed(axes) || failed(site.CheckInputShape(1, ShapeOf(site.inputs[0])[axes->front()]))) {
-    return mlir::failure();
-  }
-  return hlo::ReverseSequences(site.b, site.inputs[0], site.inputs[1], (*axes)[0], (*axes)[1]);
+  return ReverseSequences(site, site.Int("batch_axis"), site.Int("time_axis"));
 }
 
 constexpr Lowering kRows[] = {

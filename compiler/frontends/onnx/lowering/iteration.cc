@@ -10,12 +10,9 @@
 namespace graphcc::onnx {
 namespace {
 
+using lowering::kMaxUnrolledSteps;
 using lowering::Trial;
-using mlir::FailureOr;
-using mlir::Value;
 using mlir::ValueRange;
-
-constexpr int64_t kMaxUnrolledSteps = 4096;
 
 // The while loop's state begins with the index and the condition.
 constexpr size_t kCounters = 2;
@@ -62,7 +59,7 @@ Lowered BuildBody(const Site& site, const Iteration& iteration, mlir::Block& blo
       iteration.num_rows > 0 ? KnownRows(site, iteration, next->front()) : int64_t{0};
   if (failed(rows)) return mlir::failure();
   for (Value& row : llvm::MutableArrayRef(*next).take_back(iteration.num_rows)) {
-    const hlo::Dims shape = hlo::Join(hlo::Dims{*rows}, hlo::ShapeOf(row));
+    const Dims shape = hlo::Join(Dims{*rows}, ShapeOf(row));
     if (failed(site.CheckShape(shape))) return mlir::failure();
     const Value stack = block.addArgument(hlo::TensorTypeOf(row).clone(shape), b.getLoc());
     row = *rows == 0 ? stack
@@ -96,10 +93,7 @@ Lowered Unroll(const Site& site, const Iteration& iteration, llvm::StringRef obs
     const FailureOr<int64_t> goes_on = site.KnownPath(condition, "cond", obstacle);
     if (failed(goes_on)) return mlir::failure();
     if (*goes_on == 0) break;
-    if (index == kMaxUnrolledSteps) {
-      return site.Error() << "takes more than " << kMaxUnrolledSteps
-                          << " steps, and must be unrolled because " << obstacle;
-    }
+    if (index == kMaxUnrolledSteps) return TooManySteps(site, obstacle);
     const Lowered next = Step(site, iteration, site.b.I64(index), outputs);
     if (failed(next)) return mlir::failure();
     condition = next->front();

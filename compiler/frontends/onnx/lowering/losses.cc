@@ -8,15 +8,11 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
-using mlir::FailureOr;
-using mlir::Value;
-
 constexpr int64_t kClasses = 1;
 
 mlir::LogicalResult CheckInputs(const Site& site) {
   if (failed(site.CheckRank(0, 2))) return mlir::failure();
-  const llvm::ArrayRef<int64_t> shape = hlo::ShapeOf(site.inputs[0]);
+  const Ints shape = ShapeOf(site.inputs[0]);
   if (failed(site.CheckInputShape(1, hlo::Join(shape.take_front(), shape.drop_front(2))))) {
     return mlir::failure();
   }
@@ -29,7 +25,7 @@ FailureOr<Value> NegativeLogLikelihood(const Site& site, Expr log_probabilities)
   const Value labels = b.Convert(site.inputs[1], b.getI64Type());
   const Value column = b.Reshape(labels, hlo::KeptShape(log_probabilities.shape(), kClasses));
   const Expr chosen(b, b.Reshape(hlo::TakeAlongAxis(b, log_probabilities.value(), column, kClasses),
-                                 hlo::ShapeOf(labels)));
+                                 ShapeOf(labels)));
   Expr weights =
       site.Input(2) ? Widened({b, hlo::Take(b, site.inputs[2], labels, 0)}) : FullLike(chosen, 1);
   Expr losses = -chosen * weights;
@@ -39,7 +35,7 @@ FailureOr<Value> NegativeLogLikelihood(const Site& site, Expr log_probabilities)
     weights = Where(is_ignored, 0, weights);
   }
   if (site.String("reduction") == "none") return LikeInput(site, losses);
-  const Dims all = hlo::Sequence(0, hlo::RankOf(labels));
+  const Dims all = hlo::Sequence(0, RankOf(labels));
   Expr total = Sum(losses, all);
   if (site.String("reduction") == "mean") total = total / Sum(weights, all);
   return LikeInput(site, Reshape(total, {}));
@@ -47,12 +43,12 @@ FailureOr<Value> NegativeLogLikelihood(const Site& site, Expr log_probabilities)
 
 Lowered LowerNegativeLogLikelihoodLoss(const Site& site) {
   if (failed(CheckInputs(site))) return mlir::failure();
-  return NegativeLogLikelihood(site, Widened(InputExpr(site, 0)));
+  return NegativeLogLikelihood(site, WideInput(site, 0));
 }
 
 Lowered LowerSoftmaxCrossEntropyLoss(const Site& site) {
   if (failed(CheckInputs(site))) return mlir::failure();
-  const Expr scores = Widened(InputExpr(site, 0));
+  const Expr scores = WideInput(site, 0);
   const Expr log_probabilities = scores.With(hlo::LogSoftmax(site.b, scores.value(), kClasses));
   const FailureOr<Value> loss = NegativeLogLikelihood(site, log_probabilities);
   if (failed(loss)) return mlir::failure();

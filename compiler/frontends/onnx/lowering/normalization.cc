@@ -13,19 +13,12 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
-using hlo::ElementTypeOf;
 using hlo::Expr;
 using hlo::Join;
-using hlo::RankOf;
 using hlo::Sequence;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
 
 // Input 0 in the type to compute in. A `stash_type` can make that wider, but not narrower.
-Expr WideInput(const Site& site) {
+Expr StashedInput(const Site& site) {
   hlo::HloBuilder& b = site.b;
   const mlir::Type stash = ElementTypeForCode(site.Int("stash_type"), *b.getContext());
   const Value x = site.inputs[0];
@@ -81,7 +74,7 @@ Lowered TrainBatchNormalization(const Site& site, Expr x, Ints parameters) {
 
 Lowered LowerBatchNormalization(const Site& site) {
   if (failed(site.CheckRank(0, 1))) return mlir::failure();
-  Expr x = WideInput(site);
+  Expr x = StashedInput(site);
   if (x.shape().size() == 1) x = Reshape(x, {x.size(0), 1});
   const Ints parameters =
       site.Flag("spatial", true) ? x.shape().slice(1, 1) : x.shape().drop_front();
@@ -99,7 +92,7 @@ Lowered LowerBatchNormalization(const Site& site) {
 }
 
 Lowered LowerInstanceNormalization(const Site& site) {
-  const Expr x = WideInput(site);
+  const Expr x = StashedInput(site);
   if (failed(site.CheckRank(0, 2)) || failed(CheckShapesFrom(site, 1, x.size(1)))) {
     return mlir::failure();
   }
@@ -109,7 +102,7 @@ Lowered LowerInstanceNormalization(const Site& site) {
 
 Lowered LowerGroupNormalization(const Site& site) {
   if (failed(site.CheckRank(0, 2))) return mlir::failure();
-  const Expr x = WideInput(site);
+  const Expr x = StashedInput(site);
   const int64_t groups = site.Int("num_groups");
   if (groups < 1 || groups > x.size(1) || x.size(1) % groups != 0) {
     return site.Error() << "cannot divide " << x.size(1) << " channels by num_groups = " << groups;
@@ -149,7 +142,7 @@ Lowered LowerLayerNormalization(const Site& site) {
   const FailureOr<Dims> axes = TrailingAxes(site);
   const FailureOr<mlir::Type> stash = site.ElementType("stash_type", site.b.getF32Type());
   if (failed(axes) || failed(stash)) return mlir::failure();
-  const Expr x = WideInput(site);
+  const Expr x = StashedInput(site);
   const hlo::Moments moments = hlo::MomentsOver(site.b, x.value(), *axes);
   const Expr inverse = InverseDeviation(site, x.With(moments.variance));
   const FailureOr<Expr> y = ScaleAndShiftTrailing(site, x.With(moments.deviations) * inverse);
@@ -161,7 +154,7 @@ Lowered LowerLayerNormalization(const Site& site) {
 Lowered LowerRmsNormalization(const Site& site) {
   const FailureOr<Dims> axes = TrailingAxes(site);
   if (failed(axes)) return mlir::failure();
-  const Expr x = WideInput(site);
+  const Expr x = StashedInput(site);
   const Expr mean_square =
       Sum(x * x, *axes) / hlo::Product(hlo::SelectDimensions(x.shape(), *axes));
   const FailureOr<Expr> y = ScaleAndShiftTrailing(site, x * InverseDeviation(site, mean_square));
@@ -175,7 +168,7 @@ Lowered LowerLpNormalization(const Site& site) {
   const int64_t p = site.Int("p");
   if (p != 1 && p != 2) return site.Error() << "needs p = 1 or 2, but has " << p;
   // Dividing by the largest magnitude first keeps the sum from overflowing or vanishing.
-  Expr x = WideInput(site);
+  Expr x = StashedInput(site);
   const Expr largest = MaxOver(Abs(x), *axis, 0);
   x = x / Where(largest.With(site.b.IsFinite(largest.value())), largest, 1);
   const Expr norm = p == 1 ? Sum(Abs(x), *axis) : Sqrt(Sum(x * x, *axis));
@@ -183,7 +176,7 @@ Lowered LowerLpNormalization(const Site& site) {
 }
 
 Lowered LowerMeanVarianceNormalization(const Site& site) {
-  const Expr x = WideInput(site);
+  const Expr x = StashedInput(site);
   const int64_t rank = RankOf(x.value());
   const FailureOr<Dims> axes = site.Axes(site.Ints("axes"), rank);
   if (failed(axes)) return mlir::failure();
@@ -194,7 +187,7 @@ Lowered LowerMeanVarianceNormalization(const Site& site) {
 }
 
 Lowered LowerLrn(const Site& site) {
-  const Expr x = WideInput(site);
+  const Expr x = StashedInput(site);
   const int64_t size = site.Int("size");
   if (failed(site.CheckRank(0, 2)) || failed(CheckList(site, "size", size, 1, 1)) ||
       failed(site.CheckShape(Join(x.shape(), Dims{size})))) {

@@ -8,8 +8,6 @@
 namespace graphcc::onnx {
 namespace {
 
-using mlir::FailureOr;
-using mlir::Value;
 using Exprs = llvm::SmallVector<Expr, 3>;
 
 // Of one tensor of weights.

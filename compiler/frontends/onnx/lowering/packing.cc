@@ -9,9 +9,6 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
-using mlir::FailureOr;
-
 // A way to write a number.
 struct Digits {
   int64_t radix;
@@ -25,7 +22,7 @@ struct Packing {
 };
 
 FailureOr<Packing> ReadPacking(const Site& site) {
-  const int64_t rank = hlo::RankOf(site.inputs[0]);
+  const int64_t rank = RankOf(site.inputs[0]);
   const FailureOr<int64_t> axis = site.Axis(site.Int("axis", -1), rank);
   if (failed(axis)) return mlir::failure();
   const bool has_bits = site.Has("bits");
@@ -78,14 +75,13 @@ Expr ReadRows(const Site& site, const Packing& packing) {
   return Cast(Transpose(InputExpr(site, 0), packing.order), site.b.getI64Type());
 }
 
-mlir::Value AsOutput(Expr rows, const Packing& packing, mlir::Type element) {
+Value AsOutput(Expr rows, const Packing& packing, mlir::Type element) {
   return Transpose(Cast(rows, element), hlo::InversePermutation(packing.order)).value();
 }
 
 Lowered LowerPack(const Site& site) {
   const FailureOr<Packing> packing = ReadPacking(site);
-  const FailureOr<mlir::Type> word =
-      site.ElementType("output_type", hlo::ElementTypeOf(site.inputs[0]));
+  const FailureOr<mlir::Type> word = site.ElementType("output_type", ElementTypeOf(site.inputs[0]));
   if (failed(packing) || failed(word)) return mlir::failure();
   if (!word->isUnsignedInteger(8) && !word->isUnsignedInteger(32)) {
     return site.Error() << "packs into ui8 or ui32, not " << *word;
@@ -100,7 +96,7 @@ Lowered LowerUnpack(const Site& site) {
   const FailureOr<Packing> packing = ReadPacking(site);
   const FailureOr<int64_t> count = site.KnownInt(1);
   if (failed(packing) || failed(count) || failed(site.CheckShape(*count))) return mlir::failure();
-  const Digits word = {2, hlo::BitWidth(hlo::ElementTypeOf(site.inputs[0]))};
+  const Digits word = {2, hlo::BitWidth(ElementTypeOf(site.inputs[0]))};
   const int64_t bits =
       llvm::divideCeilSigned(*count, packing->group.count) * packing->group_bits.count;
   const Expr words = ReadRows(site, *packing);

@@ -3,14 +3,14 @@
 #include <utility>
 
 #include "hlo/builder/indexing.h"
-#include "llvm/Support/MathExtras.h"
 
 namespace graphcc::onnx {
 
-using hlo::Expr;
-
-Expr Floor(Expr x) { return x.With(x.builder().Floor(x.value())); }
-Expr Ceil(Expr x) { return x.With(x.builder().Ceil(x.value())); }
+Expr FloatImage(const Site& site) {
+  const Expr x(site.b, site.inputs[0]);
+  if (hlo::BitWidth(x.element()) < 32) return Cast(x, site.b.getF32Type());
+  return hlo::IsFloat(x.element()) ? x : Cast(x, site.b.getF64Type());
+}
 
 Taps LinearTaps(Expr place) {
   const Expr below = Floor(place);
@@ -34,7 +34,7 @@ Taps CubicTaps(Expr place) {
 llvm::SmallVector<Expr> WeightedPixels(Expr image, llvm::ArrayRef<Taps> taps) {
   hlo::HloBuilder& b = image.builder();
   const int64_t area = hlo::Product(image.shape().drop_front(2));
-  const mlir::Type index_type = b.getIntegerType(llvm::isInt<32>(area) ? 32 : 64);
+  const mlir::Type index_type = hlo::IndexTypeFor(b, area);
 
   struct Choice {
     Expr index, is_inside, weight;

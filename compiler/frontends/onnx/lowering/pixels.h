@@ -8,6 +8,8 @@
 
 #include <cstdint>
 
+#include "compiler/frontends/onnx/lowering/formulas.h"
+#include "compiler/frontends/onnx/lowering/site.h"
 #include "hlo/transforms/expand/expr/expr.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/SmallVector.h"
@@ -19,21 +21,21 @@ inline constexpr int64_t kMaxSampledRank = 7;
 
 // The pixels along one dimension that a sample is made of.
 struct Tap {
-  hlo::Expr pixel;  // A whole number. Outside the image, the tap reads zero.
-  hlo::Expr weight = 1;
+  Expr pixel;  // A whole number. Outside the image, the tap reads zero.
+  Expr weight = 1;
 };
 using Taps = llvm::SmallVector<Tap, 4>;
 
-hlo::Expr Floor(hlo::Expr x);
-hlo::Expr Ceil(hlo::Expr x);
+// Input 0 in a float type that holds its values.
+Expr FloatImage(const Site& site);
 
-Taps LinearTaps(hlo::Expr place);
-Taps CubicTaps(hlo::Expr place);
+Taps LinearTaps(Expr place);
+Taps CubicTaps(Expr place);
 
 // One weighted pixel for each way to choose a tap in every spatial dimension.
-llvm::SmallVector<hlo::Expr> WeightedPixels(hlo::Expr image, llvm::ArrayRef<Taps> taps);
+llvm::SmallVector<Expr> WeightedPixels(Expr image, llvm::ArrayRef<Taps> taps);
 
 // Their sum.
-hlo::Expr Sample(hlo::Expr image, llvm::ArrayRef<Taps> taps);
+Expr Sample(Expr image, llvm::ArrayRef<Taps> taps);
 
 }  // namespace graphcc::onnx

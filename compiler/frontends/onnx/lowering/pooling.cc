@@ -11,14 +11,8 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
-using hlo::ElementTypeOf;
 using hlo::HloBuilder;
-using hlo::ShapeOf;
 using hlo::Window;
-using mlir::FailureOr;
-using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
 
 FailureOr<Window> ReadPool(const Site& site) {
   if (failed(site.CheckRank(0, 3))) return mlir::failure();
@@ -141,9 +135,8 @@ Lowered LowerMaxUnpool(const Site& site) {
   if (failed(shape) || failed(site.CheckShape(*shape))) return mlir::failure();
   const int64_t count = hlo::Product(ShapeOf(x));
   const Value zeros = b.Splat(hlo::TensorTypeOf(x).clone(hlo::Product(*shape)), 0);
-  const Value y =
-      hlo::ScatterNd(b, zeros, b.Reshape(site.inputs[1], {count, 1}), b.Reshape(x, count),
-                     [](Value /*old*/, Value update) { return update; });
+  const Value y = hlo::ScatterNd(b, zeros, b.Reshape(site.inputs[1], {count, 1}),
+                                 b.Reshape(x, count), hlo::Overwrite);
   return b.Reshape(y, *shape);
 }
 

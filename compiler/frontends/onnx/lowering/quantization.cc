@@ -3,20 +3,18 @@
 #include <algorithm>
 
 #include "compiler/frontends/onnx/lowering/casts.h"
+#include "compiler/frontends/onnx/lowering/convolution.h"
 #include "compiler/frontends/onnx/lowering/formulas.h"
 #include "compiler/frontends/onnx/lowering/table.h"
+#include "compiler/frontends/onnx/lowering/windows.h"
 #include "hlo/builder/broadcast.h"
 #include "hlo/builder/contractions.h"
+#include "hlo/builder/convolution.h"
+#include "hlo/builder/image.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace graphcc::onnx {
 namespace {
-
-using hlo::Dims;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
 
 // In a type that holds any difference of two such numbers.
 Expr Unpacked(Expr quantized) {
@@ -40,7 +38,7 @@ FailureOr<Value> Parameter(const Site& site, size_t input) {
   if (!given) return given;
   const int64_t block = site.Int("block_size");
   if (block < 0) return site.Error() << "has the negative block_size " << block;
-  if (hlo::Product(ShapeOf(given)) == 1 && hlo::RankOf(given) <= 1 && block == 0) {
+  if (hlo::Product(ShapeOf(given)) == 1 && RankOf(given) <= 1 && block == 0) {
     return site.ScalarInput(input);
   }
   const Ints shape = ShapeOf(site.inputs[0]);
@@ -65,13 +63,13 @@ FailureOr<Value> Parameter(const Site& site, size_t input) {
 
 // The type that a scale computes in. Integers and bare exponents have no arithmetic of their own.
 mlir::Type ArithmeticType(const Site& site) {
-  const mlir::Type scale = hlo::ElementTypeOf(site.inputs[1]);
+  const mlir::Type scale = ElementTypeOf(site.inputs[1]);
   return hlo::IsFloat(scale) && hlo::BitWidth(scale) >= 16 ? scale : site.b.getF32Type();
 }
 
 Lowered LowerQuantizeLinear(const Site& site) {
-  const mlir::Type implied = site.Input(2) ? hlo::ElementTypeOf(site.inputs[2])
-                                           : site.b.getIntegerType(8, /*isSigned=*/false);
+  const mlir::Type implied =
+      site.Input(2) ? ElementTypeOf(site.inputs[2]) : site.b.getIntegerType(8, /*isSigned=*/false);
   const FailureOr<mlir::Type> element = site.ElementType("output_dtype", implied);
   const FailureOr<mlir::Type> precision = site.ElementType("precision", ArithmeticType(site));
   const FailureOr<Value> scale = Parameter(site, 1);
@@ -123,13 +121,13 @@ class Factor {
   // A parameter that is the same along the contracted dimension, with the rank of the matrix.
   FailureOr<Expr> Parameter(size_t input) const {
     Value given = site_.inputs[input];
-    const int64_t rank = hlo::RankOf(matrix_);
+    const int64_t rank = RankOf(matrix_);
     if (rank == 0 || hlo::Product(ShapeOf(given)) == 1) {
       const FailureOr<Value> scalar = site_.ScalarInput(input);
       if (failed(scalar)) return mlir::failure();
       return Expr(site_.b, *scalar);
     }
-    if (is_left_ && hlo::RankOf(given) == 1) given = site_.b.Reshape(given, {ShapeOf(given)[0], 1});
+    if (is_left_ && RankOf(given) == 1) given = site_.b.Reshape(given, {ShapeOf(given)[0], 1});
     const int64_t contracted = std::max<int64_t>(rank - (is_left_ ? 1 : 2), 0);
     const FailureOr<Value> spread =
         BroadcastInput(site_, input, given, hlo::KeptShape(ShapeOf(matrix_), contracted));
@@ -150,7 +148,7 @@ class Factor {
     const FailureOr<Expr> scale = Parameter(input);
     if (failed(scale)) return mlir::failure();
     Dims shape(scale->shape());
-    if (!shape.empty() && hlo::RankOf(other.matrix_) == 1) {
+    if (!shape.empty() && RankOf(other.matrix_) == 1) {
       shape.erase(shape.end() - (is_left_ ? 1 : 2));
     }
     return Reshape(Widened(*scale), shape).value();
@@ -190,13 +188,66 @@ Lowered LowerQLinearMatMul(const Site& site) {
   const Expr y = Cast(Expr(site.b, *sums), site.b.getF32Type());
   const auto spread = [&](Value x) { return y.With(hlo::BroadcastTo(site.b, x, y.shape())); };
   const Expr factor = spread(*left_scale) * spread(*right_scale) / Widened(y.With(*scale));
-  return Quantize(y * factor, *zero_point, hlo::ElementTypeOf(*zero_point)).value();
+  return Quantize(y * factor, *zero_point, ElementTypeOf(*zero_point)).value();
+}
+
+// A scale or a zero point, for the whole of `like` or along one of its axes, in its shape and
+// type.
+FailureOr<Value> ConvolutionParameter(const Site& site, size_t input, Value like,
+                                      int64_t axis = -1) {
+  hlo::HloBuilder& b = site.b;
+  if (!site.Input(input)) return b.ZerosLike(like);
+  if (axis >= 0 && ShapeOf(site.inputs[input]) == Ints(ShapeOf(like)[axis])) {
+    return b.Broadcast(b.Convert(site.inputs[input], ElementTypeOf(like)), ShapeOf(like), axis);
+  }
+  const FailureOr<Value> scalar = site.ScalarInput(input);
+  if (failed(scalar)) return mlir::failure();
+  return b.BroadcastLike(b.Convert(*scalar, ElementTypeOf(like)), like);
+}
+
+// The i32 convolution of input 0, less its zero point, so that padding stands for a real zero.
+FailureOr<Value> ConvolveIntegers(const Site& site, size_t x_zero_point, size_t weights,
+                                  size_t w_zero_point) {
+  hlo::HloBuilder& b = site.b;
+  const FailureOr<hlo::Window> window = ReadConvolution(site, weights);
+  if (failed(window)) return mlir::failure();
+  const Value x = b.Convert(site.inputs[0], b.getI32Type());
+  const Value w = b.Convert(site.inputs[weights], b.getI32Type());
+  const FailureOr<Value> x_zero = ConvolutionParameter(site, x_zero_point, x);
+  const FailureOr<Value> w_zero = ConvolutionParameter(site, w_zero_point, w, 0);
+  if (failed(x_zero) || failed(w_zero)) return mlir::failure();
+  return hlo::Convolve(b, b.Sub(x, *x_zero), b.Sub(w, *w_zero), *window, site.Int("group"),
+                       kChannels);
+}
+
+Lowered LowerConvInteger(const Site& site) { return ConvolveIntegers(site, 2, 1, 3); }
+
+Lowered LowerQLinearConv(const Site& site) {
+  hlo::HloBuilder& b = site.b;
+  FailureOr<Value> sums = ConvolveIntegers(site, 2, 3, 5);
+  if (succeeded(sums)) sums = AddBias(site, *sums, 8);
+  if (failed(sums)) return mlir::failure();
+  const Value real = b.Convert(*sums, b.getF32Type());
+  const Value channels = b.Splat(hlo::TensorTypeOf(real).clone(ShapeOf(real)[1]), 0);
+  const FailureOr<Value> x_scale = ConvolutionParameter(site, 1, channels);
+  const FailureOr<Value> w_scale = ConvolutionParameter(site, 4, channels, 0);
+  const FailureOr<Value> y_scale = ConvolutionParameter(site, 6, channels);
+  const FailureOr<Value> y_zero = ConvolutionParameter(site, 7, real);
+  if (failed(x_scale) || failed(w_scale) || failed(y_scale) || failed(y_zero)) {
+    return mlir::failure();
+  }
+  const Value scale =
+      hlo::PerChannel(b, b.Div(b.Mul(*x_scale, *w_scale), *y_scale), real, kChannels);
+  const Value y = b.Add(b.RoundNearestEven(b.Mul(real, scale)), *y_zero);
+  return b.Convert(y, ElementTypeOf(site.inputs[7]));  // Saturates.
 }
 
 constexpr Lowering kRows[] = {
+    {"ConvInteger", LowerConvInteger},
     {"DequantizeLinear", LowerDequantizeLinear},
     {"DynamicQuantizeLinear", LowerDynamicQuantizeLinear},
     {"MatMulInteger", LowerMatMulInteger},
+    {"QLinearConv", LowerQLinearConv},
     {"QLinearMatMul", LowerQLinearMatMul},
     {"QuantizeLinear", LowerQuantizeLinear},
 };

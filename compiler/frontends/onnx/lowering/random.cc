@@ -9,8 +9,6 @@ namespace graphcc::onnx {
 namespace {
 
 using hlo::RngDistribution;
-using mlir::FailureOr;
-using Ints = llvm::ArrayRef<int64_t>;
 
 Expr Draw(hlo::HloBuilder& b, Ints shape, mlir::Type element,
           RngDistribution distribution = RngDistribution::UNIFORM, double first = 0,
@@ -23,10 +21,10 @@ Expr Draw(hlo::HloBuilder& b, Ints shape, mlir::Type element,
 // The shape and the default type are those of the input, if there is one.
 template <RngDistribution distribution>
 Lowered Random(const Site& site) {
-  const mlir::Value like = site.Input(0);
-  const hlo::Dims shape = like ? hlo::Dims(hlo::ShapeOf(like)) : site.Ints("shape");
+  const Value like = site.Input(0);
+  const Dims shape = like ? Dims(ShapeOf(like)) : site.Ints("shape");
   const FailureOr<mlir::Type> element =
-      site.ElementType("dtype", like ? hlo::ElementTypeOf(like) : site.b.getF32Type());
+      site.ElementType("dtype", like ? ElementTypeOf(like) : site.b.getF32Type());
   if (failed(element) || failed(site.CheckShape(shape))) return mlir::failure();
   if (!hlo::IsFloat(*element)) return site.Error() << "draws floats, not " << *element;
   const bool is_normal = distribution == RngDistribution::NORMAL;
@@ -36,10 +34,9 @@ Lowered Random(const Site& site) {
 }
 
 Lowered LowerBernoulli(const Site& site) {
-  const FailureOr<mlir::Type> element =
-      site.ElementType("dtype", hlo::ElementTypeOf(site.inputs[0]));
+  const FailureOr<mlir::Type> element = site.ElementType("dtype", ElementTypeOf(site.inputs[0]));
   if (failed(element)) return mlir::failure();
-  const Expr p = Widened(InputExpr(site, 0));
+  const Expr p = WideInput(site, 0);
   return Cast(Draw(site.b, p.shape(), p.element()) < p, *element).value();
 }
 
@@ -47,8 +44,8 @@ Lowered LowerBernoulli(const Site& site) {
 Lowered LowerMultinomial(const Site& site) {
   const FailureOr<mlir::Type> element = site.ElementType("dtype");
   if (failed(element) || failed(site.CheckRank(0, 2, 2))) return mlir::failure();
-  const Expr logits = Widened(InputExpr(site, 0));
-  const hlo::Dims shape = {logits.size(0), site.Int("sample_size"), logits.size(1)};
+  const Expr logits = WideInput(site, 0);
+  const Dims shape = {logits.size(0), site.Int("sample_size"), logits.size(1)};
   if (failed(site.CheckShape(shape))) return mlir::failure();
   if (shape[2] == 0) return site.Error() << "has no classes to draw from";
   const Expr noise = -Apply<hlo::LogOp>(-Apply<hlo::LogOp>(Draw(site.b, shape, logits.element())));

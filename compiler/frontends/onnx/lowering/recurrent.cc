@@ -3,28 +3,18 @@
 
 #include <functional>
 
+#include "compiler/frontends/lowering/activations.h"
+#include "compiler/frontends/onnx/lowering/formulas.h"
 #include "compiler/frontends/onnx/lowering/table.h"
-#include "hlo/builder/reductions.h"
 #include "hlo/ir/types.h"
 #include "hlo/transforms/expand/expr/expr.h"
 
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
-using hlo::Expr;
-using hlo::HloBuilder;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
 using Exprs = llvm::SmallVector<Expr, 2>;
 
 enum Input : uint8_t { kX, kW, kR, kBias, kLengths, kInitialHidden, kInitialCell, kPeepholes };
-
-template <Value (HloBuilder::*Function)(Value)>
-Expr Apply(Expr x, double /*alpha*/ = 0, double /*beta*/ = 0) {
-  return x.With((x.builder().*Function)(x.value()));
-}
 
 struct ActivationKind {
   llvm::StringLiteral name;
@@ -33,23 +23,23 @@ struct ActivationKind {
   std::optional<double> beta = std::nullopt;
 };
 
+template <Expr (*formula)(Expr)>
+Expr Plain(Expr x, double /*alpha*/, double /*beta*/) {
+  return formula(x);
+}
+
 constexpr ActivationKind kActivations[] = {
-    {"Sigmoid", Apply<&HloBuilder::Logistic>},
-    {"Tanh", Apply<&HloBuilder::Tanh>},
-    {"Relu", [](Expr x, double, double) { return Max(x, 0); }},
+    {"Sigmoid", Plain<lowering::Sigmoid>},
+    {"Tanh", Plain<lowering::Tanh>},
+    {"Relu", Plain<lowering::Relu>},
+    {"Softsign", Plain<lowering::Softsign>},
+    {"Softplus", Plain<lowering::Softplus>},
     {"Affine", [](Expr x, double a, double b) { return a * x + b; }, 1, 0},
     {"LeakyRelu", [](Expr x, double a, double) { return Where(x < 0, a * x, x); }, 0.01},
     {"ThresholdedRelu", [](Expr x, double a, double) { return Where(x < a, 0, x); }, 1},
-    {"ScaledTanh", [](Expr x, double a, double b) { return a * Apply<&HloBuilder::Tanh>(b * x); },
-     1, 1},
+    {"ScaledTanh", [](Expr x, double a, double b) { return a * lowering::Tanh(b * x); }, 1, 1},
     {"HardSigmoid", [](Expr x, double a, double b) { return Min(Max(a * x + b, 0), 1); }, 0.2, 0.5},
-    {"Elu",
-     [](Expr x, double a, double) { return Where(x < 0, a * Apply<&HloBuilder::Expm1>(x), x); }, 1},
-    {"Softsign", [](Expr x, double, double) { return x / (1 + Abs(x)); }},
-    {"Softplus",
-     [](Expr x, double, double) {
-       return Max(x, 0) + Apply<&HloBuilder::Log1p>(Apply<&HloBuilder::Exp>(-Abs(x)));
-     }},
+    {"Elu", [](Expr x, double a, double) { return Where(x < 0, a * hlo::math::Expm1(x), x); }, 1},
 };
 
 using Activation = std::function<Expr(Expr)>;
@@ -86,21 +76,17 @@ FailureOr<std::vector<Activation>> ReadActivations(const Site& site, const Strin
   return activations;
 }
 
-Expr Wide(const Site& site, size_t input) {
-  return {site.b, hlo::AtLeastF32(site.b, site.inputs[input])};
-}
-
 // x * transpose(weights)
 Expr Project(Expr x, Expr weights) {
   return x.With(
-      x.builder().DotGeneral(x.value(), weights.value(), {}, {}, hlo::RankOf(x.value()) - 1, 1));
+      x.builder().DotGeneral(x.value(), weights.value(), {}, {}, RankOf(x.value()) - 1, 1));
 }
 
 // The cell of one direction. Its values are [batch, gate * hidden], or [1, ...] if they are shared.
 struct Cell {
   // This direction's part of an input, which has rank 2.
   Expr Own(size_t input) const {
-    const Expr part = Slice(Wide(site, input), 0, direction, direction + 1);
+    const Expr part = Slice(WideInput(site, input), 0, direction, direction + 1);
     return Reshape(part, part.shape().take_back(2));
   }
   Expr Gate(Expr gates, int64_t index, int64_t count = 1) const {
@@ -164,7 +150,7 @@ Expr SwapLayout(const Site& site, Expr x) {
 
 mlir::LogicalResult CheckInputs(const Site& site, const Network& network, int64_t directions) {
   if (failed(site.CheckRank(kX, 3, 3)) || failed(site.CheckRank(kR, 3, 3))) return mlir::failure();
-  const llvm::ArrayRef<int64_t> x = ShapeOf(site.inputs[kX]);
+  const Ints x = ShapeOf(site.inputs[kX]);
   const int64_t batch = x[site.Flag("layout") ? 0 : 1];
   const int64_t hidden = site.Int("hidden_size", ShapeOf(site.inputs[kR])[2]);
   if (failed(site.CheckShape({x[0], x[1], directions * network.gates, hidden})))
@@ -185,14 +171,15 @@ Expr InitialState(const Cell& cell, size_t input, Expr x) {
   const Site& site = cell.site;
   const Dims shape = {x.size(1), cell.hidden};
   if (!site.Input(input)) return Full(site.b, shape, x.element(), 0);
-  return Reshape(Slice(SwapLayout(site, Wide(site, input)), 0, cell.direction, cell.direction + 1),
-                 shape);
+  return Reshape(
+      Slice(SwapLayout(site, WideInput(site, input)), 0, cell.direction, cell.direction + 1),
+      shape);
 }
 
 // The hidden state of every step, then each final state, all as [step or 1, batch, hidden].
 Exprs Run(const Cell& cell, const Network& network, bool is_reverse) {
   const Site& site = cell.site;
-  const Expr x = SwapLayout(site, Wide(site, kX));
+  const Expr x = SwapLayout(site, WideInput(site, kX));
   const int64_t steps = x.size(0), batch = x.size(1), width = network.gates * cell.hidden;
   const Expr biases =
       site.Input(kBias) ? cell.Own(kBias) : Full(site.b, {1, 2 * width}, x.element(), 0);
@@ -242,7 +229,7 @@ Lowered LowerNetwork(const Site& site, const Network& network) {
     results[0] = Reshape(results[0], {results[0].size(0), 1, results[0].size(1), hidden});
     for (auto [part, result] : llvm::zip_equal(parts, results)) part.push_back(result);
   }
-  const mlir::Type element = hlo::ElementTypeOf(site.inputs[kX]);
+  const mlir::Type element = ElementTypeOf(site.inputs[kX]);
   const Expr y = Cast(hlo::Concatenate(parts[0], 1), element);
   Values outputs = {(site.Flag("layout") ? Transpose(y, {2, 0, 1, 3}) : y).value()};
   for (const Exprs& part : llvm::drop_begin(parts)) {

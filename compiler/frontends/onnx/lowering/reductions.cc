@@ -10,21 +10,17 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
 using hlo::Extreme;
-using mlir::FailureOr;
-using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
 
 Value WithKeptDimensions(const Site& site, Value reduced, Ints axes) {
   if (!site.Flag("keepdims")) return reduced;
-  return site.b.Reshape(reduced, hlo::KeptShape(hlo::ShapeOf(site.inputs[0]), axes));
+  return site.b.Reshape(reduced, hlo::KeptShape(ShapeOf(site.inputs[0]), axes));
 }
 
 // `formula` drops the axes, and may widen the elements.
 template <Expr (*formula)(Expr, Ints)>
 Lowered Reduce(const Site& site) {
-  const int64_t rank = hlo::RankOf(site.inputs[0]);
+  const int64_t rank = RankOf(site.inputs[0]);
   FailureOr<Dims> axes = site.KnownInts(1, "axes");
   if (succeeded(axes)) axes = site.Axes(*axes, rank);
   if (failed(axes)) return mlir::failure();
@@ -45,13 +41,13 @@ Expr SumOfSquares(Expr x, Ints axes) {
   return Total(x * x, axes);
 }
 
-Expr L1(Expr x, Ints axes) { return Total(hlo::IsUnsignedInteger(x.element()) ? x : Abs(x), axes); }
+Expr L1(Expr x, Ints axes) { return Total(lowering::Magnitude(x), axes); }
 Expr L2(Expr x, Ints axes) { return Sqrt(SumOfSquares(AsFloat(x), axes)); }
 Expr LogSum(Expr x, Ints axes) { return Apply<hlo::LogOp>(Total(AsFloat(x), axes)); }
 Expr LogSumExp(Expr x, Ints axes) { return By<hlo::ReduceLogSumExp>(AsFloat(x), axes); }
 
 FailureOr<int64_t> AxisAttribute(const Site& site) {
-  return site.Axis(site.Int("axis"), hlo::RankOf(site.inputs[0]));
+  return site.Axis(site.Int("axis"), RankOf(site.inputs[0]));
 }
 
 template <Extreme extreme>
@@ -59,7 +55,7 @@ Lowered ArgReduce(const Site& site) {
   const Value x = site.inputs[0];
   const FailureOr<int64_t> axis = AxisAttribute(site);
   if (failed(axis)) return mlir::failure();
-  if (hlo::ShapeOf(x)[*axis] == 0) {
+  if (ShapeOf(x)[*axis] == 0) {
     return site.Error() << "has nothing to choose from along axis " << *axis << " of "
                         << hlo::FormatType(x.getType());
   }
@@ -70,7 +66,7 @@ Lowered ArgReduce(const Site& site) {
 // Before opset 13, all dimensions from the axis on count as one.
 Lowered LowerHardmax(const Site& site) {
   hlo::HloBuilder& b = site.b;
-  const Ints shape = hlo::ShapeOf(site.inputs[0]);
+  const Ints shape = ShapeOf(site.inputs[0]);
   const FailureOr<int64_t> axis = AxisAttribute(site);
   if (failed(axis)) return mlir::failure();
   Value x = site.inputs[0];
@@ -79,35 +75,29 @@ Lowered LowerHardmax(const Site& site) {
     x = b.Reshape(x, hlo::Join(shape.take_front(*axis), Dims{hlo::Product(shape.slice(*axis))}));
   }
   const Value best = hlo::ArgExtreme(b, x, *axis, Extreme::kMax);
-  const Value is_best = hlo::OneHot(b, best, hlo::ShapeOf(x)[*axis], *axis);
-  return b.Reshape(b.Convert(is_best, hlo::ElementTypeOf(x)), shape);
+  const Value is_best = hlo::OneHot(b, best, ShapeOf(x)[*axis], *axis);
+  return b.Reshape(b.Convert(is_best, ElementTypeOf(x)), shape);
 }
 
 template <typename Op, int identity>
 Lowered Cumulative(const Site& site) {
   hlo::HloBuilder& b = site.b;
   const Value x = site.inputs[0];
-  FailureOr<int64_t> axis = site.KnownInt(1);
-  if (succeeded(axis)) axis = site.Axis(*axis, hlo::RankOf(x));
+  const FailureOr<int64_t> axis = site.KnownAxis(1, RankOf(x));
   if (failed(axis)) return mlir::failure();
   return hlo::Accumulate(
-      b, x, b.Scalar(hlo::ElementTypeOf(x), identity),
+      b, x, b.Scalar(ElementTypeOf(x), identity),
       {.dimension = *axis, .exclusive = site.Flag("exclusive"), .reverse = site.Flag("reverse")},
       [&](Value p, Value q) { return b.Binary<Op>(p, q); });
-}
-
-// log(e^p + e^q). Equal infinities have no difference, so equality is tested first.
-Expr LogAddExp(Expr p, Expr q) {
-  return Max(p, q) + Apply<hlo::Log1pOp>(Apply<hlo::ExpOp>(Where(p == q, 0, -Abs(p - q))));
 }
 
 Lowered LowerLogCumSumExp(const Site& site) {
   const FailureOr<int64_t> axis = AxisAttribute(site);
   if (failed(axis)) return mlir::failure();
-  const Expr x = Widened(InputExpr(site, 0));
+  const Expr x = WideInput(site, 0);
   const Value totals = hlo::Accumulate(
       site.b, x.value(), hlo::LowestValue(site.b, x.element()), {.dimension = *axis},
-      [&](Value p, Value q) { return LogAddExp(x.With(p), x.With(q)).value(); });
+      [&](Value p, Value q) { return lowering::LogAddExp(x.With(p), x.With(q)).value(); });
   return LikeInput(site, x.With(totals));
 }
 
@@ -116,7 +106,7 @@ Lowered LowerTopK(const Site& site) {
   const FailureOr<int64_t> axis = AxisAttribute(site);
   const FailureOr<int64_t> k = site.KnownInt(1, site.Int("k"));
   if (failed(axis) || failed(k)) return mlir::failure();
-  if (*k < 0 || *k > hlo::ShapeOf(x)[*axis]) {
+  if (*k < 0 || *k > ShapeOf(x)[*axis]) {
     return site.Error() << "cannot take " << *k << " elements along axis " << *axis << " of "
                         << hlo::FormatType(x.getType());
   }

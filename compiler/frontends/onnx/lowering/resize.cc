@@ -13,12 +13,6 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
-using hlo::ElementTypeOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
-
 // Bounds the tables, which have an entry for each tap of each result along one axis.
 constexpr int64_t kMaxTableSize = int64_t{1} << 27;
 
@@ -85,7 +79,7 @@ mlir::LogicalResult ApplyScales(const Site& site, llvm::ArrayRef<double> scales,
   return mlir::success();
 }
 
-mlir::LogicalResult ApplySizes(const Site& site, llvm::ArrayRef<int64_t> sizes, Axes& axes) {
+mlir::LogicalResult ApplySizes(const Site& site, Ints sizes, Axes& axes) {
   if (failed(CheckCount(site, "sizes", sizes.size(), axes.size())) ||
       failed(site.CheckShape(sizes))) {
     return mlir::failure();
@@ -94,10 +88,10 @@ mlir::LogicalResult ApplySizes(const Site& site, llvm::ArrayRef<int64_t> sizes, 
     axis.to = static_cast<double>(size);
     axis.scale = axis.to == axis.from ? 1 : axis.to / axis.from;
   }
-  if (site.String("keep_aspect_ratio_policy", "stretch") == "stretch") return mlir::success();
   const auto policy =
-      site.Choice("keep_aspect_ratio_policy", {"not_larger", "not_smaller", "stretch"});
+      site.Choice("keep_aspect_ratio_policy", {"not_larger", "not_smaller", "stretch"}, "stretch");
   if (failed(policy)) return mlir::failure();
+  if (*policy == 2) return mlir::success();
   const auto [least, most] = std::ranges::minmax(axes, {}, &Axis::scale);
   for (Axis& axis : axes) {
     axis.scale = *policy == 0 ? least.scale : most.scale;
@@ -119,7 +113,7 @@ mlir::LogicalResult ApplyCrop(const Site& site, Axes& axes) {
 }
 
 FailureOr<Axes> ReadAxes(const Site& site, const Method& method) {
-  const llvm::ArrayRef<int64_t> shape = ShapeOf(site.inputs[0]);
+  const Ints shape = ShapeOf(site.inputs[0]);
   const int64_t rank = std::ssize(shape);
   const FailureOr<Dims> dimensions = site.Axes(site.Ints("axes", hlo::Sequence(0, rank)), rank);
   const FailureOr<Floats> scales =

@@ -10,11 +10,7 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
-using mlir::FailureOr;
-using mlir::Value;
-
-Value Vector(const Site& site, llvm::ArrayRef<int64_t> values) {
+Value Vector(const Site& site, Ints values) {
   return site.b.IntVector(site.b.getI64Type(), values);
 }
 
@@ -22,9 +18,9 @@ Value Vector(const Site& site, llvm::ArrayRef<int64_t> values) {
 FailureOr<std::pair<Value, int64_t>> DataAndAxis(const Site& site) {
   const Value x = site.inputs[0];
   if (!site.Has("axis")) {
-    return std::pair(site.b.Reshape(x, hlo::Product(hlo::ShapeOf(x))), int64_t{0});
+    return std::pair(site.b.Reshape(x, hlo::Product(ShapeOf(x))), int64_t{0});
   }
-  const FailureOr<int64_t> axis = site.Axis(site.Int("axis"), hlo::RankOf(x));
+  const FailureOr<int64_t> axis = site.Axis(site.Int("axis"), RankOf(x));
   if (failed(axis)) return mlir::failure();
   return std::pair(x, *axis);
 }
@@ -35,8 +31,8 @@ Lowered LowerCompress(const Site& site) {
   const auto [x, axis] = *data;
   const FailureOr<Dims> chosen = NonZeroPositions(site, 1);
   if (failed(chosen)) return mlir::failure();
-  if (!chosen->empty() && chosen->back() >= hlo::ShapeOf(x)[axis]) {
-    return site.Error() << "selects slice " << chosen->back() << " of " << hlo::ShapeOf(x)[axis];
+  if (!chosen->empty() && chosen->back() >= ShapeOf(x)[axis]) {
+    return site.Error() << "selects slice " << chosen->back() << " of " << ShapeOf(x)[axis];
   }
   return hlo::Take(site.b, x, Vector(site, *chosen), axis);
 }

@@ -9,10 +9,6 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
-using mlir::FailureOr;
-using mlir::Value;
-
 // Each insertion makes a new tuple, so a sequence costs the square of its length.
 constexpr int64_t kMaxLength = 4096;
 
@@ -31,7 +27,7 @@ FailureOr<Value> MakeSequence(const Site& site, mlir::ValueRange elements) {
   if (failed(CheckLength(site, std::ssize(elements)))) return mlir::failure();
   for (const Value element : elements) {
     if (IsSequence(element) || IsEmptyOptional(element) ||
-        hlo::ElementTypeOf(element) != hlo::ElementTypeOf(elements[0])) {
+        ElementTypeOf(element) != ElementTypeOf(elements[0])) {
       return site.Error() << "would make a sequence of other than tensors of one element type";
     }
   }
@@ -83,7 +79,7 @@ Lowered LowerConcatFromSequence(const Site& site) {
 
 // A list of sizes, or one size for all pieces but the last.
 FailureOr<Dims> PieceSizes(const Site& site, int64_t total) {
-  if (site.Input(1) && hlo::RankOf(site.inputs[1]) > 0) return site.KnownInts(1);
+  if (site.Input(1) && RankOf(site.inputs[1]) > 0) return site.KnownInts(1);
   const FailureOr<int64_t> size = site.KnownInt(1, 1);
   if (failed(size)) return mlir::failure();
   if (*size < 1) return site.Error() << "cannot make pieces of size " << *size;
@@ -95,9 +91,9 @@ FailureOr<Dims> PieceSizes(const Site& site, int64_t total) {
 
 Lowered LowerSplitToSequence(const Site& site) {
   const Value x = site.inputs[0];
-  const FailureOr<int64_t> axis = site.Axis(site.Int("axis"), hlo::RankOf(x));
+  const FailureOr<int64_t> axis = site.Axis(site.Int("axis"), RankOf(x));
   if (failed(axis)) return mlir::failure();
-  const FailureOr<Dims> sizes = PieceSizes(site, hlo::ShapeOf(x)[*axis]);
+  const FailureOr<Dims> sizes = PieceSizes(site, ShapeOf(x)[*axis]);
   if (failed(sizes)) return mlir::failure();
   Lowered pieces = SplitBySizes(site, x, *axis, *sizes);
   if (failed(pieces)) return pieces;

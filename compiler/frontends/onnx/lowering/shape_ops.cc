@@ -8,12 +8,7 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
 using hlo::FormatType;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
 
 Lowered LowerIdentity(const Site& site) { return site.inputs; }
 
@@ -25,7 +20,7 @@ Lowered LowerDropout(const Site& site) {
   if (failed(ratio)) return mlir::failure();
   if (*ratio != 0) return site.Error() << "is in training mode, which is not supported";
   const Value x = site.inputs[0];
-  const mlir::Type mask = site.opset < 10 ? hlo::ElementTypeOf(x) : b.getI1Type();
+  const mlir::Type mask = site.opset < 10 ? ElementTypeOf(x) : b.getI1Type();
   return Values{x, b.Splat(mlir::RankedTensorType::get(ShapeOf(x), mask), 1)};
 }
 
@@ -51,7 +46,7 @@ Lowered LowerReshape(const Site& site) {
 }
 
 Lowered LowerFlatten(const Site& site) {
-  const llvm::ArrayRef<int64_t> shape = ShapeOf(site.inputs[0]);
+  const Ints shape = ShapeOf(site.inputs[0]);
   const int64_t rank = std::ssize(shape);
   const FailureOr<int64_t> axis =
       site.Int("axis") == rank ? rank : site.Axis(site.Int("axis"), rank);
@@ -92,8 +87,6 @@ Lowered LowerExpand(const Site& site) {
   return hlo::BroadcastTo(site.b, x, *shape);
 }
 
-Lowered LowerRepeats(const Site& site) { return LowerTile(site); }
-
 Lowered LowerTranspose(const Site& site) {
   const Value x = site.inputs[0];
   const Dims reversed = hlo::Join(llvm::reverse(hlo::Sequence(0, RankOf(x))));
@@ -106,7 +99,7 @@ Lowered LowerConcat(const Site& site) {
 
 template <auto kMove>
 Lowered LowerBlocks(const Site& site) {
-  const FailureOr<size_t> mode = site.Has("mode") ? site.Choice("mode", {"DCR", "CRD"}) : size_t{0};
+  const FailureOr<size_t> mode = site.Choice("mode", {"DCR", "CRD"}, "DCR");
   if (failed(mode)) return mlir::failure();
   return kMove(site, {site.Int("blocksize"), hlo::Channels::kFirst,
                       *mode == 0 ? Dims{0, 3, 5, 1, 2, 4} : Dims{0, 1, 3, 5, 2, 4}});
@@ -117,7 +110,7 @@ constexpr Lowering kLowerings[] = {
     {"Dropout", LowerDropout},     {"Expand", LowerExpand},
     {"Flatten", LowerFlatten},     {"Identity", LowerIdentity},
     {"Reshape", LowerReshape},     {"SpaceToDepth", LowerBlocks<lowering::SpaceToDepth>},
-    {"Squeeze", LowerSqueeze},     {.op = "Tile", .lower = LowerRepeats, .since = 6},
+    {"Squeeze", LowerSqueeze},     {.op = "Tile", .lower = Shared<lowering::LowerTile>, .since = 6},
     {"Transpose", LowerTranspose}, {"Unsqueeze", LowerUnsqueeze},
 };
 

@@ -11,28 +11,23 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
 using hlo::FftType;
-using mlir::FailureOr;
-using mlir::Value;
 
 // The first input without its last dimension: real or complex.
 FailureOr<Expr> ReadSignal(const Site& site) {
   if (failed(site.CheckRank(0, 2))) return mlir::failure();
-  const Expr x = Widened(InputExpr(site, 0));
+  const Expr x = WideInput(site, 0);
   const int64_t last = std::ssize(x.shape()) - 1;
   if (x.size(last) != 1 && x.size(last) != 2) {
     return site.Error() << "needs a last dimension of 1 or 2, but has "
                         << hlo::FormatType(site.inputs[0].getType());
   }
-  const auto part = [&](int i) { return Reshape(Slice(x, last, i, i + 1), x.shape().drop_back()); };
-  return x.size(last) == 1 ? part(0) : MakeComplex(part(0), part(1));
+  return x.size(last) == 1 ? Reshape(x, x.shape().drop_back()) : lowering::PairsToComplex(x);
 }
 
 Value AsOutput(const Site& site, Expr y) {
-  const Expr column = Reshape(y, hlo::Join(y.shape(), Dims{1}));
-  if (!y.is_complex()) return LikeInput(site, column);
-  return LikeInput(site, hlo::Concatenate({Real(column), Imag(column)}, std::ssize(y.shape())));
+  return LikeInput(site, y.is_complex() ? lowering::ComplexToPairs(y)
+                                        : Reshape(y, hlo::Join(y.shape(), Dims{1})));
 }
 
 // Along the last dimension, which is first cut or padded to suit `length`.
@@ -57,8 +52,7 @@ Lowered LowerDft(const Site& site) {
   const FailureOr<Expr> x = ReadSignal(site);
   if (failed(x)) return mlir::failure();
   const int64_t rank = std::ssize(x->shape());
-  FailureOr<int64_t> axis = site.KnownInt(2, site.Int("axis", -2));
-  if (succeeded(axis)) axis = site.Axis(*axis, rank + 1);
+  const FailureOr<int64_t> axis = site.KnownAxis(2, rank + 1, site.Int("axis", -2));
   if (failed(axis)) return mlir::failure();
   if (*axis == rank) return site.Error() << "cannot transform along the last dimension";
   const bool is_half = site.Flag("onesided") && site.Flag("inverse");
@@ -75,12 +69,12 @@ Lowered LowerStft(const Site& site) {
   hlo::HloBuilder& b = site.b;
   if (failed(site.CheckRank(0, 2, 3)) || failed(site.CheckRank(2, 1, 1))) return mlir::failure();
   // PyTorch leaves out the last dimension of a real signal.
-  const bool is_bare = hlo::RankOf(site.inputs[0]) == 2;
-  const FailureOr<Expr> x = is_bare ? Widened(InputExpr(site, 0)) : ReadSignal(site);
+  const bool is_bare = RankOf(site.inputs[0]) == 2;
+  const FailureOr<Expr> x = is_bare ? WideInput(site, 0) : ReadSignal(site);
   if (failed(x)) return mlir::failure();
   const Value window = site.Input(2);
   const FailureOr<int64_t> step = site.KnownInt(1);
-  const FailureOr<int64_t> length = site.KnownInt(3, window ? hlo::ShapeOf(window)[0] : x->size(1));
+  const FailureOr<int64_t> length = site.KnownInt(3, window ? ShapeOf(window)[0] : x->size(1));
   if (failed(step) || failed(length) || failed(site.CheckInputShape(2, *length))) {
     return mlir::failure();
   }

@@ -5,9 +5,6 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
-using mlir::FailureOr;
-
 constexpr int32_t kElementTypeCodes = 27;
 
 }  // namespace

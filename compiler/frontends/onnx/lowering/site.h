@@ -11,10 +11,16 @@
 #include <cstdint>
 
 #include "compiler/frontends/lowering/site.h"
+#include "hlo/ir/dims.h"
+#include "hlo/ir/types.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
 
 namespace graphcc::onnx {
 
+using hlo::Dims;
+using hlo::ElementTypeOf;
+using hlo::RankOf;
+using hlo::ShapeOf;
 using lowering::Attribute;
 using lowering::Floats;
 using lowering::FloatsOf;
@@ -22,8 +28,12 @@ using lowering::FormatInts;
 using lowering::IntsOf;
 using lowering::IsSupportedShape;
 using lowering::Lowered;
+using lowering::Shared;
 using lowering::Strings;
 using lowering::Values;
+using mlir::FailureOr;
+using mlir::Value;
+using Ints = llvm::ArrayRef<int64_t>;
 
 // A graph that is an attribute. It sees the values of the graphs around it.
 class Subgraph {
@@ -56,13 +66,9 @@ struct Site : lowering::Site {
   // Whether the attribute `name` is a graph of so many inputs and outputs.
   mlir::LogicalResult CheckGraph(llvm::StringRef name, size_t num_inputs, size_t num_outputs) const;
 
-  // Lowers the node as ONNX defines it, for the cases that a row has nothing better for.
-  Lowered LowerFunctionBody() const { return lower_function_body(); }
-
   int64_t opset = 0;                // The version of the op's domain that the model uses.
   llvm::SmallVector<bool> outputs;  // Whether the node names each.
   llvm::StringMap<const Subgraph*> graphs;
-  llvm::function_ref<Lowered()> lower_function_body;
 };
 
 }  // namespace graphcc::onnx

@@ -11,12 +11,7 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
 using hlo::FormatType;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
 
 // The axes that an optional input names, or else the first `count`.
 FailureOr<Dims> KnownAxes(const Site& site, size_t input, int64_t count) {
@@ -125,7 +120,7 @@ Lowered LowerPad(const Site& site) {
   // Some exporters write an empty tensor for a value that is left out.
   const bool has_value = site.Input(2) && hlo::Product(ShapeOf(site.inputs[2])) > 0;
   const FailureOr<Value> value =
-      has_value ? site.ScalarInput(2) : site.b.Scalar(hlo::ElementTypeOf(x), site.Float("value"));
+      has_value ? site.ScalarInput(2) : site.b.Scalar(ElementTypeOf(x), site.Float("value"));
   if (failed(value)) return mlir::failure();
   return site.b.Pad(x, *value, padding->low, padding->high);
 }

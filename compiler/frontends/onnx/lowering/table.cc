@@ -25,6 +25,7 @@ constexpr llvm::ArrayRef<Lowering> (*kFamilies[])() = {
     RandomLowerings,
     RecurrentLowerings,
     ReductionLowerings,
+    RegionLowerings,
     ResizeLowerings,
     SamplingLowerings,
     SelectionLowerings,

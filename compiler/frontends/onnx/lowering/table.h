@@ -42,6 +42,7 @@ llvm::ArrayRef<Lowering> QuantizationLowerings();
 llvm::ArrayRef<Lowering> RandomLowerings();
 llvm::ArrayRef<Lowering> RecurrentLowerings();
 llvm::ArrayRef<Lowering> ReductionLowerings();
+llvm::ArrayRef<Lowering> RegionLowerings();
 llvm::ArrayRef<Lowering> ResizeLowerings();
 llvm::ArrayRef<Lowering> SamplingLowerings();
 llvm::ArrayRef<Lowering> SelectionLowerings();

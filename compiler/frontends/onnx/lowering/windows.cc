@@ -5,10 +5,7 @@
 namespace graphcc::onnx {
 namespace {
 
-using hlo::Dims;
 using hlo::Window;
-using mlir::FailureOr;
-using Ints = llvm::ArrayRef<int64_t>;
 
 mlir::LogicalResult CheckFits(const Site& site, Window window, Ints image) {
   const Ints input = image.drop_front(2);

@@ -36,6 +36,7 @@ graphcc_cc_library(
         ":proto",
         "//compiler/frontends:text",
         "//compiler/frontends:wire_format",
+        "//compiler/frontends/lowering",
         "//compiler/frontends/tensorflow:program",
         "//compiler/frontends/tensorflow/lowering",
         "//hlo/ir",

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/frontends/lowering/stored_tensors.h"
 #include "compiler/frontends/tensorflow/files/sorted_table.h"
 #include "compiler/frontends/tensorflow/files/tensors.h"
 #include "hlo/ir/types.h"
@@ -199,7 +200,7 @@ Expected<Literal> Checkpoint::ReadData(StringRef key, mlir::RankedTensorType typ
   if (MaskedChecksum(bytes) != entry.crc32c()) {
     return createStringError("fails its checksum: '" + path + "' is damaged");
   }
-  return ReadElements(type, bytes, shard);
+  return lowering::StoredElements(type, bytes, shard);
 }
 
 }  // namespace graphcc::tf

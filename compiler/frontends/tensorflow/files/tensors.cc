@@ -1,8 +1,10 @@
 #include "compiler/frontends/tensorflow/files/tensors.h"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
 
+#include "compiler/frontends/lowering/stored_tensors.h"
 #include "compiler/frontends/tensorflow/files/saved_graph.h"
 #include "compiler/frontends/tensorflow/lowering/site.h"
 #include "hlo/ir/types.h"
@@ -21,10 +23,7 @@ constexpr uint64_t kMaxFilledBytes = 512 << 20;
 // What `tensor_content` would hold for the values that the tensor lists.
 std::string ListedBytes(const proto::Tensor& tensor, mlir::Type element) {
   const auto low_bytes = [&](const auto& words) {
-    const size_t size = hlo::ElementBytes(hlo::ComponentType(element));
-    std::string bytes;
-    for (const auto& word : words) bytes.append(reinterpret_cast<const char*>(&word), size);
-    return bytes;
+    return lowering::LowBytes(words, hlo::ElementBytes(hlo::ComponentType(element)));
   };
   const bool is_complex = mlir::isa<mlir::ComplexType>(element);
   const mlir::Type part = hlo::ComponentType(element);
@@ -40,7 +39,7 @@ std::string ListedBytes(const proto::Tensor& tensor, mlir::Type element) {
 
 Expected<Literal> Own(mlir::RankedTensorType type, std::string bytes) {
   const auto owner = std::make_shared<std::string>(std::move(bytes));
-  return ReadElements(type, *owner, owner);
+  return lowering::StoredElements(type, *owner, owner);
 }
 
 }  // namespace
@@ -65,22 +64,7 @@ Expected<mlir::RankedTensorType> ReadType(int64_t code, const proto::Shape& shap
   }
   const std::optional<hlo::Dims> sizes = ReadShape(shape);
   if (!sizes) return createStringError("has no rank");
-  if (IsSupportedShape(*sizes)) return mlir::RankedTensorType::get(*sizes, element);
-  return createStringError("has the shape " + FormatInts(*sizes) + ", which is not supported");
-}
-
-Expected<Literal> ReadElements(mlir::RankedTensorType type, llvm::StringRef bytes,
-                               std::shared_ptr<const void> owner) {
-  if (std::ssize(bytes) != hlo::ByteSize(type)) {
-    return createStringError("has " + Twine(bytes.size()) + " bytes of data, but " +
-                             hlo::FormatType(type) + " needs " + Twine(hlo::ByteSize(type)));
-  }
-  if (!type.getElementType().isInteger(1)) {
-    return Literal(type, {bytes.data(), bytes.size()}, std::move(owner));
-  }
-  hlo::MutableLiteral booleans(type);
-  llvm::transform(bytes, booleans.bytes().begin(), [](char byte) { return byte != 0; });
-  return std::move(booleans).Finish();
+  return lowering::StoredType(*sizes, element);
 }
 
 // A list that is too short repeats its last value, and an empty one stands for zeros.

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <string>
 
@@ -21,10 +20,6 @@ std::optional<hlo::Dims> ReadShape(const proto::Shape& shape);
 
 llvm::Expected<mlir::RankedTensorType> ReadType(int64_t code, const proto::Shape& shape,
                                                 mlir::MLIRContext& context);
-
-// Shares `bytes`, which `owner` keeps alive.
-llvm::Expected<hlo::Literal> ReadElements(mlir::RankedTensorType type, llvm::StringRef bytes,
-                                          std::shared_ptr<const void> owner);
 
 // For the tensors of one file.
 class TensorReader {

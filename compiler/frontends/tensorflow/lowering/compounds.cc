@@ -6,7 +6,6 @@ namespace graphcc::tf {
 namespace {
 
 using mlir::Type;
-using mlir::Value;
 
 bool HasHandle(Type type) {
   return type.walk([](mlir::IndexType) { return mlir::WalkResult::interrupt(); }).wasInterrupted();

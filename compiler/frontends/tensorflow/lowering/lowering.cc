@@ -74,8 +74,8 @@ mlir::LogicalResult Lowering::PrepareInputs(Site& site) const {
     }
     input = site.importer.Dereference(input);
     if (failed(CheckTensor(site, i, letter))) return mlir::failure();
-    const Type first = elements.try_emplace(letter, hlo::ElementTypeOf(input)).first->second;
-    if (first != hlo::ElementTypeOf(input)) {
+    const Type first = elements.try_emplace(letter, ElementTypeOf(input)).first->second;
+    if (first != ElementTypeOf(input)) {
       return site.Error() << "needs " << first << " for " << site.InputName(i) << ", but has "
                           << DescribeType(input.getType());
     }

@@ -6,9 +6,6 @@
 namespace graphcc::tf {
 namespace {
 
-using mlir::FailureOr;
-using mlir::Value;
-
 constexpr llvm::StringLiteral kCellAttribute = "cell";
 constexpr llvm::StringLiteral kReferenceAttribute = "reference";
 
@@ -76,9 +73,9 @@ FailureOr<mlir::Type> Site::IndexType(llvm::StringRef name, unsigned fallback_bi
   return Error() << "needs an integer type for " << name << ", but has " << *type;
 }
 
-FailureOr<hlo::Dims> Site::KnownShape(size_t input) const {
+FailureOr<Dims> Site::KnownShape(size_t input) const {
   if (failed(CheckRank(input, 0, 1))) return mlir::failure();
-  FailureOr<hlo::Dims> shape = KnownInts(input);
+  FailureOr<Dims> shape = KnownInts(input);
   if (failed(shape) || failed(CheckShape(*shape))) return mlir::failure();
   return shape;
 }

@@ -10,17 +10,27 @@
 #include <cstdint>
 
 #include "compiler/frontends/lowering/site.h"
+#include "hlo/ir/dims.h"
+#include "hlo/ir/types.h"
 
 namespace graphcc::tf {
 
+using hlo::Dims;
+using hlo::ElementTypeOf;
+using hlo::RankOf;
+using hlo::ShapeOf;
 using lowering::Floats;
 using lowering::FloatsOf;
 using lowering::FormatInts;
 using lowering::IntsOf;
 using lowering::IsSupportedShape;
 using lowering::Lowered;
+using lowering::Shared;
 using lowering::Strings;
 using lowering::Values;
+using mlir::FailureOr;
+using mlir::Value;
+using Ints = llvm::ArrayRef<int64_t>;
 
 struct Site;
 

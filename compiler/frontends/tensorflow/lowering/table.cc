@@ -18,6 +18,7 @@ constexpr Family kFamilies[] = {
     LoopLowerings,
     PlumbingLowerings,
     StackLowerings,
+    TensorArrayLowerings,
     // call_module/ and state/
     CallModuleLowerings,
     OptimizerLowerings,

@@ -12,11 +12,7 @@ SELU_SLOPE = 1.0507009873554805
 
 class CornersTest(OnnxTest):
     def run_with(self, graph: str, *flags: str) -> list[np.ndarray]:
-        np.savez(self.folder / "in.npz", POINTS)
-        result = self.graphcc("run", model(graph), "--inputs=in.npz", "--outputs=out.npz", *flags)
-        self.assertEqual(result.returncode, 0, result.stderr)
-        with np.load(self.folder / "out.npz") as outputs:
-            return list(outputs.values())
+        return list(self.outputs_of(model(graph), [POINTS], *flags).values())
 
     def test_slopes(self) -> None:
         decay = np.exp(-3)

@@ -34,18 +34,27 @@ class OnnxTest(unittest.TestCase):
         arguments = ["graphcc", command, file.name, "--verify", *flags]
         return subprocess.run(arguments, cwd=self.folder, capture_output=True, text=True)
 
+    def run_model(
+        self, content: str | bytes, inputs: list[Any], *flags: str
+    ) -> subprocess.CompletedProcess[str]:
+        np.savez(self.folder / "in.npz", *inputs)
+        return self.graphcc("run", content, "--inputs=in.npz", "--outputs=out.npz", *flags)
+
+    def outputs_of(self, content: str | bytes, inputs: list[Any], *flags: str) -> dict[str, Array]:
+        result = self.run_model(content, inputs, *flags)
+        self.assertEqual(result.returncode, 0, result.stderr)
+        with np.load(self.folder / "out.npz") as outputs:
+            return dict(outputs)
+
     def check(
         self, content: str | bytes, inputs: list[Any], expected: list[Any], rtol: float = 0
     ) -> None:
-        np.savez(self.folder / "in.npz", *inputs)
-        result = self.graphcc("run", content, "--inputs=in.npz", "--outputs=out.npz")
-        self.assertEqual(result.returncode, 0, result.stderr)
-        with np.load(self.folder / "out.npz") as outputs:
-            for (name, actual), wanted in zip(outputs.items(), expected, strict=True):
-                if rtol:
-                    np.testing.assert_allclose(actual, wanted, rtol, err_msg=name, strict=True)
-                else:
-                    np.testing.assert_array_equal(actual, wanted, err_msg=name, strict=True)
+        outputs = self.outputs_of(content, inputs)
+        for (name, actual), wanted in zip(outputs.items(), expected, strict=True):
+            if rtol:
+                np.testing.assert_allclose(actual, wanted, rtol, err_msg=name, strict=True)
+            else:
+                np.testing.assert_array_equal(actual, wanted, err_msg=name, strict=True)
 
     def imported(self, content: str | bytes, *flags: str) -> str:
         result = self.graphcc("compile", content, "--emit=stablehlo", "-o-", *flags)

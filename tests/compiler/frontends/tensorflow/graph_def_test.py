@@ -54,6 +54,28 @@ class TensorsTest(TensorFlowTest):
         self.write("g", constant("c", "DT_FLOAT", [100000, 100000], "float_val: 1"))
         self.assertIn("dense<1.0", self.graphcc("compile g --fetch c --emit stablehlo -o -"))
 
+    def test_vast_sizes_are_not_listed(self) -> None:
+        def ints(name: str, *values: int) -> str:
+            return constant(name, "DT_INT64", [len(values)], f"int64_val: {list(values)}")
+
+        vast = 2**40
+        self.write(
+            "g",
+            constant("places", "DT_INT64", [0, 1], "")
+            + constant("none", "DT_FLOAT", [0], "")
+            + constant("empty_rows", "DT_FLOAT", [vast, 0], "")
+            + constant("zero", "DT_FLOAT", [], "")
+            + ints("vast", vast)
+            + ints("axis", 0)
+            + placeholder("x", vast, dtype="DT_INT64")
+            + node("fill", "SparseFillEmptyRows", "places", "none", "vast", "zero")
+            + node("unique", "UniqueV2", "empty_rows", "axis")
+            + node("offset", "ConcatOffset", "axis", "x"),
+        )
+        for fetch in ("fill", "unique"):
+            self.check_refused(f"g --fetch {fetch}", f"would list {vast} entries")
+        self.check_refused("g --fetch offset", "needs its input 1 at compile time")
+
     def test_bad_tensor_matters_only_if_needed(self) -> None:
         for dtype, shape, data, reason in [
             ("DT_FLOAT", [2], 'tensor_content: "abc"', "has 3 bytes of data, but f32[2] needs 8"),

@@ -11,12 +11,7 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
 using hlo::Expr;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
 
 // Up to this many, comparing with every bound in vectors beats the scattered reads of a search.
 constexpr int64_t kMaxBoundsToScan = 32;

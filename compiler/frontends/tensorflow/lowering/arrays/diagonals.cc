@@ -12,14 +12,8 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
-using hlo::ElementTypeOf;
 using hlo::Expr;
 using hlo::HloBuilder;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
 
 // The i64 index along one dimension of a matrix.
 Expr Grid(HloBuilder& b, int64_t rows, int64_t columns, int64_t dimension) {
@@ -71,9 +65,8 @@ FailureOr<Band> KnownBand(const Site& site, size_t input) {
                         << FormatInts(*k);
   }
   const FailureOr<size_t> align =
-      site.Has("align")
-          ? site.Choice("align", {"LEFT_LEFT", "LEFT_RIGHT", "RIGHT_LEFT", "RIGHT_RIGHT"})
-          : size_t{site.op.ends_with("V3") ? 2U : 0U};
+      site.Choice("align", {"LEFT_LEFT", "LEFT_RIGHT", "RIGHT_LEFT", "RIGHT_RIGHT"},
+                  site.op.ends_with("V3") ? "RIGHT_LEFT" : "LEFT_LEFT");
   if (failed(align)) return mlir::failure();
   return Band{k->front(), k->back(), *align / 2 == 1, *align % 2 == 1};
 }
@@ -176,7 +169,7 @@ Lowered LowerMatrixDiag(const Site& site) {
   if (failed(site.CheckRank(0, packed_rank)) || failed(ChooseMatrixSize(site, *band))) {
     return mlir::failure();
   }
-  const llvm::ArrayRef<int64_t> batch = ShapeOf(packed).drop_back(packed_rank);
+  const Ints batch = ShapeOf(packed).drop_back(packed_rank);
   const Dims shape = hlo::Join(batch, Dims{band->rows, band->columns});
   if (failed(site.CheckInputShape(0, hlo::Join(batch, band->PackedShape()))) ||
       failed(site.CheckShape(shape))) {
@@ -200,7 +193,7 @@ Lowered LowerDiag(const Site& site) {
 Lowered LowerDiagPart(const Site& site) {
   hlo::HloBuilder& b = site.b;
   const Value x = site.inputs[0];
-  const llvm::ArrayRef<int64_t> half = ShapeOf(x).take_front(RankOf(x) / 2);
+  const Ints half = ShapeOf(x).take_front(RankOf(x) / 2);
   if (failed(site.CheckRank(0, 2)) || failed(site.CheckInputShape(0, hlo::Join(half, half)))) {
     return mlir::failure();
   }
@@ -215,7 +208,7 @@ Lowered LowerMatrixBandPart(const Site& site) {
   const FailureOr<Value> below = site.ScalarInput(1);
   const FailureOr<Value> above = site.ScalarInput(2);
   if (failed(below) || failed(above) || failed(site.CheckRank(0, 2))) return mlir::failure();
-  const llvm::ArrayRef<int64_t> size = ShapeOf(x).take_back(2);
+  const Ints size = ShapeOf(x).take_back(2);
   const Expr d = Grid(b, size[0], size[1], 1) - Grid(b, size[0], size[1], 0);
   const auto is_within = [&](Expr distance, Value count) {
     const Expr limit = Cast(Expr(b, count), b.getI64Type());

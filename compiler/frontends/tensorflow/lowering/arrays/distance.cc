@@ -6,8 +6,6 @@
 namespace graphcc::tf {
 namespace {
 
-using mlir::Value;
-
 constexpr int kMaxSteps = 64;
 
 // Factors and constants are unsigned, so that they wrap around.
@@ -30,7 +28,7 @@ bool IsEarlier(const Term& x, const Term& y) {
 }
 
 bool HoldsIndices(Value x) {
-  return hlo::IsSignedInteger(hlo::ElementTypeOf(x)) && hlo::BitWidth(hlo::ElementTypeOf(x)) >= 32;
+  return hlo::IsSignedInteger(ElementTypeOf(x)) && hlo::BitWidth(ElementTypeOf(x)) >= 32;
 }
 
 class Sum {
@@ -66,18 +64,17 @@ class Sum {
   // These two add the definition of a term, if `op` is of their kind.
 
   bool AddMoved(mlir::Operation* op, Term term) {
-    const bool is_vector = hlo::RankOf(term.tensor) == 1;
+    const bool is_vector = RankOf(term.tensor) == 1;
     if (mlir::isa<hlo::ReshapeOp, hlo::ConvertOp>(op) && HoldsIndices(op->getOperand(0))) {
       Add(op->getOperand(0), term.index, term.factor);
     } else if (mlir::isa<hlo::BroadcastInDimOp>(op) && is_vector) {
-      Add(op->getOperand(0), term.index % hlo::Product(hlo::ShapeOf(op->getOperand(0))),
-          term.factor);
+      Add(op->getOperand(0), term.index % hlo::Product(ShapeOf(op->getOperand(0))), term.factor);
     } else if (auto slice = mlir::dyn_cast<hlo::SliceOp>(op); slice && is_vector) {
       Add(op->getOperand(0), slice.getStartIndices()[0] + term.index * slice.getStrides()[0],
           term.factor);
     } else if (mlir::isa<hlo::ConcatenateOp>(op) && is_vector) {
       auto piece = op->operand_begin();
-      for (; term.index >= hlo::ShapeOf(*piece)[0]; ++piece) term.index -= hlo::ShapeOf(*piece)[0];
+      for (; term.index >= ShapeOf(*piece)[0]; ++piece) term.index -= ShapeOf(*piece)[0];
       Add(*piece, term.index, term.factor);
     } else {
       return false;

@@ -8,12 +8,6 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
-
 Lowered LowerGather(const Site& site) {
   const FailureOr<int64_t> axis = site.KnownInt(2);
   if (failed(axis)) return mlir::failure();
@@ -64,8 +58,7 @@ Lowered LowerDynamicStitch(const Site& site) {
   hlo::HloBuilder& b = site.b;
   const size_t count = site.inputs.size() / 2;
   if (failed(site.CheckRank(count, RankOf(site.inputs[0])))) return mlir::failure();
-  const llvm::ArrayRef<int64_t> row =
-      ShapeOf(site.inputs[count]).drop_front(RankOf(site.inputs[0]));
+  const Ints row = ShapeOf(site.inputs[count]).drop_front(RankOf(site.inputs[0]));
   Dims places;
   Values pieces;
   for (size_t i = 0; i < count; ++i) {

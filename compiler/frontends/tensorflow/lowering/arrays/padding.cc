@@ -9,12 +9,7 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
 using hlo::FormatType;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
 
 // For each dimension of a tensor.
 struct Margins {
@@ -26,8 +21,8 @@ struct Margins {
 enum class Change : uint8_t { kAdd, kRemove };
 
 // `input` has a pair of amounts for `count` dimensions of `shape`, from `first` on.
-FailureOr<Margins> KnownMargins(const Site& site, size_t input, Change change,
-                                llvm::ArrayRef<int64_t> shape, int64_t first, int64_t count) {
+FailureOr<Margins> KnownMargins(const Site& site, size_t input, Change change, Ints shape,
+                                int64_t first, int64_t count) {
   if (failed(site.CheckInputShape(input, {count, 2}))) return mlir::failure();
   const FailureOr<Dims> amounts = site.KnownInts(input);
   if (failed(amounts)) return mlir::failure();
@@ -53,14 +48,13 @@ Lowered LowerPad(const Site& site) {
   const Value x = site.inputs[0];
   const FailureOr<Margins> margins = KnownMargins(site, Change::kAdd);
   const FailureOr<Value> value =
-      site.Input(2) ? site.ScalarInput(2) : site.b.Scalar(hlo::ElementTypeOf(x), 0);
+      site.Input(2) ? site.ScalarInput(2) : site.b.Scalar(ElementTypeOf(x), 0);
   if (failed(margins) || failed(value)) return mlir::failure();
   return site.b.Pad(x, *value, margins->low, margins->high);
 }
 
 // How many elements at an edge of the `inner` shape its mirror image leaves out.
-FailureOr<int64_t> MirrorSkip(const Site& site, const Margins& margins,
-                              llvm::ArrayRef<int64_t> inner) {
+FailureOr<int64_t> MirrorSkip(const Site& site, const Margins& margins, Ints inner) {
   const FailureOr<size_t> mode = site.Choice("mode", {"SYMMETRIC", "REFLECT"});
   if (failed(mode)) return mlir::failure();
   const auto skip = static_cast<int64_t>(*mode);
@@ -90,7 +84,7 @@ Lowered LowerMirrorPadGrad(const Site& site) {
       Dims after(RankOf(x));
       before[d] = start;
       after[d] = size - start - ShapeOf(margin)[d];
-      x = b.Add(x, b.Pad(b.Reverse(margin, d), b.Scalar(hlo::ElementTypeOf(x), 0), before, after));
+      x = b.Add(x, b.Pad(b.Reverse(margin, d), b.Scalar(ElementTypeOf(x), 0), before, after));
     };
     fold(parts[0], *skip);
     fold(parts[2], size - *skip - margins->high[d]);
@@ -116,7 +110,7 @@ Dims BatchOrder(int64_t rank, int64_t block_rank) {
 }
 
 // That tensor's shape, from one with the number of blocks along each axis.
-Dims SplitShape(llvm::ArrayRef<int64_t> counts, llvm::ArrayRef<int64_t> block) {
+Dims SplitShape(Ints counts, Ints block) {
   Dims shape = {counts[0]};
   for (const auto [count, size] : llvm::zip(counts.drop_front(), block))
     shape.append({count, size});
@@ -136,7 +130,7 @@ Lowered LowerSpaceToBatch(const Site& site) {
   const FailureOr<Margins> margins =
       KnownMargins(site, site.inputs.size() - 1, Change::kAdd, ShapeOf(x), 1, std::ssize(*block));
   if (failed(margins)) return mlir::failure();
-  x = b.Pad(x, b.Scalar(hlo::ElementTypeOf(x), 0), margins->low, margins->high);
+  x = b.Pad(x, b.Scalar(ElementTypeOf(x), 0), margins->low, margins->high);
   Dims shape = margins->shape;
   for (auto [size, divisor] : llvm::zip(llvm::drop_begin(shape), *block)) {
     if (size % divisor != 0) return BlockError(site, x, *block);

@@ -12,12 +12,7 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
 using hlo::FormatType;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
 
 int64_t ProductWithoutZeros(Dims sizes) {
   llvm::erase(sizes, 0);
@@ -53,8 +48,7 @@ Lowered LowerSqueeze(const Site& site) {
 
 Lowered LowerExpandDims(const Site& site) {
   const Value x = site.inputs[0];
-  FailureOr<int64_t> axis = site.KnownInt(1);
-  if (succeeded(axis)) axis = site.Axis(*axis, RankOf(x) + 1);
+  const FailureOr<int64_t> axis = site.KnownAxis(1, RankOf(x) + 1);
   if (failed(axis) || failed(site.CheckShape(hlo::Join(ShapeOf(x), Dims{1})))) {
     return mlir::failure();
   }
@@ -75,7 +69,7 @@ Lowered LowerTranspose(const Site& site) {
   Value x = site.inputs[0];
   const FailureOr<Dims> permutation = site.KnownInts(1);
   if (failed(permutation)) return mlir::failure();
-  if (site.op == "ConjugateTranspose" && hlo::IsComplex(hlo::ElementTypeOf(x))) {
+  if (site.op == "ConjugateTranspose" && hlo::IsComplex(ElementTypeOf(x))) {
     x = b.Complex(b.Real(x), b.Neg(b.Imag(x)));
   }
   return Transpose(site, x, *permutation);
@@ -98,12 +92,7 @@ Lowered LowerReverseV2(const Site& site) {
 }
 
 Lowered LowerReverseSequence(const Site& site) {
-  const Value x = site.inputs[0];
-  const FailureOr<Dims> axes = site.Axes({site.Int("batch_dim"), site.Int("seq_dim")}, RankOf(x));
-  if (failed(axes) || failed(site.CheckInputShape(1, ShapeOf(x)[axes->front()]))) {
-    return mlir::failure();
-  }
-  return hlo::ReverseSequences(site.b, x, site.inputs[1], axes->front(), axes->back());
+  return ReverseSequences(site, site.Int("batch_dim"), site.Int("seq_dim"));
 }
 
 // `shift` is an i64 scalar.
@@ -138,8 +127,7 @@ Lowered LowerRoll(const Site& site) {
 
 template <auto kMove>
 Lowered LowerBlocks(const Site& site) {
-  const FailureOr<size_t> format =
-      site.Has("data_format") ? site.Choice("data_format", {"NHWC", "NCHW"}) : size_t{0};
+  const FailureOr<size_t> format = site.Choice("data_format", {"NHWC", "NCHW"}, "NHWC");
   if (failed(format)) return mlir::failure();
   const int64_t size = site.Int("block_size");
   return *format == 0 ? kMove(site, {size, hlo::Channels::kLast, {0, 1, 3, 2, 4, 5}})
@@ -158,7 +146,7 @@ constexpr Lowering kLowerings[] = {
     {"Roll", "aij", LowerRoll},
     {"SpaceToDepth", "a", LowerBlocks<lowering::SpaceToDepth>},
     {"Squeeze", "a", LowerSqueeze},
-    {"Tile", "ai", [](const Site& site) { return LowerTile(site); }},
+    {"Tile", "ai", Shared<lowering::LowerTile>},
     {"Transpose", "ai", LowerTranspose},
 };
 

@@ -9,11 +9,6 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
 using enum GroupReduction;
 
 // From the input after the ids, if there is one.
@@ -53,7 +48,7 @@ Lowered LowerSegments(const Site& site) {
 // The sparse ops and their gradients begin with rows, indices, and an id for each index.
 mlir::LogicalResult CheckSparseInputs(const Site& site) {
   if (failed(site.CheckRank(0, 1)) || failed(site.CheckRank(1, 1, 1))) return mlir::failure();
-  const llvm::ArrayRef<int64_t> entries = ShapeOf(site.inputs[1]);
+  const Ints entries = ShapeOf(site.inputs[1]);
   if (failed(site.CheckInputShape(2, entries))) return mlir::failure();
   return site.CheckShape(hlo::Join(entries, ShapeOf(site.inputs[0]).drop_front()));
 }

@@ -9,12 +9,6 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
-
 constexpr int64_t kMaxPartitions = 1 << 16;
 
 Value TakeKnown(const Site& site, Value x, const Dims& positions, int64_t axis = 0) {
@@ -33,8 +27,7 @@ Lowered LowerUnique(const Site& site) {
   const FailureOr<mlir::Type> type = site.IndexType("out_idx");
   const bool has_axis = site.Input(1) && hlo::Product(ShapeOf(site.inputs[1])) > 0;
   if (failed(type) || (!has_axis && failed(site.CheckRank(0, 1, 1)))) return mlir::failure();
-  FailureOr<int64_t> axis = has_axis ? site.KnownInt(1) : int64_t{0};
-  if (succeeded(axis)) axis = site.Axis(*axis, RankOf(x));
+  const FailureOr<int64_t> axis = has_axis ? site.KnownAxis(1, RankOf(x)) : int64_t{0};
   const FailureOr<hlo::Literal> known = site.Known(0);
   if (failed(axis) || failed(known)) return mlir::failure();
   const auto slices = FindDistinctSlices(site, *known, *axis, {});
@@ -51,10 +44,8 @@ Lowered LowerListDiff(const Site& site) {
   if (failed(type) || failed(site.CheckRank(0, 1, 1)) || failed(site.CheckRank(1, 1, 1))) {
     return mlir::failure();
   }
-  Site asking = site;
-  asking.inputs = {site.b.Concatenate({y, x}, 0)};
-  asking.input_names = {"x and y"};
-  const FailureOr<hlo::Literal> both = asking.Known(0);
+  const FailureOr<hlo::Literal> both =
+      site.About(site.b.Concatenate({y, x}, 0), "x and y").Known(0);
   if (failed(both)) return mlir::failure();
   const auto slices = FindDistinctSlices(site, *both, 0, {});
   if (failed(slices)) return mlir::failure();

@@ -10,21 +10,14 @@
 #include "hlo/builder/broadcast.h"
 #include "hlo/builder/indexing.h"
 #include "hlo/builder/reductions.h"
-#include "hlo/builder/slices.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
-using hlo::ElementTypeOf;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
 using mlir::RankedTensorType;
-using mlir::Value;
 
-FailureOr<Value> SizeVector(const Site& site, llvm::ArrayRef<int64_t> sizes) {
+FailureOr<Value> SizeVector(const Site& site, Ints sizes) {
   const FailureOr<mlir::Type> type = site.IndexType("out_type");
   if (failed(type)) return mlir::failure();
   for (const int64_t size : sizes) {
@@ -91,10 +84,9 @@ Lowered LowerBroadcastGradientArgs(const Site& site) {
 }
 
 Lowered LowerConcatOffset(const Site& site) {
-  FailureOr<int64_t> axis = site.KnownInt(0);
-  if (failed(axis) || failed(site.CheckRank(1, 1, 1))) return mlir::failure();
+  if (failed(site.CheckRank(1, 1, 1)) || failed(site.KnownShape(1))) return mlir::failure();
   Dims offset(ShapeOf(site.inputs[1])[0]);
-  axis = site.Axis(*axis, std::ssize(offset));
+  const FailureOr<int64_t> axis = site.KnownAxis(0, std::ssize(offset));
   if (failed(axis)) return mlir::failure();
   Values offsets;
   for (size_t input = 1; input < site.inputs.size(); ++input) {
@@ -149,10 +141,8 @@ FailureOr<int64_t> CountIntegers(const Site& site) {
 
 // The quotient is rounded to the range's own type, which decides whether 0.3 / 0.1 exceeds 3.
 FailureOr<int64_t> CountFloats(const Site& site, Value start, Value limit, Value delta) {
-  Site asking = site;
-  asking.inputs = {site.b.Div(site.b.Sub(limit, start), delta)};
-  asking.input_names = {"start, limit and delta"};
-  const FailureOr<double> steps = asking.KnownFloat(0);
+  const Value quotient = site.b.Div(site.b.Sub(limit, start), delta);
+  const FailureOr<double> steps = site.About(quotient, "start, limit and delta").KnownFloat(0);
   if (failed(steps)) return mlir::failure();
   return *steps >= 0 && *steps < 0x1p62 ? static_cast<int64_t>(std::ceil(*steps)) : -1;
 }
@@ -194,7 +184,7 @@ Lowered LowerInvertPermutation(const Site& site) {
     return site.Error() << "needs a permutation, but has " << FormatInts(IntsOf(*known));
   }
   return hlo::PutAlongAxis(b, b.ZerosLike(x), x, b.Iota(hlo::TensorTypeOf(x), 0), 0,
-                           [](Value, Value position) { return position; });
+                           hlo::Overwrite);
 }
 
 Lowered LowerUnravelIndex(const Site& site) {

@@ -12,20 +12,10 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
 using hlo::FormatType;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
 
 // A few bytes of a model could otherwise ask for any number of ops.
 constexpr int64_t kMaxPieces = 1 << 20;
-
-FailureOr<int64_t> KnownAxis(const Site& site, size_t input, Value x) {
-  const FailureOr<int64_t> axis = site.KnownInt(input);
-  return failed(axis) ? axis : site.Axis(*axis, RankOf(x));
-}
 
 Lowered LowerConcat(const Site& site) {
   const bool is_axis_first = site.op == "Concat";
@@ -64,7 +54,7 @@ Lowered LowerUnpack(const Site& site) {
 }
 
 Lowered LowerSplit(const Site& site) {
-  const FailureOr<int64_t> axis = KnownAxis(site, 0, site.inputs[1]);
+  const FailureOr<int64_t> axis = site.KnownAxis(0, RankOf(site.inputs[1]));
   if (failed(axis)) return mlir::failure();
   return SplitEvenly(site, site.inputs[1], *axis, site.Int("num_split"));
 }
@@ -72,7 +62,7 @@ Lowered LowerSplit(const Site& site) {
 // A size of -1 takes what is left.
 Lowered LowerSplitV(const Site& site) {
   const Value x = site.inputs[0];
-  const FailureOr<int64_t> axis = KnownAxis(site, 2, x);
+  const FailureOr<int64_t> axis = site.KnownAxis(2, RankOf(x));
   if (failed(axis) || failed(site.CheckInputShape(1, site.Int("num_split")))) {
     return mlir::failure();
   }

@@ -15,12 +15,7 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
 using hlo::Expr;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
 
 // The shape of the sparse tensor in the first three inputs.
 FailureOr<Dims> KnownDenseShape(const Site& site) {
@@ -40,12 +35,11 @@ Lowered LowerSparseToDense(const Site& site) {
   if (failed(shape) || failed(background) || failed(site.CheckRank(0, 0, 2))) {
     return mlir::failure();
   }
-  const llvm::ArrayRef<int64_t> given = ShapeOf(site.inputs[0]);
+  const Ints given = ShapeOf(site.inputs[0]);
   Site matrix = site;
   matrix.inputs[0] = b.Reshape(site.inputs[0], hlo::Join(given, Dims(2 - given.size(), 1)));
   if (failed(site.CheckInputShape(1, ShapeOf(matrix.inputs[0])[1]))) return mlir::failure();
-  return ScatterNd(matrix, b.Broadcast(*background, *shape, {}), 0, 2,
-                   [](Value, Value update) { return update; });
+  return ScatterNd(matrix, b.Broadcast(*background, *shape, {}), 0, 2, hlo::Overwrite);
 }
 
 template <GroupReduction kReduction>
@@ -150,7 +144,7 @@ Lowered LowerReshape(const Site& site) {
     columns.insert(columns.begin(), b.Rem(rest, b.IntLike(rest, size)));
     rest = b.Div(rest, b.IntLike(rest, size));
   }
-  return Values{b.Concatenate(columns, 1), b.IntVector(hlo::ElementTypeOf(rest), *after)};
+  return Values{b.Concatenate(columns, 1), b.IntVector(ElementTypeOf(rest), *after)};
 }
 
 // The positions of the entries, in row-major order.
@@ -158,8 +152,7 @@ Value Order(hlo::HloBuilder& b, Value indices, const Dims& shape) {
   const Value offsets = Offsets(b, indices, shape);
   const Values operands = {offsets, b.Iota(hlo::TensorTypeOf(offsets), 0)};
   auto sort = b.create<hlo::SortOp>(operands, /*dimension=*/0, /*is_stable=*/true);
-  const llvm::SmallVector<mlir::Type> scalars(
-      4, hlo::HloBuilder::ScalarOf(hlo::ElementTypeOf(offsets)));
+  const llvm::SmallVector<mlir::Type> scalars(4, hlo::HloBuilder::ScalarOf(ElementTypeOf(offsets)));
   b.BuildRegion(sort.getComparator(), scalars,
                 [&](mlir::ValueRange x) { return Values{b.Lt(x[0], x[1])}; });
   return sort.getResult(1);
@@ -198,7 +191,7 @@ Lowered LowerFillEmptyRows(const Site& site) {
   if (failed(shape) || failed(filler)) return mlir::failure();
   if (shape->empty()) return site.Error() << "needs rows, but has a scalar";
   const FailureOr<Dims> given = site.KnownInts(0);
-  if (failed(given)) return mlir::failure();
+  if (failed(given) || failed(site.CheckListSize(shape->front()))) return mlir::failure();
   const int64_t rank = std::ssize(*shape);
   const int64_t count = ShapeOf(site.inputs[1])[0];
   std::vector<Dims> members(shape->front());

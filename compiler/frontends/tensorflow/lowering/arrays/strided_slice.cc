@@ -8,12 +8,9 @@
 
 namespace graphcc::tf {
 
-using hlo::Dims;
 using hlo::HloBuilder;
 using hlo::SliceSpan;
-using mlir::FailureOr;
 using mlir::LogicalResult;
-using mlir::Value;
 
 // Takes the entries between the brackets one by one.
 class StridedSlice::Parser {
@@ -126,9 +123,8 @@ class StridedSlice::Parser {
   int64_t entry_ = 0;
 };
 
-FailureOr<StridedSlice> StridedSlice::From(const Site& site, llvm::ArrayRef<int64_t> shape,
-                                           size_t begin) {
-  const llvm::ArrayRef<int64_t> entries = hlo::ShapeOf(site.inputs[begin]);
+FailureOr<StridedSlice> StridedSlice::From(const Site& site, Ints shape, size_t begin) {
+  const Ints entries = ShapeOf(site.inputs[begin]);
   if (failed(site.CheckRank(begin, 1, 1)) || failed(site.CheckInputShape(begin + 1, entries)) ||
       failed(site.CheckInputShape(begin + 2, entries))) {
     return mlir::failure();
@@ -171,8 +167,8 @@ Value StridedSlice::Read(HloBuilder& b, Value x) const {
 Value StridedSlice::Dilate(HloBuilder& b, Value part) const {
   const Dims none(starts_.size());
   const Dims gaps = llvm::map_to_vector(strides_, [](int64_t stride) { return stride - 1; });
-  return b.Pad(b.Reverse(b.Reshape(part, counts_), reversed_),
-               b.Scalar(hlo::ElementTypeOf(part), 0), none, none, gaps);
+  return b.Pad(b.Reverse(b.Reshape(part, counts_), reversed_), b.Scalar(ElementTypeOf(part), 0),
+               none, none, gaps);
 }
 
 Value StridedSlice::Write(HloBuilder& b, Value x, Value part) const {
@@ -187,7 +183,7 @@ Value StridedSlice::Write(HloBuilder& b, Value x, Value part) const {
 }
 
 Value StridedSlice::Spread(HloBuilder& b, Value part) const {
-  const Value zero = b.Scalar(hlo::ElementTypeOf(part), 0);
+  const Value zero = b.Scalar(ElementTypeOf(part), 0);
   const Value window = Dilate(b, part);
   if (!IsKnown()) return b.DynamicUpdateSlice(b.Broadcast(zero, whole_, {}), window, Starts(b));
   Dims after = whole_;

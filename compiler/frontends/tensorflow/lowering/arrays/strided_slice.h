@@ -6,7 +6,7 @@
 #include <cstdint>
 
 #include "compiler/frontends/tensorflow/lowering/site.h"
-#include "hlo/builder/slice_span.h"
+#include "hlo/builder/slices.h"
 
 namespace graphcc::tf {
 

@@ -10,12 +10,7 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
 using hlo::FormatType;
-using hlo::RankOf;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
 
 mlir::InFlightDiagnostic IndexError(const Site& site, Value x, Value indices) {
   return site.Error() << "cannot index " << FormatType(x.getType()) << " by "
@@ -23,7 +18,7 @@ mlir::InFlightDiagnostic IndexError(const Site& site, Value x, Value indices) {
 }
 
 mlir::LogicalResult CheckElementType(const Site& site, Value x, size_t input) {
-  if (hlo::ElementTypeOf(site.inputs[input]) == hlo::ElementTypeOf(x)) return mlir::success();
+  if (ElementTypeOf(site.inputs[input]) == ElementTypeOf(x)) return mlir::success();
   return site.Error() << "cannot update " << FormatType(x.getType()) << " with "
                       << FormatType(site.inputs[input].getType());
 }
@@ -117,7 +112,7 @@ FailureOr<Value> UpdateStridedSlice(const Site& site, Value x, size_t begin) {
   const FailureOr<StridedSlice> slice = StridedSlice::From(site, ShapeOf(x), begin);
   if (failed(slice) || failed(CheckElementType(site, x, begin + 3))) return mlir::failure();
   const Value given = site.inputs[begin + 3];
-  llvm::ArrayRef<int64_t> shape = ShapeOf(given);
+  Ints shape = ShapeOf(given);
   while (shape.size() > slice->shape().size() && shape.front() == 1) shape = shape.drop_front();
   if (!hlo::BroadcastsTo(shape, slice->shape())) {
     return site.Error() << "cannot assign " << FormatType(given.getType())

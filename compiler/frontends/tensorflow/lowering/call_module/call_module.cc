@@ -77,7 +77,7 @@ LogicalResult SetArgumentTypes(const Site& site, FuncOp main, mlir::ValueRange i
                         << main.getNumArguments();
   }
   for (auto [i, argument, type] : llvm::enumerate(main.getArguments(), inputs.getTypes())) {
-    if (mlir::getElementTypeOrSelf(type) != hlo::ElementTypeOf(argument) ||
+    if (mlir::getElementTypeOrSelf(type) != ElementTypeOf(argument) ||
         failed(mlir::verifyCompatibleShape(type, argument.getType()))) {
       return site.Error() << "needs " << hlo::FormatType(argument.getType()) << " for "
                           << site.InputName(i) << ", but has " << DescribeType(type);
@@ -108,7 +108,7 @@ mlir::OwningOpRef<ModuleOp> ReadAndSpecialize(const Site& site, mlir::ValueRange
 }
 
 LogicalResult CheckResults(const Site& site, mlir::TypeRange types) {
-  const hlo::Dims codes = site.Ints("Tout");
+  const Dims codes = site.Ints("Tout");
   if (codes.size() != types.size()) {
     return site.Error() << "has " << codes.size() << " outputs, but its module gives "
                         << types.size();
@@ -138,7 +138,7 @@ LogicalResult MoveCalledComputations(const Site& site, ModuleOp module) {
 Lowered LowerCallModule(const Site& site) {
   if (failed(CheckVersion(site))) return mlir::failure();
   const Values inputs(
-      llvm::map_range(site.inputs, [&](mlir::Value x) { return site.importer.Dereference(x); }));
+      llvm::map_range(site.inputs, [&](Value x) { return site.importer.Dereference(x); }));
   mlir::OwningOpRef<ModuleOp> module = ReadAndSpecialize(site, inputs);
   if (!module) return mlir::failure();
   auto main = module->lookupSymbol<FuncOp>(kMainFunction);
@@ -150,7 +150,7 @@ Lowered LowerCallModule(const Site& site) {
   copies.map(main.getArguments(), inputs);
   for (mlir::Operation& op : main.front().without_terminator()) site.b.clone(op, copies);
   return Values(llvm::map_range(main.front().getTerminator()->getOperands(),
-                                [&](mlir::Value result) { return copies.lookup(result); }));
+                                [&](Value result) { return copies.lookup(result); }));
 }
 
 constexpr Lowering kLowerings[] = {{"XlaCallModule", "?*", LowerCallModule}};

@@ -13,8 +13,6 @@ namespace graphcc::tf {
 namespace {
 
 using lowering::Trial;
-using mlir::FailureOr;
-using mlir::Value;
 
 class Branches {
  public:
@@ -113,9 +111,9 @@ class Branches {
 Lowered LowerIf(const Site& site) {
   hlo::HloBuilder& b = site.b;
   Value condition = site.inputs[0];
-  if (hlo::RankOf(condition) > 0) {
+  if (RankOf(condition) > 0) {
     condition = b.Scalar(b.getI1Type(), hlo::TensorTypeOf(condition).getNumElements() > 0 ? 1 : 0);
-  } else if (!hlo::IsBoolean(hlo::ElementTypeOf(condition))) {
+  } else if (!hlo::IsBoolean(ElementTypeOf(condition))) {
     condition = b.Ne(condition, b.ZerosLike(condition));
   }
   const Strings functions = {site.String("else_branch"), site.String("then_branch")};

@@ -9,5 +9,6 @@ llvm::ArrayRef<Lowering> ListLowerings();
 llvm::ArrayRef<Lowering> LoopLowerings();
 llvm::ArrayRef<Lowering> PlumbingLowerings();
 llvm::ArrayRef<Lowering> StackLowerings();
+llvm::ArrayRef<Lowering> TensorArrayLowerings();
 
 }  // namespace graphcc::tf

@@ -9,24 +9,27 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
-using mlir::FailureOr;
-using mlir::Value;
-
 mlir::RankedTensorType RowType(Value rows) {
-  return hlo::TensorTypeOf(rows).clone(hlo::ShapeOf(rows).drop_front());
+  return hlo::TensorTypeOf(rows).clone(ShapeOf(rows).drop_front());
 }
 
 bool HasRows(Value value) {
-  return mlir::isa<mlir::RankedTensorType>(value.getType()) && hlo::RankOf(value) > 0;
+  return mlir::isa<mlir::RankedTensorType>(value.getType()) && RankOf(value) > 0;
+}
+
+// Whether `indices` are known to name each row of `buffer` in turn.
+bool NamesAllRows(const Site& site, Value indices, Value buffer) {
+  if (ShapeOf(indices) != ShapeOf(buffer).take_front()) return false;
+  const std::optional<hlo::Literal> known = site.Find(indices);
+  return known && IntsOf(*known) == hlo::Sequence(0, ShapeOf(buffer)[0]);
 }
 
 // Cuts rows off the end, or adds zeros there.
 Value WithRows(hlo::HloBuilder& b, Value buffer, int64_t rows) {
-  if (rows <= hlo::ShapeOf(buffer)[0]) return b.SliceInDim(buffer, 0, 0, rows);
-  Dims high(hlo::RankOf(buffer));
-  high[0] = rows - hlo::ShapeOf(buffer)[0];
-  return b.Pad(buffer, b.Scalar(hlo::ElementTypeOf(buffer), 0), Dims(high.size()), high);
+  if (rows <= ShapeOf(buffer)[0]) return b.SliceInDim(buffer, 0, 0, rows);
+  Dims high(RankOf(buffer));
+  high[0] = rows - ShapeOf(buffer)[0];
+  return b.Pad(buffer, b.Scalar(ElementTypeOf(buffer), 0), Dims(high.size()), high);
 }
 
 }  // namespace
@@ -42,7 +45,7 @@ FailureOr<List> List::Make(const Site& site, int64_t length, int64_t limit) {
 
 FailureOr<List> List::OfRows(const Site& site, Value rows) {
   if (!HasRows(rows)) return site.Error() << "cannot make a list of a scalar";
-  FailureOr<List> list = Make(site, hlo::ShapeOf(rows)[0], kGrows);
+  FailureOr<List> list = Make(site, ShapeOf(rows)[0], kGrows);
   if (succeeded(list)) list->buffer_ = rows;
   return list;
 }
@@ -73,7 +76,7 @@ mlir::LogicalResult List::CheckHasShape() const {
   return site_->Error() << "reads a list whose elements have no shape yet";
 }
 
-mlir::LogicalResult List::Suggest(llvm::ArrayRef<int64_t> shape, mlir::Type element) {
+mlir::LogicalResult List::Suggest(Ints shape, mlir::Type element) {
   if (!IsBlank(buffer_) || !IsSupportedShape(shape)) return mlir::success();
   return Accept(mlir::RankedTensorType::get(shape, element));
 }
@@ -95,49 +98,54 @@ mlir::LogicalResult List::Accept(mlir::RankedTensorType item) {
 FailureOr<Value> List::Rows() const {
   const FailureOr<int64_t> length = Known(length_);
   if (failed(length) || failed(CheckHasShape())) return mlir::failure();
-  if (*length < 0 || *length > hlo::ShapeOf(buffer_)[0]) {
+  if (*length < 0 || *length > ShapeOf(buffer_)[0]) {
     return site_->Error() << "reads " << *length << " elements of a list that holds "
-                          << hlo::ShapeOf(buffer_)[0];
+                          << ShapeOf(buffer_)[0];
   }
   return WithRows(b(), buffer_, *length);
+}
+
+Lowered List::Concatenate() const {
+  const FailureOr<Value> rows = Rows();
+  if (failed(rows)) return mlir::failure();
+  const Ints shape = ShapeOf(*rows);
+  if (shape.size() < 2) return site_->Error() << "cannot concatenate scalars";
+  return Values{b().Reshape(*rows, hlo::Join(Dims{shape[0] * shape[1]}, shape.drop_front(2))),
+                b().IntSplat(mlir::RankedTensorType::get({shape[0]}, b().getI64Type()), shape[1])};
 }
 
 FailureOr<Value> List::Get(Value index) const {
   const FailureOr<Value> place = site_->AsScalar(index, b().getI32Type(), "index");
   if (failed(place) || failed(CheckHasShape())) return mlir::failure();
-  if (hlo::ShapeOf(buffer_)[0] == 0) return b().Splat(RowType(buffer_), 0);
+  if (ShapeOf(buffer_)[0] == 0) return b().Splat(RowType(buffer_), 0);
   return hlo::RemoveDimension(b(), b().DynamicSliceInDim(buffer_, 0, *place, 1), 0);
 }
 
 FailureOr<Value> List::Gather(Value indices) const {
   if (failed(CheckHasShape())) return mlir::failure();
-  const std::optional<hlo::Literal> known = site_->Find(indices);
-  const bool is_whole = known && hlo::RankOf(indices) == 1 &&
-                        IntsOf(*known) == hlo::Sequence(0, hlo::ShapeOf(buffer_)[0]);
-  return is_whole ? buffer_ : hlo::Take(b(), buffer_, indices, 0);
+  return NamesAllRows(*site_, indices, buffer_) ? buffer_ : hlo::Take(b(), buffer_, indices, 0);
 }
 
 mlir::LogicalResult List::Set(Value index, Value item) {
   const FailureOr<Value> place = site_->AsScalar(index, b().getI32Type(), "index");
   if (failed(place) || failed(Accept(hlo::TensorTypeOf(item)))) return mlir::failure();
-  if (hlo::ShapeOf(buffer_)[0] > 0) {
+  if (ShapeOf(buffer_)[0] > 0) {
     buffer_ = b().DynamicUpdateSliceInDim(buffer_, hlo::InsertDimension(b(), item, 0), 0, *place);
   }
   return mlir::success();
 }
 
 mlir::LogicalResult List::Scatter(Value indices, Value rows) {
-  if (!HasRows(rows) || hlo::ShapeOf(indices) != hlo::ShapeOf(rows).take_front()) {
+  if (!HasRows(rows) || ShapeOf(indices) != ShapeOf(rows).take_front()) {
     return site_->Error() << "cannot put the rows of " << hlo::FormatType(rows.getType()) << " at "
                           << hlo::FormatType(indices.getType());
   }
   if (failed(Accept(RowType(rows)))) return mlir::failure();
-  const std::optional<hlo::Literal> known = site_->Find(indices);
-  if (known && IntsOf(*known) == hlo::Sequence(0, hlo::ShapeOf(buffer_)[0])) {
+  if (NamesAllRows(*site_, indices, buffer_)) {
     buffer_ = rows;
   } else {
-    buffer_ = hlo::ScatterNd(b(), buffer_, hlo::InsertDimension(b(), indices, 1), rows,
-                             [](Value /*old*/, Value update) { return update; });
+    buffer_ =
+        hlo::ScatterNd(b(), buffer_, hlo::InsertDimension(b(), indices, 1), rows, hlo::Overwrite);
   }
   return mlir::success();
 }
@@ -165,7 +173,7 @@ mlir::LogicalResult List::Resize(int64_t length) {
     if (failed(site_->CheckShape(hlo::Join(Dims{length}, RowType(buffer_).getShape())))) {
       return mlir::failure();
     }
-    const int64_t kept = std::clamp<int64_t>(*before, 0, hlo::ShapeOf(buffer_)[0]);
+    const int64_t kept = std::clamp<int64_t>(*before, 0, ShapeOf(buffer_)[0]);
     resized->buffer_ = WithRows(b(), WithRows(b(), buffer_, kept), length);
   }
   *this = *resized;
@@ -198,6 +206,18 @@ mlir::LogicalResult List::Add(const List& other) {
                           << hlo::FormatType(other.buffer_.getType());
   }
   return mlir::success();
+}
+
+FailureOr<Value> SplitIntoRows(const Site& site, size_t input) {
+  const FailureOr<Dims> lengths = site.KnownShape(2);
+  if (failed(lengths) || failed(site.CheckRank(input, 1))) return mlir::failure();
+  const Ints shape = ShapeOf(site.inputs[input]);
+  const Dims leading = {std::ssize(*lengths), lengths->empty() ? 0 : lengths->front()};
+  if (!llvm::all_equal(*lengths) || hlo::Product(leading) != shape[0]) {
+    return site.Error() << "needs equal lengths that add up to " << shape[0] << ", but has "
+                        << FormatInts(*lengths);
+  }
+  return site.b.Reshape(site.inputs[input], hlo::Join(leading, shape.drop_front()));
 }
 
 }  // namespace graphcc::tf

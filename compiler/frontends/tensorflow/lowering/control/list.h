@@ -27,6 +27,8 @@ class List {
   mlir::LogicalResult Suggest(llvm::ArrayRef<int64_t> shape, mlir::Type element);
 
   mlir::FailureOr<mlir::Value> Rows() const;
+  // The elements end to end, and the length of each.
+  Lowered Concatenate() const;
   mlir::FailureOr<mlir::Value> Get(mlir::Value index) const;
   mlir::FailureOr<mlir::Value> Gather(mlir::Value indices) const;
 
@@ -57,5 +59,8 @@ class List {
   mlir::Value length_;
   mlir::Value limit_;
 };
+
+// Cuts an input into the equal pieces whose lengths are input 2, and stacks them.
+mlir::FailureOr<mlir::Value> SplitIntoRows(const Site& site, size_t input);
 
 }  // namespace graphcc::tf

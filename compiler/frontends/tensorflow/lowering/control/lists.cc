@@ -1,68 +1,40 @@
-// TensorList ops, which take a list and give a new one, and TensorArray ops, which keep theirs in a
-// cell. A TensorArray's `flow` only orders its nodes.
+// TensorList ops, which take a list and give a new one.
 
 #include "compiler/frontends/tensorflow/lowering/compounds.h"
 #include "compiler/frontends/tensorflow/lowering/control/families.h"
 #include "compiler/frontends/tensorflow/lowering/control/list.h"
 #include "compiler/frontends/tensorflow/lowering/control/stacks.h"
-#include "hlo/builder/slices.h"
 
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
-using mlir::FailureOr;
 using mlir::LogicalResult;
-using mlir::Value;
 
 constexpr int64_t kVariantCode = 21;
-
-// On the handle of a TensorArray: the call of `gradients` that has made it, or "".
-constexpr llvm::StringLiteral kSourceAttribute = "source";
-
-// Null for any other value.
-mlir::StringAttr SourceOf(Value handle) {
-  if (!handle.getType().isIndex()) return nullptr;
-  return handle.getDefiningOp()->getAttrOfType<mlir::StringAttr>(kSourceAttribute);
-}
-
-// Writes to a gradient add up.
-bool IsGradient(Value handle) { return SourceOf(handle) && !SourceOf(handle).empty(); }
 
 // The gradient of a loop makes a list of the lists and optionals in its body. That is a stack.
 bool HoldsCompounds(const Site& site) { return site.Int("element_dtype") == kVariantCode; }
 
-bool IsArray(const Site& site) { return site.op.starts_with("TensorArray"); }
-
-Value Flow(const Site& site) { return site.b.Scalar(site.b.getF32Type(), 0); }
-
-// A TensorList op may say the elements' shape in an input, and a TensorArray op in an attribute.
+// An op may say the elements' shape in an input.
 LogicalResult SuggestShape(const Site& site, List& list, size_t input) {
-  const mlir::Type element =
-      ElementTypeForCode(site.Int(IsArray(site) ? "dtype" : "element_dtype"), *site.b.getContext());
-  if (!element) return mlir::success();
-  if (IsArray(site)) return list.Suggest(site.Ints("element_shape", {-1}), element);
+  const mlir::Type element = ElementTypeForCode(site.Int("element_dtype"), *site.b.getContext());
   const std::optional<hlo::Literal> shape =
-      site.Input(input) ? site.Find(site.inputs[input]) : std::nullopt;
+      element && site.Input(input) ? site.Find(site.inputs[input]) : std::nullopt;
   return shape ? list.Suggest(IntsOf(*shape), element) : mlir::success();
 }
 
 // The list in input 0.
 FailureOr<List> Open(const Site& site, size_t shape_input = SIZE_MAX) {
-  const Value* cell = site.importer.CellOf(site.inputs[0]);
-  FailureOr<List> list =
-      List::From(site, IsArray(site) && cell != nullptr ? *cell : site.inputs[0]);
+  FailureOr<List> list = List::From(site, site.inputs[0]);
   if (failed(list) || failed(SuggestShape(site, *list, shape_input))) return mlir::failure();
   return list;
 }
 
-// Applies `change` to the list in input 0, and gives the op's output.
+// Applies `change` to the list in input 0, and gives the new list.
 Lowered Change(const Site& site, llvm::function_ref<LogicalResult(List&)> change) {
   FailureOr<List> list = Open(site);
   if (failed(list) || failed(change(*list))) return mlir::failure();
-  if (!IsArray(site)) return list->ToValue();
-  *site.importer.CellOf(site.inputs[0]) = list->ToValue();
-  return Flow(site);
+  return list->ToValue();
 }
 
 Lowered NewList(const Site& site, int64_t length, int64_t limit) {
@@ -82,39 +54,6 @@ Lowered LowerReserve(const Site& site) {
   return failed(length) ? Lowered(mlir::failure()) : NewList(site, *length, List::kGrows);
 }
 
-// The cell after an array's own has the handles of its gradients.
-Lowered NewArray(const Site& site, Value list, llvm::StringRef source) {
-  const Value handle = site.importer.NewHandle(site.b, list, /*is_reference=*/false);
-  handle.getDefiningOp()->setAttr(kSourceAttribute, site.b.getStringAttr(source));
-  site.importer.cells.push_back(Compound(site.b, {}));
-  return Values{handle, Flow(site)};
-}
-
-Lowered LowerArray(const Site& site) {
-  const FailureOr<int64_t> length = site.KnownInt(0);
-  if (failed(length)) return mlir::failure();
-  Lowered list = NewList(site, *length, site.Flag("dynamic_size") ? List::kGrows : *length);
-  if (failed(list)) return list;
-  return NewArray(site, list->front(), "");
-}
-
-Lowered LowerArrayGradient(const Site& site) {
-  const Value array = site.inputs[0];
-  const std::string source = site.String("source");
-  if (!SourceOf(array) || source.empty()) return site.Error() << "needs a TensorArray and a source";
-  Values gradients = PartsOf(site.importer.CellOf(array)[1]);
-  for (const Value gradient : gradients) {
-    if (SourceOf(gradient) == source) return Values{gradient, Flow(site)};
-  }
-  FailureOr<List> list = Open(site);
-  if (failed(list)) return mlir::failure();
-  list->Clear();
-  Lowered made = NewArray(site, list->ToValue(), source);
-  gradients.push_back(made->front());
-  site.importer.CellOf(array)[1] = Compound(site.b, gradients);
-  return made;
-}
-
 Lowered ValueOf(const FailureOr<List>& list) {
   return failed(list) ? Lowered(mlir::failure()) : list->ToValue();
 }
@@ -125,7 +64,7 @@ Lowered LowerStack(const Site& site) {
   const FailureOr<List> list = Open(site, 1);
   if (failed(list)) return mlir::failure();
   const int64_t stated = site.Int("num_elements", -1);
-  if (!IsBlank(list->buffer()) && hlo::ShapeOf(list->buffer())[0] == stated) return list->buffer();
+  if (!IsBlank(list->buffer()) && ShapeOf(list->buffer())[0] == stated) return list->buffer();
   return list->Rows();
 }
 
@@ -149,39 +88,17 @@ Lowered LowerElementShape(const Site& site) {
   const FailureOr<mlir::Type> type = site.IndexType("shape_type");
   if (failed(list) || failed(type)) return mlir::failure();
   if (IsBlank(list->buffer())) return site.b.IntScalar(*type, -1);
-  return site.b.IntVector(*type, hlo::ShapeOf(list->buffer()).drop_front());
-}
-
-LogicalResult MakeRoom(const Site& site, List& list, Value indices) {
-  const bool grows = IsArray(site) ? list.grows() : site.Flag("resize_if_index_out_of_bounds");
-  return grows ? list.GrowFor(indices) : mlir::success();
+  return site.b.IntVector(*type, ShapeOf(list->buffer()).drop_front());
 }
 
 Lowered LowerSet(const Site& site) {
   return Change(site, [&](List& list) {
-    if (failed(MakeRoom(site, list, site.inputs[1]))) return mlir::failure();
-    Value item = site.inputs[2];
-    if (IsGradient(site.inputs[0]) && !IsBlank(list.buffer())) {
-      const FailureOr<Value> old = list.Get(site.inputs[1]);
-      if (failed(old)) return mlir::failure();
-      if (old->getType() == item.getType()) item = site.b.Add(*old, item);
+    const Value index = site.inputs[1];
+    if (site.Flag("resize_if_index_out_of_bounds") && failed(list.GrowFor(index))) {
+      return mlir::failure();
     }
-    return list.Set(site.inputs[1], item);
+    return list.Set(index, site.inputs[2]);
   });
-}
-
-Lowered ScatterIntoArray(const Site& site, Value indices, Value rows) {
-  return Change(site, [&](List& list) {
-    if (failed(MakeRoom(site, list, indices))) return mlir::failure();
-    if (!IsGradient(site.inputs[0])) return list.Scatter(indices, rows);
-    List term = list;
-    term.Clear();
-    return failed(term.Scatter(indices, rows)) ? mlir::failure() : list.Add(term);
-  });
-}
-
-Lowered LowerArrayScatter(const Site& site) {
-  return ScatterIntoArray(site, site.inputs[1], site.inputs[2]);
 }
 
 Lowered LowerScatterIntoExisting(const Site& site) {
@@ -229,38 +146,12 @@ Lowered LowerResize(const Site& site) {
 
 Lowered LowerConcat(const Site& site) {
   const FailureOr<List> list = Open(site, 1);
-  if (failed(list)) return mlir::failure();
-  const FailureOr<Value> rows = list->Rows();
-  if (failed(rows)) return mlir::failure();
-  const llvm::ArrayRef<int64_t> shape = hlo::ShapeOf(*rows);
-  if (shape.size() < 2) return site.Error() << "cannot concatenate scalars";
-  return Values{site.b.Reshape(*rows, hlo::Join(Dims{shape[0] * shape[1]}, shape.drop_front(2))),
-                site.b.IntVector(site.b.getI64Type(), Dims(shape[0], shape[1]))};
-}
-
-// Input 2 has the lengths.
-FailureOr<Value> SplitIntoRows(const Site& site, size_t input) {
-  const FailureOr<Dims> lengths = site.KnownShape(2);
-  if (failed(lengths) || failed(site.CheckRank(input, 1))) return mlir::failure();
-  const llvm::ArrayRef<int64_t> shape = hlo::ShapeOf(site.inputs[input]);
-  const Dims leading = {std::ssize(*lengths), lengths->empty() ? 0 : lengths->front()};
-  if (!llvm::all_equal(*lengths) || hlo::Product(leading) != shape[0]) {
-    return site.Error() << "needs equal lengths that add up to " << shape[0] << ", but has "
-                        << FormatInts(*lengths);
-  }
-  return site.b.Reshape(site.inputs[input], hlo::Join(leading, shape.drop_front()));
+  return failed(list) ? Lowered(mlir::failure()) : list->Concatenate();
 }
 
 Lowered LowerSplit(const Site& site) {
   const FailureOr<Value> rows = SplitIntoRows(site, 0);
   return failed(rows) ? Lowered(mlir::failure()) : ValueOf(List::OfRows(site, *rows));
-}
-
-Lowered LowerArraySplit(const Site& site) {
-  const FailureOr<Value> rows = SplitIntoRows(site, 1);
-  if (failed(rows)) return mlir::failure();
-  const Dims indices = hlo::Sequence(0, hlo::ShapeOf(*rows)[0]);
-  return ScatterIntoArray(site, site.b.IntVector(site.b.getI32Type(), indices), *rows);
 }
 
 // Gradients use these two on lists and optionals as well as on tensors.
@@ -316,17 +207,6 @@ constexpr Lowering kLowerings[] = {
     {"TensorListSetItem", "?ia", LowerSet},
     {"TensorListSplit", "aij", LowerSplit},
     {"TensorListStack", "?i", LowerStack},
-
-    {"TensorArrayV3", "i", LowerArray, "handle flow"},
-    {"TensorArrayCloseV3", "-", [](const Site&) -> Lowered { return Values(); }},
-    {"TensorArrayConcatV3", "vf", LowerConcat, "value lengths"},
-    {"TensorArrayGatherV3", "vif", LowerGather},
-    {"TensorArrayGradV3", "vf", LowerArrayGradient, "grad_handle flow_out"},
-    {"TensorArrayReadV3", "vif", LowerGet},
-    {"TensorArrayScatterV3", "viaf", LowerArrayScatter},
-    {"TensorArraySizeV3", "vf", LowerLength},
-    {"TensorArraySplitV3", "vaif", LowerArraySplit},
-    {"TensorArrayWriteV3", "viaf", LowerSet},
 
     {"AddN", "?+", LowerAddN},
     {"ZerosLike", "?", LowerZerosLike},

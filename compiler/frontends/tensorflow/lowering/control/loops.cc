@@ -14,11 +14,8 @@
 namespace graphcc::tf {
 namespace {
 
+using lowering::kMaxUnrolledSteps;
 using lowering::Trial;
-using mlir::FailureOr;
-using mlir::Value;
-
-constexpr int64_t kMaxUnrolledSteps = 4096;
 
 // Whether to take another step, with the cells as they are.
 FailureOr<Value> Test(const Site& site, mlir::ValueRange values) {
@@ -145,8 +142,7 @@ Lowered Unroll(const Site& site, Values values, llvm::StringRef obstacle) {
     if (*goes_on == 0) return values;
     if (failed(Step(site, values))) return mlir::failure();
   }
-  return site.Error() << "takes more than " << kMaxUnrolledSteps
-                      << " steps, and must be unrolled because " << obstacle;
+  return TooManySteps(site, obstacle);
 }
 
 Lowered LowerWhile(const Site& site) {

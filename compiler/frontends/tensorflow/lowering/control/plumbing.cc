@@ -7,8 +7,6 @@
 namespace graphcc::tf {
 namespace {
 
-using mlir::Value;
-
 constexpr int64_t kStringCode = 7;
 constexpr int64_t kMaxSwitchOutputs = 1 << 16;
 
@@ -18,7 +16,7 @@ Lowered LowerConst(const Site& site) {
     if (site.Int("dtype") == kStringCode) return Blank(site.b);
     return site.Error() << "has no value of a type that is supported";
   }
-  const hlo::Dims shape = site.Ints("value.shape", value.shape());
+  const Dims shape = site.Ints("value.shape", value.shape());
   if (value.shape() == llvm::ArrayRef(shape)) {
     return hlo::CreateConstant(site.b, site.b.getLoc(), value);
   }
@@ -53,8 +51,8 @@ Lowered LowerSwitchN(const Site& site) {
 Lowered LowerSwitch(const Site& site) { return site.importer.Dereference(site.inputs[0]); }
 
 Lowered LowerEnsureShape(const Site& site) {
-  const llvm::ArrayRef<int64_t> shape = hlo::ShapeOf(site.inputs[0]);
-  const hlo::Dims wanted = site.Ints("shape", shape);
+  const Ints shape = ShapeOf(site.inputs[0]);
+  const Dims wanted = site.Ints("shape", shape);
   const auto agree = [](int64_t size, int64_t want) { return want < 0 || size == want; };
   if (std::ranges::equal(shape, wanted, agree)) return site.inputs[0];
   return site.Error() << "needs the shape " << FormatInts(wanted) << ", but has "

@@ -6,9 +6,6 @@
 namespace graphcc::tf {
 namespace {
 
-using mlir::FailureOr;
-using mlir::Value;
-
 // A push copies only the newest items. The first part before them is a compound of the older ones.
 constexpr size_t kMaxNewItems = 128;
 

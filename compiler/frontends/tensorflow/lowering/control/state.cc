@@ -5,23 +5,23 @@
 
 namespace graphcc::tf {
 
-mlir::Value PackState(const Site& site, mlir::ValueRange values, size_t cell_count) {
+Value PackState(const Site& site, mlir::ValueRange values, size_t cell_count) {
   Values parts = values;
   llvm::append_range(parts, llvm::ArrayRef(site.importer.cells).take_front(cell_count));
   return Compound(site.b, parts);
 }
 
-Values UnpackState(const Site& site, mlir::Value state, size_t cell_count) {
+Values UnpackState(const Site& site, Value state, size_t cell_count) {
   site.importer.cells = PartsOf(state).take_back(cell_count);
   return PartsOf(state).drop_back(cell_count);
 }
 
-mlir::FailureOr<mlir::Value> CallOnState(const Site& site, llvm::StringRef function,
-                                         mlir::Value state, size_t cell_count) {
+FailureOr<Value> CallOnState(const Site& site, llvm::StringRef function, Value state,
+                             size_t cell_count) {
   const Lowered results = site.importer.Call(site, function, UnpackState(site, state, cell_count));
   if (failed(results)) return mlir::failure();
-  for (const mlir::Value leaf : LeavesOf(Compound(site.b, *results))) {
-    const mlir::Value* cell = site.importer.CellOf(leaf);
+  for (const Value leaf : LeavesOf(Compound(site.b, *results))) {
+    const Value* cell = site.importer.CellOf(leaf);
     if (cell != nullptr && cell >= site.importer.cells.begin() + cell_count) {
       return site.Error() << "hands out a resource that '" << function << "' has made";
     }

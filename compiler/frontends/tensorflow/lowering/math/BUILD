@@ -12,6 +12,7 @@ graphcc_cc_library(
         "//compiler/frontends/tensorflow/lowering",
         "//hlo/builder:broadcast",
         "//hlo/builder:contractions",
+        "//hlo/builder:float_vector",
         "//hlo/builder:normalization",
         "//hlo/builder:reductions",
         "//hlo/builder:slices",

@@ -1,6 +1,8 @@
 // Activation functions and their gradients. A gradient takes that of the result, `dy`, with either
 // the function's input `x` or its result `y`.
 
+#include "compiler/frontends/lowering/activations.h"
+
 #include "compiler/frontends/tensorflow/lowering/math/families.h"
 #include "compiler/frontends/tensorflow/lowering/math/formulas.h"
 #include "hlo/builder/normalization.h"
@@ -8,31 +10,27 @@
 namespace graphcc::tf {
 namespace {
 
-using mlir::Value;
+using lowering::kSeluAlpha;
+using lowering::kSeluScale;
 
-constexpr double kSeluScale = 1.0507009873554804934;
-constexpr double kSeluAlpha = 1.6732632423543772848;
 constexpr double kDefaultLeak = 0.2F;
 
 template <Expr (*formula)(Expr)>
 Lowered Activation(const Site& site) {
-  return LikeInput(site, formula(Widened(InputExpr(site, 0))));
+  return LikeInput(site, formula(WideInput(site, 0)));
 }
 
 template <Expr (*formula)(Expr, Expr)>
 Lowered Gradient(const Site& site) {
-  if (failed(site.CheckInputShape(1, hlo::ShapeOf(site.inputs[0])))) return mlir::failure();
-  const Expr first = Widened(InputExpr(site, 0));
-  return LikeInput(site, formula(first, Widened(InputExpr(site, 1))));
+  if (failed(site.CheckInputShape(1, ShapeOf(site.inputs[0])))) return mlir::failure();
+  const Expr first = WideInput(site, 0);
+  return LikeInput(site, formula(first, WideInput(site, 1)));
 }
 
-Expr Relu(Expr x) { return Max(x, 0); }
 Expr ReluGrad(Expr dy, Expr x) { return dy * Cast(x > 0, dy.element()); }
 
-Expr Relu6(Expr x) { return Min(Relu(x), 6); }
 Expr Relu6Grad(Expr dy, Expr x) { return dy * Cast((x > 0) & (x < 6), dy.element()); }
 
-Expr Elu(Expr x) { return Where(x < 0, hlo::math::Expm1(x), x); }
 Expr EluGrad(Expr dy, Expr y) { return Where(y < 0, dy * (y + 1), dy); }
 
 Expr Selu(Expr x) {
@@ -42,7 +40,6 @@ Expr SeluGrad(Expr dy, Expr y) {
   return dy * Where(y < 0, y + kSeluScale * kSeluAlpha, kSeluScale);
 }
 
-Expr Softsign(Expr x) { return x / (1 + Abs(x)); }
 Expr SoftsignGrad(Expr dy, Expr x) { return dy / hlo::math::Square(1 + Abs(x)); }
 
 Expr SoftplusGrad(Expr dy, Expr x) { return dy * hlo::math::Apply<hlo::LogisticOp>(x); }
@@ -57,21 +54,21 @@ Lowered LowerLeaky(const Site& site) {
   return Where(x > 0, scaled, scaled * site.Float("alpha", kDefaultLeak)).value();
 }
 
-template <Value (*normalize)(hlo::HloBuilder&, Value, llvm::ArrayRef<int64_t>)>
+template <Value (*normalize)(hlo::HloBuilder&, Value, Ints)>
 Lowered AlongRows(const Site& site) {
   if (failed(site.CheckRank(0, 1))) return mlir::failure();
-  return normalize(site.b, site.inputs[0], hlo::RankOf(site.inputs[0]) - 1);
+  return normalize(site.b, site.inputs[0], RankOf(site.inputs[0]) - 1);
 }
 
 constexpr Lowering kLowerings[] = {
-    {"Elu", "f", Activation<Elu>},
+    {"Elu", "f", Activation<lowering::Elu>},
     {"EluGrad", "ff", Gradient<EluGrad>},
     {"LeakyRelu", "f", LowerLeaky},
     {"LeakyReluGrad", "ff", LowerLeaky},
     {"LogSoftmax", "f", AlongRows<hlo::LogSoftmax>},
-    {"Relu", "r", Unary<Relu>},
+    {"Relu", "r", Unary<lowering::Relu>},
     {"ReluGrad", "rr", Gradient<ReluGrad>},
-    {"Relu6", "r", Unary<Relu6>},
+    {"Relu6", "r", Unary<lowering::Relu6>},
     {"Relu6Grad", "rr", Gradient<Relu6Grad>},
     {"Selu", "f", Activation<Selu>},
     {"SeluGrad", "ff", Gradient<SeluGrad>},
@@ -80,7 +77,7 @@ constexpr Lowering kLowerings[] = {
     {"Softmax", "f", AlongRows<hlo::Softmax>},
     {"Softplus", "f", Activation<lowering::Softplus>},
     {"SoftplusGrad", "ff", Gradient<SoftplusGrad>},
-    {"Softsign", "f", Activation<Softsign>},
+    {"Softsign", "f", Activation<lowering::Softsign>},
     {"SoftsignGrad", "ff", Gradient<SoftsignGrad>},
     {"Tanh", "x", UnaryOp<hlo::TanhOp>},
     {"TanhGrad", "xx", Gradient<TanhGrad>},

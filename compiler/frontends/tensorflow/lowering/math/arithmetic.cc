@@ -7,10 +7,7 @@ namespace graphcc::tf {
 namespace {
 
 using hlo::math::Apply;
-using mlir::FailureOr;
-using mlir::Value;
 
-Expr Reciprocal(Expr x) { return 1 / x; }
 Expr Ones(Expr x) { return FullLike(x, 1); }
 Expr Angle(Expr x) { return hlo::math::Atan2(Imag(x), Real(x)); }
 Expr Round(Expr x) { return hlo::IsInteger(x.element()) ? x : hlo::math::Round(x); }
@@ -66,7 +63,7 @@ Expr RsqrtGrad(Expr y, Expr dy) {
 }
 
 Lowered LowerComplex(const Site& site) {
-  const mlir::Type part = hlo::ElementTypeOf(site.inputs[0]);
+  const mlir::Type part = ElementTypeOf(site.inputs[0]);
   if (part.isF32() || part.isF64()) return Binary<hlo::MakeComplex>(site);
   return site.Error() << "needs parts of f32 or f64, but has " << part;
 }
@@ -74,7 +71,7 @@ Lowered LowerComplex(const Site& site) {
 Lowered LowerAccumulate(const Site& site) {
   Value sum = site.inputs[0];
   for (size_t i = 1; i < site.inputs.size(); ++i) {
-    if (failed(site.CheckInputShape(i, hlo::ShapeOf(sum)))) return mlir::failure();
+    if (failed(site.CheckInputShape(i, ShapeOf(sum)))) return mlir::failure();
     sum = site.b.Add(sum, site.inputs[i]);
   }
   return sum;
@@ -92,7 +89,7 @@ Lowered LowerClip(const Site& site) {
 
 Lowered LowerCross(const Site& site) {
   if (failed(site.CheckRank(0, 1))) return mlir::failure();
-  const hlo::Dims shape = hlo::Join(hlo::ShapeOf(site.inputs[0]).drop_back(), hlo::Dims{3});
+  const Dims shape = hlo::Join(ShapeOf(site.inputs[0]).drop_back(), Dims{3});
   if (failed(site.CheckInputShape(0, shape)) || failed(site.CheckInputShape(1, shape))) {
     return mlir::failure();
   }
@@ -167,12 +164,12 @@ constexpr Lowering kLowerings[] = {
     {"Exp", "x", UnaryOp<hlo::ExpOp>},
     {"Expm1", "x", UnaryOp<hlo::Expm1Op>},
     {"Floor", "f", UnaryOp<hlo::FloorOp>},
-    {"Inv", "n", Unary<Reciprocal>},
+    {"Inv", "n", Unary<lowering::Reciprocal>},
     {"Log", "x", UnaryOp<hlo::LogOp>},
     {"Log1p", "x", UnaryOp<hlo::Log1pOp>},
     {"Neg", "n", UnaryOp<hlo::NegOp>},
     {"OnesLike", "a", Unary<Ones>},
-    {"Reciprocal", "n", Unary<Reciprocal>},
+    {"Reciprocal", "n", Unary<lowering::Reciprocal>},
     {"Rint", "f", Unary<Round>},
     {"Round", "r", Unary<Round>},
     {"Rsqrt", "x", UnaryOp<hlo::RsqrtOp>},

@@ -8,8 +8,6 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
-using mlir::FailureOr;
 using mlir::Type;
 
 // Clears the digits of `x` that `target` has no room for.
@@ -41,14 +39,11 @@ Expr Regroup(Expr x, Type target) {
 
 // HLO has no bitcast between complex and real types, so this goes by way of the parts.
 Expr Reinterpret(Expr x, Type target) {
-  if (x.is_complex()) {
-    const Expr column = Reshape(x, {hlo::Product(x.shape()), 1});
-    x = hlo::Concatenate({Real(column), Imag(column)}, 1);
-  }
-  const Expr parts = Regroup(x, hlo::ComponentType(target));
+  const Expr parts =
+      Regroup(x.is_complex() ? lowering::ComplexToPairs(Reshape(x, {hlo::Product(x.shape())})) : x,
+              hlo::ComponentType(target));
   if (!hlo::IsComplex(target)) return parts;
-  const Expr pairs = Reshape(parts, {parts.size(0) / 2, 2});
-  return MakeComplex(Slice(pairs, 1, 0, 1), Slice(pairs, 1, 1, 2));
+  return lowering::PairsToComplex(Reshape(parts, {parts.size(0) / 2, 2}));
 }
 
 Lowered LowerBitcast(const Site& site) {

@@ -1,19 +1,17 @@
 // Comparisons, logic and selection.
 
 #include <algorithm>
-#include <bit>
 
 #include "compiler/frontends/tensorflow/lowering/math/families.h"
 #include "compiler/frontends/tensorflow/lowering/math/formulas.h"
 #include "hlo/builder/broadcast.h"
+#include "hlo/builder/float_vector.h"
 #include "hlo/builder/slices.h"
 
 namespace graphcc::tf {
 namespace {
 
 using hlo::ComparisonDirection;
-using mlir::FailureOr;
-using mlir::Value;
 
 template <ComparisonDirection direction>
 Expr Compare(Expr x, Expr y) {
@@ -30,7 +28,7 @@ Lowered Equality(const Site& site) {
 }
 
 Lowered LowerApproximateEqual(const Site& site) {
-  if (failed(site.CheckInputShape(1, hlo::ShapeOf(site.inputs[0])))) return mlir::failure();
+  if (failed(site.CheckInputShape(1, ShapeOf(site.inputs[0])))) return mlir::failure();
   const Expr distance = lowering::Magnitude(InputExpr(site, 0) - InputExpr(site, 1));
   return (distance <= site.Float("tolerance", 1e-5)).value();
 }
@@ -39,8 +37,8 @@ Expr IsInf(Expr x) { return hlo::math::IsInf(Widened(x)); }
 
 // The condition is a scalar, chooses whole rows, or chooses each element.
 Lowered LowerSelect(const Site& site) {
-  const llvm::ArrayRef<int64_t> shape = hlo::ShapeOf(site.inputs[1]);
-  const int64_t rank = hlo::RankOf(site.inputs[0]);
+  const Ints shape = ShapeOf(site.inputs[1]);
+  const int64_t rank = RankOf(site.inputs[0]);
   if (failed(site.CheckInputShape(2, shape)) ||
       failed(site.CheckInputShape(0, rank > 1 ? shape : shape.take_front(rank)))) {
     return mlir::failure();
@@ -49,26 +47,18 @@ Lowered LowerSelect(const Site& site) {
   return site.b.Select(condition, site.inputs[1], site.inputs[2]);
 }
 
-Lowered LowerSelectV2(const Site& site) {
-  const FailureOr<Values> inputs = BroadcastInputs(site, site.inputs);
-  if (failed(inputs)) return mlir::failure();
-  return site.b.Select((*inputs)[0], (*inputs)[1], (*inputs)[2]);
-}
-
 // Counts the boundaries that an element is not below. Integers are compared as f32.
 Lowered LowerBucketize(const Site& site) {
   const Floats boundaries = site.FloatList("boundaries");
   if (!std::ranges::is_sorted(boundaries)) return site.Error() << "has unsorted boundaries";
   hlo::HloBuilder& b = site.b;
-  const int64_t rank = hlo::RankOf(site.inputs[0]);
+  const int64_t rank = RankOf(site.inputs[0]);
   Expr x(b, hlo::InsertDimension(b, site.inputs[0], rank));
   if (!x.element().isF64()) x = Cast(x, b.getF32Type());
 
-  const hlo::Dims bits =
-      llvm::map_to_vector(boundaries, [](double value) { return std::bit_cast<int64_t>(value); });
-  const Expr limits = Reshape(Bitcast(x.With(b.IntVector(b.getI64Type(), bits)), b.getF64Type()),
-                              hlo::Join(hlo::Dims(rank, 1), hlo::Dims{std::ssize(bits)}));
-  return b.Sum(Cast(~(x < Cast(limits, x.element())), b.getI32Type()).value(), rank);
+  const Expr limits = Reshape(x.With(hlo::FloatVector(b, x.element(), boundaries)),
+                              hlo::Join(Dims(rank, 1), Dims{std::ssize(boundaries)}));
+  return b.Sum(Cast(~(x < limits), b.getI32Type()).value(), rank);
 }
 
 constexpr Lowering kLowerings[] = {
@@ -87,7 +77,7 @@ constexpr Lowering kLowerings[] = {
     {"LogicalOr", "bb", BinaryOp<hlo::OrOp>},
     {"NotEqual", "aa", Equality<ComparisonDirection::NE>},
     {"Select", "baa", LowerSelect},
-    {"SelectV2", "baa", LowerSelectV2},
+    {"SelectV2", "baa", Shared<lowering::LowerBroadcastSelect>},
 };
 
 }  // namespace

@@ -9,9 +9,6 @@
 namespace graphcc::tf {
 namespace {
 
-using mlir::FailureOr;
-using mlir::Value;
-
 Value Transposed(Expr x) {
   const int64_t rank = std::ssize(x.shape());
   return hlo::MoveDimension(x.builder(), x.value(), rank - 1, rank - 2);
@@ -31,14 +28,13 @@ Lowered Multiply(const Site& site, mlir::Type element) {
 // SparseMatMul only hints at zeros. Its operands may be bf16, and its result is f32.
 Lowered LowerMatMul(const Site& site) {
   if (failed(site.CheckRank(0, 2, 2)) || failed(site.CheckRank(1, 2, 2))) return mlir::failure();
-  const mlir::Type element = hlo::ElementTypeOf(site.inputs[0]);
+  const mlir::Type element = ElementTypeOf(site.inputs[0]);
   return Multiply(site, site.op == "SparseMatMul" ? site.b.getF32Type() : element);
 }
 
 Lowered LowerBatchMatMul(const Site& site) {
   if (failed(site.CheckRank(0, 2)) || failed(site.CheckRank(1, 2))) return mlir::failure();
-  const FailureOr<mlir::Type> element =
-      site.ElementType("Tout", hlo::ElementTypeOf(site.inputs[0]));
+  const FailureOr<mlir::Type> element = site.ElementType("Tout", ElementTypeOf(site.inputs[0]));
   return failed(element) ? Lowered(mlir::failure()) : Multiply(site, *element);
 }
 

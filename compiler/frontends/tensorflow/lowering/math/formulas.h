@@ -12,12 +12,10 @@ using hlo::Expr;
 using lowering::BroadcastInputs;
 using lowering::InputExpr;
 using lowering::LikeInput;
+using lowering::Unary;
+using lowering::UnaryOp;
+using lowering::WideInput;
 using lowering::Widened;
-
-template <Expr (*formula)(Expr)>
-Lowered Unary(const Site& site) {
-  return formula(InputExpr(site, 0)).value();
-}
 
 template <Expr (*formula)(Expr, Expr)>
 Lowered Binary(const Site& site) {
@@ -26,12 +24,7 @@ Lowered Binary(const Site& site) {
   return formula({site.b, (*inputs)[0]}, {site.b, (*inputs)[1]}).value();
 }
 
-// The same two for a single op.
-template <typename Op>
-Lowered UnaryOp(const Site& site) {
-  return Unary<hlo::math::Apply<Op>>(site);
-}
-
+// The same for a single op.
 template <typename Op>
 Lowered BinaryOp(const Site& site) {
   return Binary<hlo::math::Apply<Op, Expr>>(site);

@@ -6,16 +6,14 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
 using hlo::FftType;
-using mlir::FailureOr;
 using mlir::Type;
 
 template <FftType type, int kRank>
 Lowered LowerComplex(const Site& site) {
   if (failed(site.CheckRank(0, kRank))) return mlir::failure();
-  const mlir::Value x = site.inputs[0];
-  return site.b.create<hlo::FftOp>(x, type, hlo::ShapeOf(x).take_back(kRank)).getResult();
+  const Value x = site.inputs[0];
+  return site.b.create<hlo::FftOp>(x, type, ShapeOf(x).take_back(kRank)).getResult();
 }
 
 // The type of a real transform's signal, which attributes give for the result.
@@ -37,7 +35,7 @@ Lowered LowerReal(const Site& site) {
   const FailureOr<Dims> lengths = site.KnownShape(1);
   const FailureOr<Type> real = SignalType(site, type);
   if (failed(lengths) || failed(real)) return mlir::failure();
-  const Dims signal = hlo::Join(hlo::ShapeOf(site.inputs[0]).drop_back(kRank), *lengths);
+  const Dims signal = hlo::Join(ShapeOf(site.inputs[0]).drop_back(kRank), *lengths);
   if (failed(site.CheckShape(signal))) return mlir::failure();
   Dims spectrum = signal;
   if (signal.back() > 0) spectrum.back() = signal.back() / 2 + 1;

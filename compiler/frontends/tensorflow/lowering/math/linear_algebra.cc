@@ -18,15 +18,12 @@ namespace {
 
 namespace linalg = hlo::linalg;
 
-using hlo::Dims;
 using hlo::TransposeKind;
 using linalg::Adjoint;
 using linalg::kColumns;
 using linalg::kRows;
 using linalg::SingularVectors;
 using linalg::Transposed;
-using mlir::FailureOr;
-using mlir::Value;
 
 // The inputs of a node as matrices with one batch, and the way back to that batch.
 class Batch {
@@ -36,7 +33,7 @@ class Batch {
     Batch batch(site);
     for (size_t i = 0; i < count; ++i) {
       if (failed(site.CheckRank(i, 2))) return mlir::failure();
-      const llvm::ArrayRef<int64_t> own = hlo::ShapeOf(site.inputs[i]).drop_back(2);
+      const Ints own = ShapeOf(site.inputs[i]).drop_back(2);
       const std::optional<Dims> common = hlo::BroadcastShape(batch.shape_, own);
       if (!common) {
         return site.Error() << "has the batches " << FormatInts(batch.shape_) << " and "
@@ -45,7 +42,7 @@ class Batch {
       batch.shape_ = *common;
     }
     for (const Value x : llvm::ArrayRef(site.inputs).take_front(count)) {
-      const llvm::ArrayRef<int64_t> matrix = hlo::ShapeOf(x).take_back(2);
+      const Ints matrix = ShapeOf(x).take_back(2);
       const Dims full = hlo::Join(batch.shape_, matrix);
       if (failed(site.CheckShape(full))) return mlir::failure();
       batch.inputs_.push_back(Reshape(Widened({site.b, hlo::BroadcastTo(site.b, x, full)}),
@@ -58,7 +55,7 @@ class Batch {
 
   // Reports an input whose matrices have another shape.
   bool Has(size_t input, int64_t rows, int64_t columns) const {
-    const llvm::ArrayRef<int64_t> own = hlo::ShapeOf(site_->inputs[input]).drop_back(2);
+    const Ints own = ShapeOf(site_->inputs[input]).drop_back(2);
     return succeeded(site_->CheckInputShape(input, hlo::Join(own, Dims{rows, columns})));
   }
   bool HasRows(size_t input, int64_t rows) const {
@@ -66,9 +63,7 @@ class Batch {
   }
   bool IsSquare() const { return HasRows(0, inputs_[0].size(kColumns)); }
 
-  Expr Unflatten(Expr x, llvm::ArrayRef<int64_t> each) const {
-    return Reshape(x, hlo::Join(shape_, each));
-  }
+  Expr Unflatten(Expr x, Ints each) const { return Reshape(x, hlo::Join(shape_, each)); }
   Value Scalars(Value x) const { return LikeInput(*site_, Unflatten({site_->b, x}, {})); }
   Value Vectors(Expr x) const {
     return LikeInput(*site_, Unflatten(x, {x.size(kRows) * x.size(kColumns)}));

@@ -15,12 +15,9 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
 using hlo::HloBuilder;
 using hlo::math::ToF64;
-using mlir::FailureOr;
 using mlir::Type;
-using mlir::Value;
 
 constexpr int kPhilox = 1;
 constexpr int kAutoSelect = 3;
@@ -29,7 +26,7 @@ constexpr int64_t kScramblingKey = 0x02461e29'3ec8f720;
 Type Unsigned(HloBuilder& b, int64_t width) { return b.getIntegerType(width, /*isSigned=*/false); }
 
 // The ui64 index along one dimension of `shape`.
-Expr Positions(HloBuilder& b, llvm::ArrayRef<int64_t> shape, int64_t dimension) {
+Expr Positions(HloBuilder& b, Ints shape, int64_t dimension) {
   return {b, b.Iota(mlir::RankedTensorType::get(shape, Unsigned(b, 64)), dimension)};
 }
 
@@ -41,7 +38,7 @@ struct Stream {
   Expr WordsAt(Expr index) const { return hlo::rng::PhiloxWords(key, low, high, index); }
 
   // An element of up to 32 bits uses half a word, and a wider one all of it.
-  Expr BitsFor(llvm::ArrayRef<int64_t> shape, Type element) const {
+  Expr BitsFor(Ints shape, Type element) const {
     return hlo::rng::DrawPhilox(key, low, high, shape, hlo::BitWidth(element) > 32 ? 64 : 32).bits;
   }
 
@@ -196,10 +193,10 @@ Lowered LowerUniformInt(const Site& site) {
   const FailureOr<Value> low = site.ScalarInput(site.inputs.size() - 2);
   const FailureOr<Value> high = site.ScalarInput(site.inputs.size() - 1);
   if (failed(low) || failed(high)) return mlir::failure();
-  const Type element = hlo::ElementTypeOf(*low);
+  const Type element = ElementTypeOf(*low);
   const FailureOr<Value> bits = Draw(site, FullInt, Unsigned(site.b, hlo::BitWidth(element)));
   if (failed(bits)) return mlir::failure();
-  const Value range = site.b.Bitcast(site.b.Sub(*high, *low), hlo::ElementTypeOf(*bits));
+  const Value range = site.b.Bitcast(site.b.Sub(*high, *low), ElementTypeOf(*bits));
   return site.b.Add(*low, site.b.Bitcast(site.b.Rem(*bits, range), element));
 }
 
@@ -212,8 +209,8 @@ Lowered LowerMultinomial(const Site& site) {
     return mlir::failure();
   }
   HloBuilder& b = site.b;
-  const int64_t rows = hlo::ShapeOf(site.inputs[0])[0];
-  const int64_t classes = hlo::ShapeOf(site.inputs[0])[1];
+  const int64_t rows = ShapeOf(site.inputs[0])[0];
+  const int64_t classes = ShapeOf(site.inputs[0])[1];
   if (classes == 0) return site.Error() << "has no classes to choose from";
   if (failed(site.CheckShape({rows, *samples, classes}))) return mlir::failure();
 

@@ -11,18 +11,14 @@ namespace graphcc::tf {
 namespace {
 
 using hlo::Extreme;
-using mlir::FailureOr;
-using mlir::Value;
 
 // TensorFlow passes over NaN.
 template <Extreme extreme>
 Lowered LowerArgExtreme(const Site& site) {
   Expr x = InputExpr(site, 0);
-  const FailureOr<int64_t> given = site.KnownInt(1);
+  const FailureOr<int64_t> axis = site.KnownAxis(1, std::ssize(x.shape()));
   const FailureOr<mlir::Type> type = site.IndexType("output_type", 64);
-  if (failed(given) || failed(type)) return mlir::failure();
-  const FailureOr<int64_t> axis = site.Axis(*given, std::ssize(x.shape()));
-  if (failed(axis)) return mlir::failure();
+  if (failed(axis) || failed(type)) return mlir::failure();
   if (x.is_complex()) return site.Error() << "cannot order complex numbers";
   if (x.size(*axis) == 0) {
     return site.Error() << "searches the empty axis " << *axis << " of " << FormatInts(x.shape());
@@ -38,10 +34,10 @@ Lowered LowerArgExtreme(const Site& site) {
 Lowered TopK(const Site& site, int64_t given_axis, Extreme extreme) {
   const Value x = site.inputs[0];
   const FailureOr<int64_t> k = site.KnownInt(1, site.Int("k"));
-  const FailureOr<int64_t> axis = site.Axis(given_axis, hlo::RankOf(x));
+  const FailureOr<int64_t> axis = site.Axis(given_axis, RankOf(x));
   const FailureOr<mlir::Type> type = site.IndexType("index_type");
   if (failed(k) || failed(axis) || failed(type)) return mlir::failure();
-  if (const int64_t size = hlo::ShapeOf(x)[*axis]; *k < 0 || *k > size) {
+  if (const int64_t size = ShapeOf(x)[*axis]; *k < 0 || *k > size) {
     return site.Error() << "cannot take " << *k << " of " << size << " elements";
   }
   const auto [values, indices] = hlo::TopK(site.b, x, *axis, *k, extreme);
@@ -61,9 +57,9 @@ Lowered LowerNthElement(const Site& site) {
   const FailureOr<int64_t> n = site.KnownInt(1);
   if (failed(n) || failed(site.CheckRank(0, 1))) return mlir::failure();
   const Value x = site.inputs[0];
-  const int64_t last = hlo::RankOf(x) - 1;
-  if (*n < 0 || *n >= hlo::ShapeOf(x).back()) {
-    return site.Error() << "cannot take element " << *n << " of " << hlo::ShapeOf(x).back();
+  const int64_t last = RankOf(x) - 1;
+  if (*n < 0 || *n >= ShapeOf(x).back()) {
+    return site.Error() << "cannot take element " << *n << " of " << ShapeOf(x).back();
   }
   const Extreme extreme = site.Flag("reverse") ? Extreme::kMax : Extreme::kMin;
   const Value leading = hlo::TopK(site.b, x, last, *n + 1, extreme).values;

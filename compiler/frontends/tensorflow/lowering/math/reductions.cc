@@ -10,23 +10,19 @@
 namespace graphcc::tf {
 namespace {
 
-using hlo::Dims;
 using hlo::HloBuilder;
-using mlir::FailureOr;
-using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
 
 template <Value (*reduce)(HloBuilder&, Value, Ints)>
 Lowered Reduction(const Site& site) {
   const Value x = site.inputs[0];
   const FailureOr<Dims> given = site.KnownInts(1);
   if (failed(given)) return mlir::failure();
-  FailureOr<Dims> axes = site.Axes(*given, hlo::RankOf(x));
+  FailureOr<Dims> axes = site.Axes(*given, RankOf(x));
   if (failed(axes)) return mlir::failure();
   llvm::sort(*axes);
-  const Value result = site.b.Convert(reduce(site.b, x, *axes), hlo::ElementTypeOf(x));
+  const Value result = site.b.Convert(reduce(site.b, x, *axes), ElementTypeOf(x));
   if (!site.Flag("keep_dims")) return result;
-  return site.b.Reshape(result, hlo::KeptShape(hlo::ShapeOf(x), *axes));
+  return site.b.Reshape(result, hlo::KeptShape(ShapeOf(x), *axes));
 }
 
 Value Sum(HloBuilder& b, Value x, Ints axes) { return b.Sum(hlo::AtLeastF32(b, x), axes); }
@@ -37,7 +33,7 @@ Value Product(HloBuilder& b, Value x, Ints axes) {
 
 // The mean of no integers is zero.
 Value Mean(HloBuilder& b, Value x, Ints axes) {
-  const bool is_zero = hlo::IsInteger(hlo::ElementTypeOf(x)) && hlo::Product(hlo::ShapeOf(x)) == 0;
+  const bool is_zero = hlo::IsInteger(ElementTypeOf(x)) && hlo::Product(ShapeOf(x)) == 0;
   return is_zero ? b.Sum(x, axes) : hlo::ReduceMean(b, x, axes);
 }
 
@@ -52,17 +48,15 @@ Value EuclideanNorm(HloBuilder& b, Value x, Ints axes) {
 }
 
 Lowered LowerL2Loss(const Site& site) {
-  const Expr x = Widened(InputExpr(site, 0));
+  const Expr x = WideInput(site, 0);
   const Value sum = site.b.Sum((x * x).value(), hlo::Sequence(0, std::ssize(x.shape())));
   return LikeInput(site, 0.5 * x.With(sum));
 }
 
 Lowered Scan(const Site& site, double identity, Expr (*combine)(Expr, Expr)) {
-  const FailureOr<int64_t> given = site.KnownInt(1);
-  if (failed(given)) return mlir::failure();
-  const FailureOr<int64_t> axis = site.Axis(*given, hlo::RankOf(site.inputs[0]));
+  const FailureOr<int64_t> axis = site.KnownAxis(1, RankOf(site.inputs[0]));
   if (failed(axis)) return mlir::failure();
-  const Expr x = Widened(InputExpr(site, 0));
+  const Expr x = WideInput(site, 0);
   const Value totals = hlo::Accumulate(
       site.b, x.value(), site.b.Scalar(x.element(), identity),
       {.dimension = *axis, .exclusive = site.Flag("exclusive"), .reverse = site.Flag("reverse")},
@@ -70,15 +64,11 @@ Lowered Scan(const Site& site, double identity, Expr (*combine)(Expr, Expr)) {
   return LikeInput(site, x.With(totals));
 }
 
-Expr LogAddExp(Expr x, Expr y) {
-  const Expr larger = Max(x, y);
-  const Expr sum = larger + hlo::math::Log1p(hlo::math::Exp(Min(x, y) - larger));
-  return Where(hlo::math::IsFinite(larger), sum, larger);
-}
-
 Lowered LowerCumsum(const Site& site) { return Scan(site, 0, hlo::operator+); }
 Lowered LowerCumprod(const Site& site) { return Scan(site, 1, hlo::operator*); }
-Lowered LowerCumulativeLogsumexp(const Site& site) { return Scan(site, -INFINITY, LogAddExp); }
+Lowered LowerCumulativeLogsumexp(const Site& site) {
+  return Scan(site, -INFINITY, lowering::LogAddExp);
+}
 
 constexpr Lowering kLowerings[] = {
     {"All", "bi", Reduction<Logical<hlo::AndOp, 1>>},

@@ -64,7 +64,7 @@ Expr ContinuedFraction(Expr first, Expr wanted, llvm::function_ref<Term(Expr n)>
   Expr upper = value;
   Expr lower = FullLike(first, 0);
   Expr n = Full(first.builder(), {}, first.element(), 1);
-  const hlo::Dims all = hlo::Sequence(0, std::ssize(first.shape()));
+  const Dims all = hlo::Sequence(0, std::ssize(first.shape()));
   hlo::While(
       {&value, &upper, &lower, &wanted, &n}, [&] { return Any(wanted, all) & (n < kMaxTerms); },
       [&] {
@@ -109,7 +109,7 @@ Expr IncompleteBetaBelowMean(Expr a, Expr b, Expr x, Expr is_valid) {
 }
 
 Lowered LowerBetainc(const Site& site) {
-  const mlir::FailureOr<Values> inputs = BroadcastInputs(site, site.inputs);
+  const FailureOr<Values> inputs = BroadcastInputs(site, site.inputs);
   if (failed(inputs)) return mlir::failure();
   const Expr a = ToF64({site.b, (*inputs)[0]});
   const Expr b = ToF64({site.b, (*inputs)[1]});

@@ -34,15 +34,15 @@ Values Suppress(const Site& site, int64_t limit) {
   hlo::HloBuilder& b = site.b;
   Expr taken = Full(b, limit, b.getI32Type(), 0);
   Expr count(b, b.I32(0));
-  Expr scores = Wide(site, 1);
+  Expr scores = WideInput(site, 1);
   if (limit == 0 || scores.size(0) == 0) return {taken.value(), count.value()};
 
-  const Expr corners = Transpose(Wide(site, 0), {1, 0});
+  const Expr corners = Transpose(WideInput(site, 0), {1, 0});
   const Expr first = Slice(corners, 0, 0, 2), second = Slice(corners, 0, 2, 4);
   const Boxes boxes = {Min(first, second), Max(first, second)};
-  const Expr most_overlap = Cast(Wide(site, 3), scores.element());
+  const Expr most_overlap = Cast(WideInput(site, 3), scores.element());
   const Expr least =
-      site.Input(4) ? Cast(Wide(site, 4), scores.element()) : FullLike(scores, kNoScore);
+      site.Input(4) ? Cast(WideInput(site, 4), scores.element()) : FullLike(scores, kNoScore);
   scores = Where(scores > least, scores, kNoScore);
   hlo::While(
       {&taken, &count, &scores}, [&] { return Any(scores > kNoScore, 0) & (count < limit); },
@@ -58,15 +58,15 @@ Values Suppress(const Site& site, int64_t limit) {
 }
 
 Lowered LowerNonMaxSuppression(const Site& site) {
-  const mlir::FailureOr<int64_t> limit = site.KnownInt(2);
+  const FailureOr<int64_t> limit = site.KnownInt(2);
   if (failed(limit) || failed(site.CheckShape(*limit)) || failed(site.CheckRank(1, 1, 1)) ||
-      failed(site.CheckInputShape(0, {hlo::ShapeOf(site.inputs[1])[0], 4})) ||
-      failed(CheckShapes(site, {3, 4}, {}))) {
+      failed(site.CheckInputShape(0, {ShapeOf(site.inputs[1])[0], 4})) ||
+      failed(site.CheckInputShapes({3, 4}, {}))) {
     return mlir::failure();
   }
   Values results = Suppress(site, *limit);
   if (site.Flag("pad_to_max_output_size")) return results;
-  const mlir::FailureOr<int64_t> count =
+  const FailureOr<int64_t> count =
       site.KnownPath(results[1], "number of boxes", "it has no pad_to_max_output_size");
   if (failed(count)) return mlir::failure();
   results[0] = site.b.SliceInDim(results[0], 0, 0, *count);

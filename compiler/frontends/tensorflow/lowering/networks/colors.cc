@@ -20,7 +20,7 @@ Expr Channel(Expr x, int64_t i) { return Slice(x, LastDimension(x), i, i + 1); }
 
 mlir::LogicalResult CheckColors(const Site& site) {
   if (failed(site.CheckRank(0, 1)) || failed(site.CheckInputShape(1, {}))) return mlir::failure();
-  return site.CheckInputShape(0, hlo::Join(hlo::ShapeOf(site.inputs[0]).drop_back(), hlo::Dims{3}));
+  return site.CheckInputShape(0, hlo::Join(ShapeOf(site.inputs[0]).drop_back(), Dims{3}));
 }
 
 Color FromRgb(Expr rgb) {
@@ -34,7 +34,7 @@ Color FromRgb(Expr rgb) {
   return {Where(hue < 0, hue + 1, hue), chroma, value};
 }
 
-mlir::Value ToRgb(const Site& site, const Color& color) {
+Value ToRgb(const Site& site, const Color& color) {
   const Expr sixths = color.hue * 6;
   const auto dimmed = [&](Expr amount) { return color.value - color.chroma * Clamp(amount, 0, 1); };
   return LikeInput(site, hlo::Concatenate({dimmed(2 - Abs(sixths - 3)), dimmed(Abs(sixths - 2) - 1),
@@ -44,14 +44,14 @@ mlir::Value ToRgb(const Site& site, const Color& color) {
 
 Lowered LowerRgbToHsv(const Site& site) {
   if (failed(CheckColors(site))) return mlir::failure();
-  const Color color = FromRgb(Wide(site, 0));
+  const Color color = FromRgb(WideInput(site, 0));
   return LikeInput(site, hlo::Concatenate({color.hue, color.Saturation(), color.value},
                                           LastDimension(color.hue)));
 }
 
 Lowered LowerHsvToRgb(const Site& site) {
   if (failed(CheckColors(site))) return mlir::failure();
-  const Expr hsv = Wide(site, 0);
+  const Expr hsv = WideInput(site, 0);
   const Expr value = Channel(hsv, 2);
   return ToRgb(site, {Channel(hsv, 0), Channel(hsv, 1) * value, value});
 }
@@ -60,7 +60,7 @@ Expr Amount(const Site& site, Expr like) { return Cast(InputExpr(site, 1), like.
 
 Lowered LowerAdjustHue(const Site& site) {
   if (failed(CheckColors(site))) return mlir::failure();
-  Color color = FromRgb(Wide(site, 0));
+  Color color = FromRgb(WideInput(site, 0));
   const Expr turned = color.hue + Amount(site, color.hue);
   color.hue = turned - Floor(turned);
   return ToRgb(site, color);
@@ -68,15 +68,15 @@ Lowered LowerAdjustHue(const Site& site) {
 
 Lowered LowerAdjustSaturation(const Site& site) {
   if (failed(CheckColors(site))) return mlir::failure();
-  Color color = FromRgb(Wide(site, 0));
+  Color color = FromRgb(WideInput(site, 0));
   color.chroma = Clamp(color.Saturation() * Amount(site, color.hue), 0, 1) * color.value;
   return ToRgb(site, color);
 }
 
 Lowered LowerAdjustContrast(const Site& site) {
   if (failed(site.CheckRank(0, 3)) || failed(site.CheckInputShape(1, {}))) return mlir::failure();
-  const Expr x = Wide(site, 0);
-  const hlo::Dims plane = hlo::Sequence(LastDimension(x) - 2, 2);
+  const Expr x = WideInput(site, 0);
+  const Dims plane = hlo::Sequence(LastDimension(x) - 2, 2);
   const Expr mean = Sum(x, plane) / (x.size(plane[0]) * x.size(plane[1]));
   return LikeInput(site, (x - mean) * Amount(site, x) + mean);
 }

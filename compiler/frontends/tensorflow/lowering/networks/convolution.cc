@@ -12,13 +12,8 @@
 namespace graphcc::tf::networks {
 namespace {
 
-using hlo::Dims;
 using hlo::HloBuilder;
 using hlo::Join;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
 
 struct Convolution : Sliding {
   int64_t groups;
@@ -79,7 +74,7 @@ Lowered LowerConvolution(const Site& site) {
 Lowered LowerConv(const Site& site) {
   if (failed(site.CheckRank(1, 3))) return mlir::failure();
   const Ints shape = ShapeOf(site.inputs[0]);
-  const int64_t rank = hlo::RankOf(site.inputs[1]) - 2;
+  const int64_t rank = RankOf(site.inputs[1]) - 2;
   const int64_t batch_rank = site.Int("batch_dims", 1);
   if (batch_rank < 0 || batch_rank != std::ssize(shape) - rank - 1) {
     return site.Error() << "cannot find batch_dims = " << batch_rank << ", " << rank
@@ -158,7 +153,7 @@ Value CorrelateDepthwise(HloBuilder& b, Value x, Value gradient, const Convoluti
   window.padding_low = Join(Dims{0}, inner.padding_low);
   window.padding_high = Join(Dims{0}, inner.padding_high);
   const Dims channel = {hlo::ChannelDimension(x, conv.input.channels)};
-  const Dims others = hlo::DimensionsExcept(hlo::RankOf(x), channel);
+  const Dims others = hlo::DimensionsExcept(RankOf(x), channel);
   x = hlo::InsertDimension(b, b.Transpose(x, Join(others, channel)), 0);
   gradient = hlo::InsertDimension(b, b.Transpose(gradient, Join(channel, others)), 1);
   return hlo::Convolve(b, x, gradient, window, conv.groups, hlo::Channels::kLast);
@@ -185,7 +180,7 @@ Lowered LowerBiasGradient(const Site& site) {
   const FailureOr<hlo::Channels> channels = ReadChannels(site);
   if (failed(channels) || failed(site.CheckRank(0, 2))) return mlir::failure();
   const Value x = site.inputs[0];
-  return site.b.Sum(x, hlo::DimensionsExcept(hlo::RankOf(x), hlo::ChannelDimension(x, *channels)));
+  return site.b.Sum(x, hlo::DimensionsExcept(RankOf(x), hlo::ChannelDimension(x, *channels)));
 }
 
 constexpr Lowering kLowerings[] = {

@@ -9,9 +9,6 @@
 namespace graphcc::tf::networks {
 namespace {
 
-using hlo::Dims;
-using mlir::FailureOr;
-
 // Both broadcast to the tensor that they bound.
 struct Range {
   Expr min;
@@ -20,16 +17,18 @@ struct Range {
 
 // From the two inputs that follow `input`: scalars, or vectors along `axis`.
 FailureOr<Range> ReadRange(const Site& site, size_t input, std::optional<int64_t> axis) {
-  const Expr x = Wide(site, input);
-  if (failed(CheckShapes(site, {input + 1, input + 2}, axis ? Dims{x.size(*axis)} : Dims()))) {
+  const Expr x = WideInput(site, input);
+  if (failed(site.CheckInputShapes({input + 1, input + 2}, axis ? Dims{x.size(*axis)} : Dims()))) {
     return mlir::failure();
   }
-  const auto read = [&](size_t i) { return axis ? Along(Wide(site, i), x, *axis) : Wide(site, i); };
+  const auto read = [&](size_t i) {
+    return axis ? Along(WideInput(site, i), x, *axis) : WideInput(site, i);
+  };
   return Range{read(input + 1), read(input + 2)};
 }
 
 Range RangeOfAttributes(const Site& site, double min, double max) {
-  const mlir::Type element = Wide(site, 0).element();
+  const mlir::Type element = WideInput(site, 0).element();
   return {Full(site.b, {}, element, min), Full(site.b, {}, element, max)};
 }
 
@@ -40,7 +39,7 @@ FailureOr<Range> ReadBounds(const Site& site, size_t input, Bounds bounds) {
   if (bounds == Bounds::kScalars) return ReadRange(site, input, std::nullopt);
   if (bounds == Bounds::kPerChannel) {
     if (failed(site.CheckRank(input, 1))) return mlir::failure();
-    return ReadRange(site, input, hlo::RankOf(site.inputs[input]) - 1);
+    return ReadRange(site, input, RankOf(site.inputs[input]) - 1);
   }
   const double min = site.Float("min", -6);
   const double max = site.Float("max", 6);
@@ -76,7 +75,7 @@ Lowered LowerFakeQuant(const Site& site) {
   const FailureOr<Levels> levels = ReadLevels(site, 0, Source);
   if (failed(levels)) return mlir::failure();
   const Expr zero = Floor(0.5 - levels->min * levels->inverse_step);
-  const Expr above = Clamp(Wide(site, 0), levels->min, levels->max) - levels->min;
+  const Expr above = Clamp(WideInput(site, 0), levels->min, levels->max) - levels->min;
   // TensorFlow's kernels differ in this, and it decides some ties.
   const Expr steps =
       Source == Bounds::kScalars ? above / levels->step : above * levels->inverse_step;
@@ -87,8 +86,8 @@ Lowered LowerFakeQuant(const Site& site) {
 // The gradient goes to the input where that is in the range, and elsewhere to the nearer bound.
 template <Bounds Source>
 Lowered LowerFakeQuantGradient(const Site& site) {
-  const Expr gradient = Wide(site, 0);
-  const Expr x = Wide(site, 1);
+  const Expr gradient = WideInput(site, 0);
+  const Expr x = WideInput(site, 1);
   const FailureOr<Levels> levels = ReadLevels(site, 1, Source);
   if (failed(levels) || failed(site.CheckInputShape(0, x.shape()))) return mlir::failure();
   const auto where = [&](Expr condition) { return gradient * Cast(condition, x.element()); };
@@ -105,7 +104,7 @@ Lowered LowerFakeQuantGradient(const Site& site) {
 // The attribute `axis`, where -1 stands for none.
 FailureOr<std::optional<int64_t>> ReadAxis(const Site& site) {
   if (site.Int("axis", -1) == -1) return std::optional<int64_t>();
-  const FailureOr<int64_t> axis = site.Axis(site.Int("axis"), hlo::RankOf(site.inputs[0]));
+  const FailureOr<int64_t> axis = site.Axis(site.Int("axis"), RankOf(site.inputs[0]));
   if (failed(axis)) return mlir::failure();
   const int64_t dimension = *axis;
   return std::optional(dimension);
@@ -123,7 +122,7 @@ FailureOr<Range> FindRange(const Site& site) {
     if (site.Input(1)) return ReadRange(site, 0, *axis);
     return RangeOfAttributes(site, site.Float("input_min"), site.Float("input_max"));
   }
-  const Expr x = Wide(site, 0);
+  const Expr x = WideInput(site, 0);
   const Dims others =
       hlo::DimensionsExcept(std::ssize(x.shape()), axis->has_value() ? Dims{**axis} : Dims());
   return Range{MinOver(x, others, kInfinity), MaxOver(x, others, -kInfinity)};
@@ -146,7 +145,7 @@ Lowered LowerQuantizeAndDequantize(const Site& site) {
   const FailureOr<Range> range = FindRange(site);
   const auto integers = ReadIntegers(site);
   if (failed(range) || failed(integers) ||
-      (site.Has("round_mode") && failed(site.Choice("round_mode", {"HALF_TO_EVEN", "HALF_UP"})))) {
+      failed(site.Choice("round_mode", {"HALF_TO_EVEN", "HALF_UP"}, "HALF_TO_EVEN"))) {
     return mlir::failure();
   }
   const auto [lowest, highest] = *integers;
@@ -157,7 +156,7 @@ Lowered LowerQuantizeAndDequantize(const Site& site) {
   const Expr high_scale = scale_for(highest, range->max);
   const Expr is_low = low_scale < high_scale;
   const Expr step = Where(is_low, range->min / lowest, range->max / highest);
-  Expr x = Wide(site, 0);
+  Expr x = WideInput(site, 0);
   if (IsRangeGiven(site)) {
     x = Clamp(x, Where(is_low, range->min, lowest * step),
               Where(is_low, highest * step, range->max));
@@ -171,14 +170,14 @@ Lowered LowerQuantizeAndDequantize(const Site& site) {
 }
 
 Lowered LowerQuantizeAndDequantizeGradient(const Site& site) {
-  const Expr x = Wide(site, 1);
+  const Expr x = WideInput(site, 1);
   const FailureOr<std::optional<int64_t>> axis = ReadAxis(site);
   if (failed(axis) || failed(site.CheckInputShape(0, x.shape()))) return mlir::failure();
   const FailureOr<Range> range = ReadRange(site, 1, *axis);
   if (failed(range)) return mlir::failure();
   const Expr is_inside = (x >= range->min) & (x <= range->max);
-  const mlir::Value zeros = site.b.ZerosLike(site.inputs[2]);
-  return Values{LikeInput(site, Wide(site, 0) * Cast(is_inside, x.element())), zeros, zeros};
+  const Value zeros = site.b.ZerosLike(site.inputs[2]);
+  return Values{LikeInput(site, WideInput(site, 0) * Cast(is_inside, x.element())), zeros, zeros};
 }
 
 constexpr llvm::StringLiteral kGradients = "backprops_wrt_input backprop_wrt_min backprop_wrt_max";

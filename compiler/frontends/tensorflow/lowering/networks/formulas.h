@@ -4,7 +4,6 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <initializer_list>
 
 #include "compiler/frontends/lowering/formulas.h"
 #include "compiler/frontends/tensorflow/lowering/site.h"
@@ -18,11 +17,7 @@ using hlo::math::Ceil;
 using hlo::math::Floor;
 using lowering::InputExpr;
 using lowering::LikeInput;
-
-// An input in at least f32, so that a formula rounds only once.
-inline Expr Wide(const Site& site, size_t input) {
-  return lowering::Widened(InputExpr(site, input));
-}
+using lowering::WideInput;
 
 inline Expr Clamp(Expr x, Expr low, Expr high) { return Max(Min(x, high), low); }
 
@@ -31,12 +26,6 @@ inline Expr Along(Expr vector, Expr x, int64_t dimension) {
   hlo::Dims shape(x.shape().size(), 1);
   shape[dimension] = x.size(dimension);
   return Reshape(vector, shape);
-}
-
-inline mlir::LogicalResult CheckShapes(const Site& site, std::initializer_list<size_t> inputs,
-                                       llvm::ArrayRef<int64_t> shape) {
-  return mlir::success(llvm::all_of(
-      inputs, [&](size_t input) { return succeeded(site.CheckInputShape(input, shape)); }));
 }
 
 }  // namespace graphcc::tf::networks

@@ -2,6 +2,7 @@
 
 #include <numbers>
 
+#include "compiler/frontends/lowering/activations.h"
 #include "compiler/frontends/tensorflow/lowering/arrays/padding.h"
 #include "compiler/frontends/tensorflow/lowering/networks/families.h"
 #include "compiler/frontends/tensorflow/lowering/networks/formulas.h"
@@ -10,18 +11,14 @@
 namespace graphcc::tf::networks {
 namespace {
 
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
-
 FailureOr<Expr> Activate(const Site& site, llvm::StringRef name, Expr x) {
   if (name == "Identity") return x;
-  if (name == "Relu") return Max(x, 0);
-  if (name == "Relu6") return Clamp(x, 0, 6);
-  if (name == "Elu") return Where(x < 0, Apply<hlo::Expm1Op>(x), x);
+  if (name == "Relu") return lowering::Relu(x);
+  if (name == "Relu6") return lowering::Relu6(x);
+  if (name == "Elu") return lowering::Elu(x);
   if (name == "LeakyRelu") return Where(x > 0, x, x * site.Float("leakyrelu_alpha", 0.2));
-  if (name == "Tanh") return Apply<hlo::TanhOp>(x);
-  if (name == "Sigmoid") return Apply<hlo::LogisticOp>(x);
+  if (name == "Tanh") return lowering::Tanh(x);
+  if (name == "Sigmoid") return lowering::Sigmoid(x);
   if (name == "GeluExact") return 0.5 * x * (1 + Apply<chlo::ErfOp>(x / std::sqrt(2)));
   if (name == "GeluApproximate") {
     const Expr inner = std::sqrt(2 / std::numbers::pi) * (x + 0.044715 * x * x * x);
@@ -114,7 +111,7 @@ Lowered LowerFusedResize(const Site& site) {
   step.attributes["align_corners"] = site.Int("resize_align_corners");
   const Lowered resized = LowerBilinear(step);
   if (failed(resized)) return mlir::failure();
-  return PadAndConvolve(site, site.b.Convert(resized->front(), hlo::ElementTypeOf(site.inputs[0])));
+  return PadAndConvolve(site, site.b.Convert(resized->front(), ElementTypeOf(site.inputs[0])));
 }
 
 constexpr Lowering kLowerings[] = {

@@ -11,8 +11,6 @@
 namespace graphcc::tf::networks {
 namespace {
 
-using mlir::Value;
-
 constexpr int64_t kClasses = 1;
 
 Values Outputs(const Site& site, Expr losses, Expr gradient) {
@@ -21,14 +19,14 @@ Values Outputs(const Site& site, Expr losses, Expr gradient) {
 
 Lowered LowerCrossEntropy(const Site& site) {
   hlo::HloBuilder& b = site.b;
-  const std::optional<hlo::Dims> shape = hlo::BroadcastShape(site.inputs);
+  const std::optional<Dims> shape = hlo::BroadcastShape(site.inputs);
   if (!shape || shape->size() != 2 || !IsSupportedShape(*shape)) {
     return site.Error() << "cannot broadcast the logits "
                         << hlo::FormatType(site.inputs[0].getType()) << " and the labels "
                         << hlo::FormatType(site.inputs[1].getType()) << " to one matrix";
   }
-  const Value logits = hlo::BroadcastTo(b, Wide(site, 0).value(), *shape);
-  const Expr labels(b, hlo::BroadcastTo(b, Wide(site, 1).value(), *shape));
+  const Value logits = hlo::BroadcastTo(b, WideInput(site, 0).value(), *shape);
+  const Expr labels(b, hlo::BroadcastTo(b, WideInput(site, 1).value(), *shape));
   const Expr surprises = -labels.With(hlo::LogSoftmax(b, logits, kClasses));
   return Outputs(site, Sum(labels * surprises, kClasses),
                  labels.With(hlo::Softmax(b, logits, kClasses)) - labels);
@@ -37,7 +35,7 @@ Lowered LowerCrossEntropy(const Site& site) {
 // A label that is out of range gives NaN.
 Lowered LowerSparseCrossEntropy(const Site& site) {
   hlo::HloBuilder& b = site.b;
-  const Expr logits = Wide(site, 0);
+  const Expr logits = WideInput(site, 0);
   if (failed(site.CheckRank(0, 2, 2)) || failed(site.CheckInputShape(1, logits.size(0)))) {
     return mlir::failure();
   }

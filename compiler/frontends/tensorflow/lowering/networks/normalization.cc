@@ -9,10 +9,6 @@
 namespace graphcc::tf::networks {
 namespace {
 
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
-
 // The tensor that is normalized, in at least f32, and what goes with it.
 struct Batch {
   // An input that has one element for each channel.
@@ -39,7 +35,7 @@ FailureOr<Batch> ReadBatch(const Site& site, Value x, std::initializer_list<size
       .x = {site.b, hlo::AtLeastF32(site.b, x)},
       .channel = hlo::ChannelDimension(x, *channels),
       .epsilon = static_cast<float>(site.Float("epsilon", site.Float("variance_epsilon", 1e-4)))};
-  if (failed(CheckShapes(site, parameters, batch.depth()))) return mlir::failure();
+  if (failed(site.CheckInputShapes(parameters, batch.depth()))) return mlir::failure();
   return batch;
 }
 
@@ -50,7 +46,7 @@ Lowered Train(const Site& site) {
   const FailureOr<Batch> batch = ReadBatch(site, site.inputs[0], {1, 2});
   // A factor of 1 replaces the running statistics, which may then be empty.
   const double factor = site.Float("exponential_avg_factor", 1);
-  if (failed(batch) || (factor != 1 && failed(CheckShapes(site, {3, 4}, batch->depth())))) {
+  if (failed(batch) || (factor != 1 && failed(site.CheckInputShapes({3, 4}, batch->depth())))) {
     return mlir::failure();
   }
   auto op = batch->Create<hlo::BatchNormTrainingOp>(batch->Parameter(1), batch->Parameter(2));
@@ -73,7 +69,7 @@ Lowered LowerBatchNormGradient(const Site& site) {
   if (failed(site.CheckInputShape(1, ShapeOf(site.inputs[0])))) return mlir::failure();
   const FailureOr<Batch> batch = ReadBatch(site, site.inputs[1], {2, 3, 4});
   if (failed(batch)) return mlir::failure();
-  const Expr gradient = Wide(site, 0);
+  const Expr gradient = WideInput(site, 0);
   const Expr scale = gradient.With(batch->Parameter(2));
   const Expr variance = gradient.With(batch->Parameter(4));
   auto op = batch->Create<hlo::BatchNormGradOp>(scale.value(), batch->Parameter(3),
@@ -100,12 +96,12 @@ int64_t DepthRadius(const Site& site) { return site.Int("depth_radius", 5); }
 
 mlir::LogicalResult CheckLrn(const Site& site) {
   if (failed(site.CheckRank(0, 4, 4))) return mlir::failure();
-  const llvm::ArrayRef<int64_t> shape = ShapeOf(site.inputs[0]);
+  const Ints shape = ShapeOf(site.inputs[0]);
   if (DepthRadius(site) < 0) {
     return site.Error() << "has the negative depth_radius " << DepthRadius(site);
   }
-  if (failed(CheckShapes(site, {1, 2}, shape))) return mlir::failure();
-  return site.CheckShape(hlo::Join(shape, hlo::Dims{3, std::min(DepthRadius(site), shape[3])}));
+  if (failed(site.CheckInputShapes({1, 2}, shape))) return mlir::failure();
+  return site.CheckShape(hlo::Join(shape, Dims{3, std::min(DepthRadius(site), shape[3])}));
 }
 
 // To the pool, the last two dimensions are the spatial ones.
@@ -126,16 +122,16 @@ Expr LrnFactor(const Site& site, Expr base) {
 
 Lowered LowerLrn(const Site& site) {
   if (failed(CheckLrn(site))) return mlir::failure();
-  const Expr x = Wide(site, 0);
+  const Expr x = WideInput(site, 0);
   return LikeInput(site, x * LrnFactor(site, LrnBase(site, x)));
 }
 
 Lowered LowerLrnGradient(const Site& site) {
   if (failed(CheckLrn(site))) return mlir::failure();
-  const Expr gradient = Wide(site, 0);
-  const Expr x = Wide(site, 1);
+  const Expr gradient = WideInput(site, 0);
+  const Expr x = WideInput(site, 1);
   const Expr base = LrnBase(site, x);
-  const Expr through_base = x * SumNeighbors(site, gradient * Wide(site, 2) / base);
+  const Expr through_base = x * SumNeighbors(site, gradient * WideInput(site, 2) / base);
   const double slope = 2 * site.Float("alpha", 1) * site.Float("beta", 0.5);
   return LikeInput(site, gradient * LrnFactor(site, base) - slope * through_base);
 }

@@ -4,17 +4,12 @@
 #include "compiler/frontends/tensorflow/lowering/networks/formulas.h"
 #include "compiler/frontends/tensorflow/lowering/networks/windows.h"
 #include "hlo/builder/indexing.h"
-#include "llvm/Support/MathExtras.h"
 
 namespace graphcc::tf::networks {
 namespace {
 
-using hlo::Dims;
 using hlo::HloBuilder;
 using hlo::Join;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
 
 constexpr hlo::Channels kChannels = hlo::Channels::kLast;
 
@@ -32,7 +27,7 @@ Value Unfold(HloBuilder& b, Value x, const Sliding& sliding, int64_t d) {
     return b.Reshape(b.SliceInDim(x, 1 + d, 0, hlo::Product(grid)),
                      Join(ShapeOf(x).take_front(1 + d), grid, ShapeOf(x).drop_front(2 + d)));
   }
-  const mlir::Type index = b.getIntegerType(llvm::isInt<32>(ShapeOf(x)[1 + d]) ? 32 : 64);
+  const mlir::Type index = hlo::IndexTypeFor(b, ShapeOf(x)[1 + d]);
   const auto steps = [&](int64_t dimension, int64_t step) {
     return b.Mul(b.Iota(mlir::RankedTensorType::get(grid, index), dimension),
                  b.IntScalar(index, step));
@@ -44,7 +39,7 @@ Value Unfold(HloBuilder& b, Value x, const Sliding& sliding, int64_t d) {
 // Gives [batch, position..., tap..., channel], with zeros for padding.
 Value Patches(HloBuilder& b, Value x, const Sliding& sliding) {
   const int64_t rank = sliding.window.rank();
-  x = b.Pad(x, b.Scalar(hlo::ElementTypeOf(x), 0),
+  x = b.Pad(x, b.Scalar(ElementTypeOf(x), 0),
             hlo::ImageShape(0, 0, sliding.window.padding_low, kChannels),
             hlo::ImageShape(0, 0, sliding.window.padding_high, kChannels));
   Dims positions;
@@ -69,7 +64,7 @@ Lowered LowerPatches(const Site& site) {
 Lowered LowerDilation(const Site& site) {
   HloBuilder& b = site.b;
   if (failed(site.CheckRank(1, 3, 3))) return mlir::failure();
-  const llvm::ArrayRef<int64_t> filter = ShapeOf(site.inputs[1]);
+  const Ints filter = ShapeOf(site.inputs[1]);
   const FailureOr<Sliding> sliding = ReadPatches(site, 2, {1, filter[0], filter[1], 1});
   if (failed(sliding) ||
       failed(site.CheckInputShape(1, {filter[0], filter[1], sliding->input.depth}))) {

@@ -12,13 +12,8 @@ namespace graphcc::tf::networks {
 namespace {
 
 using hlo::Channels;
-using hlo::Dims;
 using hlo::HloBuilder;
-using hlo::ShapeOf;
 using hlo::Window;
-using mlir::FailureOr;
-using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
 
 // The second versions have these as their last two inputs.
 FailureOr<WindowLists> ReadLists(const Site& site) {
@@ -89,7 +84,7 @@ Lowered LowerGradientWithArgmax(const Site& site) {
   HloBuilder& b = site.b;
   const Value x = site.inputs[0];
   const FailureOr<Sliding> pool = ReadPool(site, ShapeOf(x));
-  if (failed(pool) || failed(CheckShapes(site, {1, 2}, pool->output.Shape()))) {
+  if (failed(pool) || failed(site.CheckInputShapes({1, 2}, pool->output.Shape()))) {
     return mlir::failure();
   }
   if (hlo::Product(ShapeOf(x)) == 0) return x;
@@ -118,8 +113,8 @@ Lowered LowerMaxGradient(const Site& site) {
        llvm::zip_equal(whole(window.padding_low, 0), whole(window.padding_high, 0))) {
     padding.append({low, high});
   }
-  const Value zero = b.Scalar(hlo::ElementTypeOf(x), 0);
-  const auto pairs = mlir::RankedTensorType::get({hlo::RankOf(x), 2}, b.getI64Type());
+  const Value zero = b.Scalar(ElementTypeOf(x), 0);
+  const auto pairs = mlir::RankedTensorType::get({RankOf(x), 2}, b.getI64Type());
   auto op = b.create<hlo::SelectAndScatterOp>(
       x.getType(), x, site.inputs[2], zero, b.getDenseI64ArrayAttr(whole(window.sizes, 1)),
       b.getDenseI64ArrayAttr(whole(window.strides, 1)),
@@ -146,11 +141,11 @@ Value Spread(HloBuilder& b, Value y, const Sliding& pool, int64_t d) {
   const int64_t size = pool.window.sizes[d];
   const int64_t stride = pool.window.strides[d];
   const auto only = [&](int64_t amount) {
-    Dims amounts(hlo::RankOf(y), 0);
+    Dims amounts(RankOf(y), 0);
     amounts[dimension] = amount;
     return amounts;
   };
-  const Value zero = b.Scalar(hlo::ElementTypeOf(y), 0);
+  const Value zero = b.Scalar(ElementTypeOf(y), 0);
   if (size == stride) {
     Dims shape(ShapeOf(y));
     shape[dimension] *= size;
@@ -173,10 +168,10 @@ Lowered LowerAverageGradient(const Site& site) {
   if (failed(shape)) return mlir::failure();
   const FailureOr<Sliding> pool = ReadPool(site, *shape);
   if (failed(pool) || failed(site.CheckInputShape(1, pool->output.Shape()))) return mlir::failure();
-  const mlir::Type element = hlo::ElementTypeOf(site.inputs[1]);
+  const mlir::Type element = ElementTypeOf(site.inputs[1]);
   if (hlo::Product(pool->output.Shape()) == 0) return Full(b, *shape, element, 0).value();
 
-  const Expr gradient = Wide(site, 1);
+  const Expr gradient = WideInput(site, 1);
   const Channels channels = pool->input.channels;
   const Expr ones =
       Full(b, hlo::ImageShape(1, 1, pool->input.spatial, channels), gradient.element(), 1);

@@ -3,18 +3,15 @@
 
 #include <array>
 
+#include "compiler/frontends/lowering/activations.h"
 #include "compiler/frontends/tensorflow/lowering/networks/families.h"
 #include "compiler/frontends/tensorflow/lowering/networks/formulas.h"
 
 namespace graphcc::tf::networks {
 namespace {
 
-using hlo::Dims;
-using hlo::ShapeOf;
-using mlir::Value;
-
-Expr Sigmoid(Expr x) { return Apply<hlo::LogisticOp>(x); }
-Expr Tanh(Expr x) { return Apply<hlo::TanhOp>(x); }
+using lowering::Sigmoid;
+using lowering::Tanh;
 
 // `x` times the rows of `weights` from `first` on.
 Expr Project(Expr x, Expr weights, int64_t first) {
@@ -24,7 +21,7 @@ Expr Project(Expr x, Expr weights, int64_t first) {
 }
 
 Expr PerUnit(const Site& site, size_t input) {
-  const Expr vector = Wide(site, input);
+  const Expr vector = WideInput(site, input);
   return Reshape(vector, {1, vector.size(0)});
 }
 
@@ -41,18 +38,18 @@ struct Lstm {
         failed(site.CheckRank(first + kCell, 2, 2))) {
       return mlir::failure();
     }
-    const llvm::ArrayRef<int64_t> x = ShapeOf(site.inputs[first + kX]);
+    const Ints x = ShapeOf(site.inputs[first + kX]);
     const int64_t units = ShapeOf(site.inputs[first + kCell])[1];
     return mlir::success(
-        succeeded(CheckShapes(site, {first + kCell, first + kHidden}, {x[rank - 2], units})) &&
+        succeeded(site.CheckInputShapes({first + kCell, first + kHidden}, {x[rank - 2], units})) &&
         succeeded(site.CheckInputShape(first + kWeights, {x.back() + units, 4 * units})) &&
         succeeded(site.CheckInputShape(first + kBias, 4 * units)) &&
-        succeeded(CheckShapes(site, {first + kInputPeek, first + kForgetPeek, first + kOutputPeek},
-                              units)) &&
+        succeeded(site.CheckInputShapes(
+            {first + kInputPeek, first + kForgetPeek, first + kOutputPeek}, units)) &&
         succeeded(site.CheckShape(hlo::Join(x.drop_back(), Dims{4 * units}))));
   }
 
-  Expr Input(LstmInput input) const { return Wide(site, first + input); }
+  Expr Input(LstmInput input) const { return WideInput(site, first + input); }
 
   // The input's share of the gates, for all steps at once.
   Expr ProjectInput() const { return Project(Input(kX), Input(kWeights), 0); }
@@ -101,7 +98,7 @@ Lowered LowerLstm(const Site& site) {
   if (failed(site.CheckInputShape(0, {})) || failed(lstm.Check(3))) return mlir::failure();
   const Expr projected = lstm.ProjectInput();
   const Expr initial = lstm.Input(kCell);
-  const mlir::Type element = hlo::ElementTypeOf(site.inputs[1]);
+  const mlir::Type element = ElementTypeOf(site.inputs[1]);
   const Dims shape = hlo::Join(Dims{projected.size(0)}, initial.shape());
   Values state(LstmOutputs().size(), Full(b, shape, element, 0).value());
   if (hlo::Product(shape) == 0) return state;
@@ -126,8 +123,8 @@ Lowered LowerLstm(const Site& site) {
 // The inputs are x, the state, the gates' weights, the candidate's, and then their biases.
 Lowered LowerGruCell(const Site& site) {
   if (failed(site.CheckRank(0, 2, 2)) || failed(site.CheckRank(1, 2, 2))) return mlir::failure();
-  const Expr x = Wide(site, 0);
-  const Expr hidden = Wide(site, 1);
+  const Expr x = WideInput(site, 0);
+  const Expr hidden = WideInput(site, 1);
   const int64_t units = hidden.size(1);
   const int64_t rows = x.size(1) + units;
   if (failed(site.CheckInputShape(1, {x.size(0), units})) ||
@@ -137,7 +134,7 @@ Lowered LowerGruCell(const Site& site) {
     return mlir::failure();
   }
   const auto affine = [&](Expr state, size_t weights) {
-    return Project(hlo::Concatenate({x, state}, 1), Wide(site, weights), 0) +
+    return Project(hlo::Concatenate({x, state}, 1), WideInput(site, weights), 0) +
            PerUnit(site, weights + 2);
   };
   const Expr gates = Sigmoid(affine(hidden, 2));

@@ -18,12 +18,7 @@ namespace graphcc::tf::networks {
 namespace {
 
 using hlo::Blend;
-using hlo::Dims;
-using hlo::ShapeOf;
-using mlir::FailureOr;
-using mlir::Value;
 using Blends = std::vector<Blend>;
-using Ints = llvm::ArrayRef<int64_t>;
 
 // Bounds the tables, which have an entry for each tap of each result along one axis.
 constexpr int64_t kMaxTableSize = int64_t{1} << 26;
@@ -175,7 +170,7 @@ Lowered LowerGradient(const Site& site) {
   const Value image = site.inputs[1];
   const FailureOr<Value> gradient = ResizeBackward(site, ShapeOf(image).slice(1, 2), BlendsOf);
   if (failed(gradient)) return mlir::failure();
-  return site.b.Convert(*gradient, hlo::ElementTypeOf(image));
+  return site.b.Convert(*gradient, ElementTypeOf(image));
 }
 
 // A weight by the distance from the sample, up to `radius`.
@@ -248,7 +243,7 @@ Lowered LowerScaleAndTranslate(const Site& site) {
   const std::string name = llvm::StringRef(site.String("kernel_type", "lanczos3")).lower();
   const Kernel* kernel = llvm::find_if(kKernels, [&](const Kernel& k) { return k.name == name; });
   if (kernel == std::end(kKernels)) return site.Error() << "has the unknown kernel_type " << name;
-  if (failed(CheckShapes(site, {2, 3}, 2))) return mlir::failure();
+  if (failed(site.CheckInputShapes({2, 3}, 2))) return mlir::failure();
   const FailureOr<Floats> scales = site.KnownFloats(2);
   const FailureOr<Floats> shifts = site.KnownFloats(3);
   if (failed(scales) || failed(shifts)) return mlir::failure();

@@ -5,13 +5,9 @@
 #include "compiler/frontends/tensorflow/lowering/networks/formulas.h"
 #include "compiler/frontends/tensorflow/lowering/networks/windows.h"
 #include "hlo/builder/indexing.h"
-#include "llvm/Support/MathExtras.h"
 
 namespace graphcc::tf::networks {
 namespace {
-
-using hlo::Dims;
-using mlir::FailureOr;
 
 Expr AsF32(Expr x) { return Cast(x, x.builder().getF32Type()); }
 
@@ -23,7 +19,7 @@ Expr IsInside(Expr images, Expr y, Expr x) {
 Expr Pixel(Expr images, Expr batch, Expr y, Expr x) {
   hlo::HloBuilder& b = images.builder();
   const int64_t count = hlo::Product(images.shape().drop_back());
-  const mlir::Type type = b.getIntegerType(llvm::isInt<32>(count) ? 32 : 64);
+  const mlir::Type type = hlo::IndexTypeFor(b, count);
   const auto along = [&](int64_t d, Expr i) { return Clamp(Cast(i, type), 0, images.size(d) - 1); };
   const Expr index =
       (along(0, batch) * images.size(1) + along(1, y)) * images.size(2) + along(2, x);
@@ -76,10 +72,10 @@ Lowered LowerCropAndResize(const Site& site) {
   const Expr boxes = InputExpr(site, 1);
   const FailureOr<Dims> size = ReadImageSize(site, 3);
   if (failed(size) || failed(site.CheckRank(0, 4, 4)) || failed(site.CheckRank(2, 1, 1)) ||
-      (site.Has("method") && failed(site.Choice("method", {"bilinear", "nearest"})))) {
+      failed(site.Choice("method", {"bilinear", "nearest"}, "bilinear"))) {
     return mlir::failure();
   }
-  const int64_t count = hlo::ShapeOf(site.inputs[2])[0];
+  const int64_t count = ShapeOf(site.inputs[2])[0];
   if (failed(site.CheckInputShape(1, {count, 4})) ||
       failed(site.CheckShape({count, (*size)[0], (*size)[1], images.size(3)}))) {
     return mlir::failure();
@@ -107,16 +103,15 @@ Expr Fold(Expr place, double size, llvm::StringRef mode) {
   return Clamp(place, 0, size - 1);
 }
 
-mlir::LogicalResult CheckTransform(const Site& site, llvm::ArrayRef<int64_t> size) {
+mlir::LogicalResult CheckTransform(const Site& site, Ints size) {
   if (failed(site.CheckRank(0, 4, 4)) || failed(site.CheckRank(1, 2, 2)) ||
       failed(site.CheckInputShape(3, {})) ||
       failed(site.Choice("interpolation", {"NEAREST", "BILINEAR"})) ||
-      (site.Has("fill_mode") &&
-       failed(site.Choice("fill_mode", {"CONSTANT", "REFLECT", "WRAP", "NEAREST"})))) {
+      failed(site.Choice("fill_mode", {"CONSTANT", "REFLECT", "WRAP", "NEAREST"}, "CONSTANT"))) {
     return mlir::failure();
   }
-  const llvm::ArrayRef<int64_t> shape = hlo::ShapeOf(site.inputs[0]);
-  const bool is_shared = hlo::ShapeOf(site.inputs[1])[0] == 1;
+  const Ints shape = ShapeOf(site.inputs[0]);
+  const bool is_shared = ShapeOf(site.inputs[1])[0] == 1;
   if (failed(site.CheckInputShape(1, {is_shared ? 1 : shape[0], 8}))) return mlir::failure();
   return site.CheckShape({shape[0], size[0], size[1], shape[3]});
 }

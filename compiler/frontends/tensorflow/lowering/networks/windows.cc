@@ -4,10 +4,7 @@ namespace graphcc::tf::networks {
 namespace {
 
 using hlo::Channels;
-using hlo::Dims;
 using hlo::Window;
-using mlir::FailureOr;
-using Ints = llvm::ArrayRef<int64_t>;
 
 // The spatial entries of a list. They are at least `neutral`, which the others must equal.
 FailureOr<Dims> SpatialEntries(const Site& site, llvm::StringRef name, Ints list,
@@ -59,9 +56,8 @@ FailureOr<Sliding> Slide(const Site& site, const Image& input, const Window& win
 }  // namespace
 
 FailureOr<Channels> ReadChannels(const Site& site) {
-  if (!site.Has("data_format")) return Channels::kLast;
   const FailureOr<size_t> choice = site.Choice(
-      "data_format", {"NHWC", "NCHW", "NDHWC", "NCDHW", "CHANNELS_LAST", "CHANNELS_FIRST"});
+      "data_format", {"NHWC", "NCHW", "NDHWC", "NCDHW", "CHANNELS_LAST", "CHANNELS_FIRST"}, "NHWC");
   if (failed(choice)) return mlir::failure();
   return *choice % 2 == 0 ? Channels::kLast : Channels::kFirst;
 }

@@ -10,8 +10,6 @@ namespace graphcc::tf {
 namespace {
 
 using hlo::HloBuilder;
-using mlir::FailureOr;
-using mlir::Value;
 
 Value OneMinus(HloBuilder& b, Value x) { return b.Sub(b.Like(x, 1), x); }
 
@@ -211,14 +209,12 @@ Lowered Apply(const Site& site) {
 FailureOr<Values> SparseOperands(const Site& site, size_t gradient) {
   const FailureOr<Value> var = site.Read(0);
   if (failed(var) || failed(site.CheckRank(gradient + 1, 1, 1))) return mlir::failure();
-  if (hlo::RankOf(*var) == 0) return site.Error() << "cannot update the rows of a scalar";
-  const hlo::Dims shape =
-      hlo::Join(hlo::ShapeOf(site.inputs[gradient + 1]), hlo::ShapeOf(*var).drop_front());
+  if (RankOf(*var) == 0) return site.Error() << "cannot update the rows of a scalar";
+  const Dims shape = hlo::Join(ShapeOf(site.inputs[gradient + 1]), ShapeOf(*var).drop_front());
   if (failed(site.CheckInputShape(gradient, shape))) return mlir::failure();
   Site dense = site;
   dense.inputs.erase(dense.inputs.begin() + gradient + 1);
-  return Operands(dense, gradient,
-                  hlo::TensorTypeOf(site.inputs[gradient]).clone(hlo::ShapeOf(*var)));
+  return Operands(dense, gradient, hlo::TensorTypeOf(site.inputs[gradient]).clone(ShapeOf(*var)));
 }
 
 // The rows take turns, so that an index that repeats makes several steps.
@@ -235,12 +231,11 @@ Lowered StepRows(const Site& site, size_t gradient,
     rows[gradient] = b.DynamicSliceInDim(rows[gradient], 0, i, 1);
     Values updated = formula(rows);
     for (auto [x, row] : llvm::zip_equal(variables, updated)) {
-      row = hlo::ScatterNd(b, x, b.Reshape(index, {1, 1}), row,
-                           [](Value /*old*/, Value update) { return update; });
+      row = hlo::ScatterNd(b, x, b.Reshape(index, {1, 1}), row, hlo::Overwrite);
     }
     return updated;
   };
-  const int64_t rows = hlo::ShapeOf(indices)[0];
+  const int64_t rows = ShapeOf(indices)[0];
   if (rows == 0) return site.inputs[0];
   const size_t count =
       llvm::count_if(site.inputs, [&](Value x) { return site.importer.CellOf(x) != nullptr; });

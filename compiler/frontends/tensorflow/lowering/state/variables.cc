@@ -7,9 +7,6 @@
 namespace graphcc::tf {
 namespace {
 
-using mlir::FailureOr;
-using mlir::Value;
-
 // Computes from the variable's value.
 using Formula = FailureOr<Value> (*)(const Site& site, Value x);
 
@@ -17,9 +14,9 @@ template <Formula kFormula>
 Lowered Reading(const Site& site) {
   const FailureOr<Value> x = site.Read(0);
   if (failed(x)) return mlir::failure();
-  const FailureOr<mlir::Type> wanted = site.ElementType("dtype", hlo::ElementTypeOf(*x));
+  const FailureOr<mlir::Type> wanted = site.ElementType("dtype", ElementTypeOf(*x));
   if (failed(wanted)) return mlir::failure();
-  if (*wanted == hlo::ElementTypeOf(*x)) return kFormula(site, *x);
+  if (*wanted == ElementTypeOf(*x)) return kFormula(site, *x);
   return site.Error() << "reads " << *wanted << " from a variable of "
                       << hlo::FormatType(x->getType());
 }
@@ -40,12 +37,12 @@ FailureOr<Value> Whole(const Site& /*site*/, Value x) { return x; }
 FailureOr<Value> Shape(const Site& site, Value x) {
   const FailureOr<mlir::Type> element = site.IndexType("out_type");
   if (failed(element)) return mlir::failure();
-  return site.b.IntVector(*element, hlo::ShapeOf(x));
+  return site.b.IntVector(*element, ShapeOf(x));
 }
 
 FailureOr<Value> Rows(const Site& site, Value x) {
   int64_t batch_dims = site.Int("batch_dims");
-  const int64_t rank = hlo::RankOf(site.inputs[1]);
+  const int64_t rank = RankOf(site.inputs[1]);
   if (batch_dims < 0 && batch_dims >= -rank) batch_dims += rank;
   return Gather(site, x, /*indices=*/1, /*axis=*/batch_dims, batch_dims);
 }
