@@ -8,6 +8,7 @@
 #include "compiler/frontends/onnx/lowering/site.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Unicode.h"
 
 namespace graphcc::onnx {
 namespace {
@@ -16,9 +17,11 @@ constexpr size_t kMaxDimensionBytes = 200;
 
 // A `dim_param` is free text. Arithmetic is kept, and anything else becomes a word for --dim.
 std::string SpellDimension(llvm::StringRef text) {
-  const auto is_letter = [](char c) { return llvm::isAlnum(c) || c == '_'; };
-  if (text.size() > kMaxDimensionBytes || llvm::none_of(text, llvm::isAlpha)) return "";
-  if (!llvm::isASCII(text)) return "";  // As words, two such names could become one.
+  const auto is_alphabetic = [](char c) { return llvm::isAlpha(c) || !llvm::isASCII(c); };
+  const auto is_letter = [&](char c) { return is_alphabetic(c) || llvm::isDigit(c) || c == '_'; };
+  if (text.size() > kMaxDimensionBytes || llvm::none_of(text, is_alphabetic)) return "";
+  const bool is_printable = llvm::sys::unicode::columnWidthUTF8(text) >= 0;
+  if (!llvm::isASCII(text) && !is_printable) return "";
   const bool is_arithmetic = text.find_first_of("+*/(") != text.npos || text.contains(" - ");
   if (is_arithmetic) {
     const auto is_known = [&](char c) {

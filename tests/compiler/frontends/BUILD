@@ -2,6 +2,24 @@ load("//build_tools:cc.bzl", "graphcc_cc_test")
 load("//build_tools:lit.bzl", "lit_tests")
 load("//build_tools:python.bzl", "python_test")
 
+exports_files(
+    [
+        "harness.py",
+        "wire.py",
+    ],
+    visibility = [":__subpackages__"],
+)
+
+python_test(
+    name = "binary_names",
+    srcs = [
+        "binary_names_test.py",
+        "harness.py",
+        "wire.py",
+    ],
+    tools = ["//tools:graphcc"],
+)
+
 lit_tests(
     name = "frontends",
     srcs = glob(["*.test"]),

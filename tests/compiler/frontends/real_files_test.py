@@ -51,7 +51,7 @@ class RealFilesTest(FileTest):
         text = (SAMPLES / "onnx/negate.onnxtxt").read_text()
         text = text.replace('float[2] "x"', 'float["n行"] "x", float["n列"] z')
         message = self.graphcc("compile", self.write(text), "--shape=x=2", "-om.o", status=1)
-        self.assertIn("input 'z' is f32[?]", message)
+        self.assertIn("input 'z' is f32[n列]: add --dim n列=N", message)
 
     def test_names_stay_inert_in_the_header(self) -> None:
         name = json.dumps('*/ x(); "\\ ??/ #error %s /*')
