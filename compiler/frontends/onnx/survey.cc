@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "compiler/frontends/lowering/expansion_budget.h"
 #include "compiler/frontends/onnx/body.h"
 #include "compiler/frontends/onnx/catalog.h"
 #include "compiler/frontends/onnx/tensors.h"
@@ -17,8 +18,6 @@ namespace graphcc::onnx {
 namespace {
 
 using llvm::Error;
-
-constexpr int kMaxDepth = 100;
 
 // The element type that an attribute holds or asks for.
 std::optional<int32_t> ElementTypeIn(const proto::NodeProto& node,
@@ -52,6 +51,7 @@ class Surveyor {
 
  private:
   Error VisitMain() {
+    if (Error error = CheckSparseTensorsFit(model_, *location_.getContext())) return error;
     llvm::Expected<Body> body = MainBody(model_.graph(), catalog_.effects());
     if (!body) return body.takeError();
     if (body->outputs.empty()) return llvm::createStringError("the model has no outputs");
@@ -98,7 +98,8 @@ class Surveyor {
 
   Error Visit(llvm::Expected<Body> body, const Opsets& opsets, int depth) {
     if (!body) return body.takeError();
-    if (depth > kMaxDepth) return llvm::createStringError("functions are nested too deeply");
+    if (depth > lowering::kMaxCallDepth)
+      return llvm::createStringError("functions are nested too deeply");
     for (const proto::TensorProto* tensor : body->initializers) {
       VisitElementType("initializer '" + tensor->name() + "'", tensor->data_type());
     }

@@ -1,8 +1,11 @@
 #include "compiler/frontends/onnx/tensors.h"
 
 #include <utility>
+#include <vector>
 
+#include "compiler/frontends/lowering/stored_tensors.h"
 #include "compiler/frontends/onnx/lowering/site.h"
+#include "google/protobuf/message.h"
 #include "hlo/ir/types.h"
 #include "hlo/literal/scalar.h"
 #include "llvm/ADT/SmallString.h"
@@ -19,9 +22,10 @@ using hlo::Literal;
 using llvm::createStringError;
 using llvm::Expected;
 using llvm::Twine;
+using lowering::LowBytes;
 using proto::TensorProto;
 
-// Of a sparse tensor, whose file does not bound its size.
+// Of all the sparse tensors of a model, whose file does not bound their size.
 constexpr int64_t kMaxDenseBytes = int64_t{4} << 30;
 
 Expected<mlir::RankedTensorType> TypeOf(int32_t code,
@@ -32,43 +36,18 @@ Expected<mlir::RankedTensorType> TypeOf(int32_t code,
     return createStringError("has the element type " + ElementTypeName(code) +
                              ", which is not supported");
   }
-  const hlo::Dims shape(dims.begin(), dims.end());
-  if (!IsSupportedShape(shape)) {
-    return createStringError("has the shape " + FormatInts(shape) + ", which is not supported");
-  }
-  return mlir::RankedTensorType::get(shape, element);
-}
-
-// The low `bytes` of each word.
-template <typename Word>
-std::string Narrowed(const google::protobuf::RepeatedField<Word>& words, size_t bytes) {
-  std::string data;
-  for (const Word& word : words) {
-    data.append(reinterpret_cast<const char*>(&word), std::min(bytes, sizeof(Word)));
-  }
-  return data;
+  return lowering::StoredType(hlo::Dims(dims.begin(), dims.end()), element);
 }
 
 // What `raw_data` would hold for a tensor that uses a typed field.
 std::string TypedData(const TensorProto& tensor, mlir::Type element) {
   const mlir::Type part = hlo::ComponentType(element);
   const size_t bytes = hlo::ElementBytes(part);
-  if (part.isF32()) return Narrowed(tensor.float_data(), bytes);
-  if (part.isF64()) return Narrowed(tensor.double_data(), bytes);
-  if (part.isSignlessInteger(64)) return Narrowed(tensor.int64_data(), bytes);
-  if (part.isUnsignedInteger() && bytes >= 4) return Narrowed(tensor.uint64_data(), bytes);
-  return Narrowed(tensor.int32_data(), bytes);
-}
-
-// Gives a byte to each 4-bit integer, and makes each boolean 0 or 1.
-Literal Unpacked(llvm::StringRef data, mlir::RankedTensorType type) {
-  const hlo::ScalarType element(type.getElementType());
-  hlo::MutableLiteral literal(type);
-  for (int64_t i = 0; i < type.getNumElements(); ++i) {
-    const uint64_t bits = element.is_bool() ? data[i] != 0 : data.bytes_begin()[i / 2] >> i % 2 * 4;
-    element.Store(element.FromInteger(bits), literal.bytes(), i);
-  }
-  return std::move(literal).Finish();
+  if (part.isF32()) return LowBytes(tensor.float_data(), bytes);
+  if (part.isF64()) return LowBytes(tensor.double_data(), bytes);
+  if (part.isSignlessInteger(64)) return LowBytes(tensor.int64_data(), bytes);
+  if (part.isUnsignedInteger() && bytes >= 4) return LowBytes(tensor.uint64_data(), bytes);
+  return LowBytes(tensor.int32_data(), bytes);
 }
 
 // Empty if there is no such file.
@@ -125,7 +104,48 @@ Expected<hlo::Dims> SparsePlaces(const Literal& indices, int64_t count,
   return places;
 }
 
+using SparseTensors = std::vector<const proto::SparseTensorProto*>;
+
+// They may be initializers, attributes or their defaults, in any graph or function.
+void CollectSparseTensors(const google::protobuf::Message& message, SparseTensors& found) {
+  if (const auto* sparse =
+          google::protobuf::DynamicCastMessage<proto::SparseTensorProto>(&message)) {
+    return found.push_back(sparse);
+  }
+  const google::protobuf::Reflection& reflection = *message.GetReflection();
+  std::vector<const google::protobuf::FieldDescriptor*> fields;
+  reflection.ListFields(message, &fields);
+  for (const auto* field : fields) {
+    if (field->message_type() == nullptr) continue;
+    if (!field->is_repeated()) {
+      CollectSparseTensors(reflection.GetMessage(message, field), found);
+      continue;
+    }
+    for (int i = 0; i < reflection.FieldSize(message, field); ++i) {
+      CollectSparseTensors(reflection.GetRepeatedMessage(message, field, i), found);
+    }
+  }
+}
+
 }  // namespace
+
+llvm::Error CheckSparseTensorsFit(const proto::ModelProto& model, mlir::MLIRContext& context) {
+  SparseTensors tensors;
+  CollectSparseTensors(model, tensors);
+  int64_t bytes = 0;
+  for (const proto::SparseTensorProto* sparse : tensors) {
+    // One without a type is refused if it is ever read.
+    const auto type =
+        llvm::expectedToOptional(TypeOf(sparse->values().data_type(), sparse->dims(), context));
+    bytes += type ? hlo::ByteSize(*type) : 0;
+    if (bytes <= kMaxDenseBytes) continue;
+    return createStringError("the sparse constant '" + sparse->values().name() +
+                             "' is too large to be made dense: " + hlo::FormatType(*type) +
+                             " takes the model's sparse constants past " +
+                             Twine(kMaxDenseBytes >> 30) + " GiB in all");
+  }
+  return llvm::Error::success();
+}
 
 std::string ElementTypeName(int32_t code) {
   if (!proto::TensorProto_DataType_IsValid(code)) return "number " + std::to_string(code);
@@ -140,28 +160,29 @@ Expected<Literal> TensorReader::Read(const TensorProto& tensor) {
                               : Stored(tensor, type->getElementType());
   if (!bytes) return bytes.takeError();
 
-  const int64_t width = hlo::BitWidth(type->getElementType());
-  const size_t needed = width == 4 ? (type->getNumElements() + 1) / 2 : hlo::ByteSize(*type);
   // External data of no stated length runs on to the end of its file.
   const bool is_open_ended =
       tensor.data_location() == TensorProto::EXTERNAL &&
       llvm::none_of(tensor.external_data(), [](auto& entry) { return entry.key() == "length"; });
-  const llvm::StringRef data = is_open_ended ? bytes->data.take_front(needed) : bytes->data;
-  if (data.size() != needed) {
-    return createStringError("has " + Twine(data.size()) + " bytes of data, but " +
-                             hlo::FormatType(*type) + " needs " + Twine(needed));
-  }
-  if (width < 8) return Unpacked(data, *type);
-  return Literal(*type, {data.data(), data.size()}, std::move(bytes->owner));
+  if (is_open_ended) bytes->data = bytes->data.take_front(lowering::StoredSize(*type));
+  return lowering::StoredElements(*type, bytes->data, std::move(bytes->owner));
 }
 
+// A function or an unrolled loop reads its constants many times. The key is their content, since
+// the nodes of ONNX's own functions are copies that come and go.
 Expected<Literal> TensorReader::Read(const proto::SparseTensorProto& sparse) {
+  const auto place = [&](const TensorProto& part) { return file_.raw_data.lookup(&part).data(); };
+  Literal& dense =
+      made_dense_[{sparse.SerializeAsString(), place(sparse.values()), place(sparse.indices())}];
+  if (dense.type()) return dense;
+  if (llvm::Error error = MakeDense(sparse).moveInto(dense)) return error;
+  return dense;
+}
+
+Expected<Literal> TensorReader::MakeDense(const proto::SparseTensorProto& sparse) {
   Expected<mlir::RankedTensorType> type =
       TypeOf(sparse.values().data_type(), sparse.dims(), context_);
   if (!type) return type.takeError();
-  if (hlo::ByteSize(*type) > kMaxDenseBytes) {
-    return createStringError("is too large to be made dense: " + hlo::FormatType(*type));
-  }
   Expected<Literal> values = Read(sparse.values());
   if (!values) return values.takeError();
   hlo::MutableLiteral dense(*type);

@@ -3,8 +3,10 @@
 
 #pragma once
 
+#include <map>
 #include <memory>
 #include <string>
+#include <tuple>
 
 #include "compiler/frontends/onnx/file.h"
 #include "hlo/literal/literal.h"
@@ -17,6 +19,9 @@ namespace graphcc::onnx {
 
 // "float16", for a value of TensorProto.DataType.
 std::string ElementTypeName(int32_t code);
+
+// Whether all of a model's sparse tensors together may be made dense. This allocates none of them.
+llvm::Error CheckSparseTensorsFit(const proto::ModelProto& model, mlir::MLIRContext& context);
 
 // Errors finish a sentence that begins with the tensor: "has 3 bytes, but ...".
 class TensorReader {
@@ -32,12 +37,15 @@ class TensorReader {
     std::shared_ptr<const void> owner;
   };
 
+  llvm::Expected<hlo::Literal> MakeDense(const proto::SparseTensorProto& sparse);
   Bytes Stored(const proto::TensorProto& tensor, mlir::Type element);
   llvm::Expected<Bytes> External(const proto::TensorProto& tensor);
 
   const File& file_;
   mlir::MLIRContext& context_;
   llvm::StringMap<std::shared_ptr<llvm::MemoryBuffer>> external_files_;
+  // By a sparse tensor's message, and where the file has the large parts that are not in it.
+  std::map<std::tuple<std::string, const char*, const char*>, hlo::Literal> made_dense_;
 };
 
 }  // namespace graphcc::onnx

@@ -8,7 +8,11 @@ exports_files(
 [
     python_test(
         name = test.removesuffix("_test.py"),
-        srcs = [test] + glob(
+        srcs = [
+            test,
+            "//tests/compiler/frontends:harness.py",
+            "//tests/compiler/frontends:wire.py",
+        ] + glob(
             ["*.py"],
             exclude = ["*_test.py"],
         ),

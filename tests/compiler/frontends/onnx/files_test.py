@@ -4,25 +4,12 @@ import unittest
 
 import numpy as np
 
+from tests.compiler.frontends.harness import FileTest
 from tests.compiler.frontends.onnx.harness import OnnxTest, sample
+from tests.compiler.frontends.wire import field
 
 FLOAT, INT8, INT64, BOOL, FLOAT16, DOUBLE, UINT32, COMPLEX64, INT4 = 1, 3, 7, 9, 10, 11, 12, 14, 22
 FLOAT_DATA, INT32_DATA, INT64_DATA, RAW_DATA, DOUBLE_DATA, UINT64_DATA = 4, 5, 7, 9, 10, 11
-
-
-def varint(number: int) -> bytes:
-    number %= 2**64
-    return bytes([number]) if number < 128 else bytes([number % 128 + 128]) + varint(number >> 7)
-
-
-def field(number: int, *parts: int | str | bytes) -> bytes:
-    if len(parts) == 1 and isinstance(parts[0], int):
-        return varint(number << 3) + varint(parts[0])
-    payload = b"".join(
-        varint(part) if isinstance(part, int) else part.encode() if isinstance(part, str) else part
-        for part in parts
-    )
-    return varint(number << 3 | 2) + varint(len(payload)) + payload
 
 
 def tensor(element: int, shape: list[int], data: bytes) -> bytes:
@@ -93,6 +80,36 @@ class StorageTest(OnnxTest):
             node += field(9, field(1, f"pkg.torch.onnx.{key}"), field(2, value))
         content = model_of(tensor(FLOAT, [0], b""), node=node)
         self.check_refused(content, "node 'fc.0/view_1' (Reshape)", "made at net.py:12")
+
+
+class SparseLimitTest(FileTest):
+    """A refusal has 1 GB of memory here."""
+
+    @staticmethod
+    def constant(output: str, floats: int) -> bytes:
+        values = tensor(FLOAT, [1], field(RAW_DATA, sample(1).tobytes()))
+        places = tensor(INT64, [1], field(INT64_DATA, 0))
+        content = field(1, values) + field(2, places) + field(3, floats)
+        attribute = field(1, "sparse_value") + field(22, content) + field(20, 11)
+        return field(2, output) + field(4, "Constant") + field(5, attribute)
+
+    @staticmethod
+    def summed(terms: dict[str, bytes], last_op: str) -> bytes:
+        total = b"".join(field(1, name) for name in terms) + field(2, "s") + field(4, "Sum")
+        nodes = [*terms.values(), total, field(1, "s") + field(2, "y") + field(4, last_op)]
+        graph = b"".join(field(1, node) for node in nodes) + field(12, field(1, "y"))
+        return field(1, 10) + field(7, graph) + field(8, field(2, 21))
+
+    def test_all_share_one_limit(self) -> None:
+        for count, floats in [(1, 2**30 + 1), (5, 2**28), (1000, 2**21)]:
+            terms = {f"c{i}": self.constant(f"c{i}", floats + i) for i in range(count)}
+            content = self.summed(terms, "Identity")
+            self.check_refused(content, "'w' is too large to be made dense", "past 4 GiB in all")
+
+    def test_calls_share_a_functions_constant(self) -> None:
+        function = field(1, "F") + field(5, "c") + field(7, self.constant("c", 2**22))
+        calls = {f"c{i}": field(2, f"c{i}") + field(4, "F") for i in range(100)}
+        self.check_refused(self.summed(calls, "Det") + field(25, function), "(Det) needs rank 2")
 
 
 class ExternalDataTest(OnnxTest):
