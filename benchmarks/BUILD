@@ -7,7 +7,7 @@ filegroup(
         "workloads/*.py",
     ]) + [
         "//build_tools:configure",
-        "//build_tools/packaging:python_package",
+        "//tools/python:package",
     ],
     visibility = ["//tests/benchmarks:__pkg__"],
 )

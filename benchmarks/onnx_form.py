@@ -17,18 +17,16 @@ from onnx import helper, numpy_helper
 from benchmarks import cache
 from benchmarks.commands import BenchmarkError
 from benchmarks.form import Array, Form, read_arrays
-from build_tools.configure.environments import ROOT, Environment
-
-_PYTORCH = Environment("pytorch", gigabytes=2.5)
+from build_tools.configure.environments import PYTORCH, ROOT
 
 
 def exported(name: str) -> Path:
     """The folder of a model of benchmarks/pytorch/export.py."""
 
     def export(folder: Path) -> None:
-        _PYTORCH.install()
+        PYTORCH.install()
         print(f"Exporting {name}", file=sys.stderr)
-        command = [str(_PYTORCH.program("python")), "-m", "benchmarks.pytorch.export", name]
+        command = [str(PYTORCH.program("python")), "-m", "benchmarks.pytorch.export", name]
         if subprocess.run([*command, folder], cwd=ROOT, stdout=sys.stderr).returncode != 0:
             raise BenchmarkError("could not be downloaded and exported")
 

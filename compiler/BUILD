@@ -45,6 +45,7 @@ graphcc_cc_library(
         "//backends/gpu/algorithms:passes",
         "//backends/gpu/attention:fuse_attention",
         "//backends/gpu/matrix:lower_dots",
+        "//hlo/ir:plan",
         "//hlo/transforms:expand_windows",
         "//hlo/transforms:fold_constants",
         "//hlo/transforms:fold_scales",
@@ -82,6 +83,8 @@ graphcc_cc_library(
         ":observers",
         ":passes",
         "//backends/cpu:target",
+        "//backends/gpu:target",
+        "//compiler/interface",
         "@toolchain//:mlir",
     ],
 )
@@ -183,6 +186,7 @@ graphcc_cc_library(
         "//compiler/interface:cpu_exports",
         "//compiler/interface:gpu_exports",
         "//compiler/interface:state",
+        "//hlo/literal",
         "@toolchain//:mlir",
     ],
 )

@@ -100,7 +100,7 @@ mlir::FailureOr<std::string> BackendCompiler::PrintPlans() {
 }
 
 mlir::LogicalResult BackendCompiler::Expand(size_t entry) {
-  return ExpandToCore(ModuleOf(entry), pass_options(), options_.backend == Backend::kCuda);
+  return ExpandToCore(ModuleOf(entry), pass_options(), options_.backend);
 }
 
 mlir::LogicalResult BackendCompiler::EmitPrograms() {

@@ -48,12 +48,13 @@ mlir::LogicalResult ChooseLayouts(mlir::ModuleOp module, const Targets& targets,
 
 }  // namespace
 
-mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, const PassOptions& options, bool for_gpu) {
+mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, const PassOptions& options,
+                                 Backend backend) {
   return RunPasses(module, /*targets=*/{}, options,
                    {
                        "hlo-inline",
                        "hlo-specialize-shapes",
-                       for_gpu ? "gpu-expand-linalg" : "hlo-expand-linalg",
+                       backend == Backend::kCuda ? "gpu-expand-linalg" : "hlo-expand-linalg",
                        "hlo-expand-fft",
                        "hlo-expand-rng",
                        "hlo-expand-chlo",

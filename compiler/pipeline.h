@@ -4,6 +4,7 @@
 
 #include "backends/cpu/target.h"
 #include "backends/gpu/target.h"
+#include "compiler/interface/interface.h"
 #include "compiler/observers.h"
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Support/LLVM.h"
@@ -17,8 +18,9 @@ struct PassOptions {
 };
 
 // Reduces a model as imported to one function of core ops, for the interpreter and every backend.
+// The backend decides only the blocks in which matrices are factorised.
 mlir::LogicalResult ExpandToCore(mlir::ModuleOp module, const PassOptions& options,
-                                 bool for_gpu = false);
+                                 Backend backend = Backend::kCpu);
 
 // Simplifies a model of core ops.
 mlir::LogicalResult OptimizeHlo(mlir::ModuleOp module, const PassOptions& options);

@@ -102,7 +102,7 @@ graphcc_cc_binary(
     name = "graphcc-opt",
     srcs = ["graphcc_opt.cc"],
     pch = "mlir",
-    visibility = ["//visibility:public"],
+    visibility = ["//tests:__subpackages__"],
     deps = [
         "//backends/common/llvm:target_machine",
         "//backends/cpu:target",

@@ -171,8 +171,11 @@ CLI::App& AddCommand(CLI::App& app, const std::string& name, const std::string& 
 }
 
 void AddCallFlags(CLI::App& command, Arguments& arguments) {
-  command.add_option("--inputs", arguments.inputs, "Arrays by input name, or as arr_0, arr_1, ...")
-      ->type_name("IN.npz");
+  command
+      .add_option("--inputs", arguments.inputs,
+                  "Arrays by input name, or as arr_0, arr_1, ...; or once for each .npy file")
+      ->type_name("IN.npz")
+      ->allow_extra_args(false);
   command.add_option("--entry", arguments.entry, "Which of several entries; default: the first")
       ->type_name("NAME");
   command.add_option("--kernels", arguments.kernels, "A library with the kernels of custom ops")

@@ -61,7 +61,7 @@ struct Arguments {
   std::string runtime;  // Empty for the target's default.
 
   std::string entry;
-  std::string inputs;
+  std::vector<std::string> inputs;
   int threads = 1;
   double seconds = 1;
   bool profile = false;

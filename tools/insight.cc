@@ -11,17 +11,19 @@ Insight::Insight(Request& request) : request_(request), dump_(request.arguments.
       return dump_.Write(pass, module);
     };
   }
-  if (arguments.command == "inspect" || !arguments.report.empty()) {
-    inspection_.Watch(observers, /*describes_plans=*/!arguments.report.empty());
-  }
+  if (WantsFacts()) inspection_.Watch(observers, /*describes_plans=*/!arguments.report.empty());
   request.load.errors = &progress_;
   request.load.listener = [this](mlir::Diagnostic& diagnostic) {
     inspection_.NoteDiagnostic(diagnostic);
   };
 }
 
+bool Insight::WantsFacts() const {
+  return request_.arguments.command == "inspect" || !request_.arguments.report.empty();
+}
+
 mlir::LogicalResult Insight::NoteReady(size_t index, const LoadedEntry& entry) {
-  inspection_.NoteModel(index, entry.name, entry.path, entry.model);
+  if (WantsFacts()) inspection_.NoteModel(index, entry.name, entry.path, entry.model);
   if (request_.arguments.dump_to.empty()) return mlir::success();
   return dump_.Write(entry.name.empty() ? "input" : "input-" + entry.name, *entry.model.module);
 }

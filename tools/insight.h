@@ -24,6 +24,8 @@ class Insight {
   report::Inspection& inspection() { return inspection_; }
 
  private:
+  bool WantsFacts() const;
+
   const Request& request_;
   Progress progress_;
   IrDump dump_;

@@ -79,7 +79,8 @@ llvm::Error ChooseWeightsFile(Request& request) {
 }
 
 llvm::Error CheckInputsSurvive(const Request& request) {
-  std::vector<std::string> inputs = {request.arguments.inputs, request.arguments.config};
+  std::vector<std::string> inputs = request.arguments.inputs;
+  inputs.push_back(request.arguments.config);
   for (const ModelSource& model : request.load.models) inputs.push_back(model.path);
   for (const Bindings::Constant& constant : request.load.bindings.constants) {
     inputs.emplace_back(constant.path);

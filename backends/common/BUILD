@@ -52,11 +52,12 @@ graphcc_cc_library(
     hdrs = ["cost.h"],
     pch = "hlo",
     visibility = [
-        "//backends:__subpackages__",
-        "//compiler:__subpackages__",
+        "//backends/cpu:__pkg__",
+        "//compiler/report:__pkg__",
     ],
     deps = [
         ":loop_steps",
+        "//hlo/ir",
         "//hlo/ir:plan",
         "//hlo/literal",
         "@toolchain//:mlir",
@@ -69,11 +70,11 @@ graphcc_cc_library(
     hdrs = ["loop_steps.h"],
     pch = "hlo",
     visibility = [
-        "//backends:__subpackages__",
-        "//compiler:__subpackages__",
+        "//compiler:__pkg__",
+        "//compiler/report:__pkg__",
     ],
     deps = [
-        "//backends/common/unrolled:loop_plan",
+        "//hlo/analysis:counters",
         "//hlo/ir",
         "@toolchain//:mlir",
     ],
@@ -85,8 +86,8 @@ graphcc_cc_library(
     hdrs = ["step_names.h"],
     pch = "hlo",
     visibility = [
-        "//backends:__subpackages__",
-        "//compiler:__subpackages__",
+        "//backends/cpu:__pkg__",
+        "//compiler/report:__pkg__",
     ],
     deps = [
         "//hlo/analysis:kernel_calls",

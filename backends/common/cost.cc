@@ -31,9 +31,7 @@ constexpr double kMathFunction = 24;
 constexpr double kIndexedAccess = 3;  // To find one slice of a gather or a scatter.
 constexpr double kSortStep = 4;       // For one element in one pass.
 
-double Elements(Value value) {
-  return static_cast<double>(hlo::TensorTypeOf(value).getNumElements());
-}
+double Elements(Value value) { return static_cast<double>(hlo::CountElements(value)); }
 
 double ElementBytes(Value value) {
   return static_cast<double>(hlo::ElementBytes(hlo::ElementTypeOf(value)));

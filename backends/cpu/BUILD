@@ -1,14 +1,15 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//compiler:__subpackages__"])
+package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "target",
     srcs = ["target.cc"],
     hdrs = ["target.h"],
     visibility = [
-        "//backends/cpu:__subpackages__",
-        "//compiler:__subpackages__",
+        "//backends/cpu/emitters:__pkg__",
+        "//backends/cpu/entries:__pkg__",
+        "//compiler:__pkg__",
         "//tools:__pkg__",
     ],
     deps = [
@@ -34,8 +35,8 @@ graphcc_cc_library(
     hdrs = ["pack_dots.h"],
     pch = "hlo",
     visibility = [
-        ":__subpackages__",
-        "//compiler:__subpackages__",
+        "//backends/cpu/entries:__pkg__",
+        "//compiler:__pkg__",
     ],
     deps = [
         ":matrix_tiling",
@@ -43,6 +44,7 @@ graphcc_cc_library(
         "//backends/common/planning:dot_operand",
         "//hlo/builder",
         "//hlo/builder:sum_products",
+        "//hlo/ir",
         "//hlo/ir:plan",
         "//hlo/literal",
         "@toolchain//:mlir",
@@ -58,11 +60,13 @@ graphcc_cc_library(
     ],
     hdrs = ["winograd.h"],
     pch = "hlo",
+    visibility = ["//compiler:__pkg__"],
     deps = [
         ":matrix_tiling",
         ":pack_dots",
         ":target",
         "//hlo/builder",
+        "//hlo/ir",
         "//hlo/literal",
         "//hlo/literal:rearrange",
         "@toolchain//:mlir",
@@ -72,6 +76,7 @@ graphcc_cc_library(
 graphcc_cc_library(
     name = "fusion_limits",
     hdrs = ["fusion_limits.h"],
+    visibility = ["//compiler:__pkg__"],
     deps = [
         ":matrix_tiling",
         ":target",
@@ -94,6 +99,7 @@ graphcc_cc_library(
     ],
     hdrs = ["emit_program.h"],
     pch = "codegen",
+    visibility = ["//compiler:__pkg__"],
     deps = [
         ":target",
         "//backends/common:cost",
@@ -114,6 +120,10 @@ graphcc_cc_library(
     name = "requirements",
     srcs = ["requirements.cc"],
     hdrs = ["requirements.h"],
+    visibility = [
+        "//compiler:__pkg__",
+        "//compiler/interface:__pkg__",
+    ],
     deps = [
         "//backends/common/llvm:target_machine",
         "//backends/cpu/runtime:requirement",

@@ -165,12 +165,8 @@ Value JoinTiles(hlo::HloBuilder& b, const Values& places, const Sizes& sizes, co
 
 void Rewrite(hlo::ConvolutionOp op, const Target& target) {
   const hlo::ConvDimensionNumbersAttr dims = op.getDimensionNumbers();
-  const Dims input_order =
-      Join(Dims{dims.getInputBatchDimension()}, dims.getInputSpatialDimensions(),
-           Dims{dims.getInputFeatureDimension()});
-  const Dims output_order =
-      Join(Dims{dims.getOutputBatchDimension()}, dims.getOutputSpatialDimensions(),
-           Dims{dims.getOutputFeatureDimension()});
+  const Dims input_order = dims.getInputToFeaturesLast();
+  const Dims output_order = dims.getOutputToFeaturesLast();
   const Dims shape = hlo::SelectDimensions(hlo::ShapeOf(op), output_order);
   const Sizes sizes = {shape[0], shape[1], shape[2], shape[3],
                        hlo::ShapeOf(op.getLhs())[input_order.back()]};

@@ -1,16 +1,13 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = [
-    "//backends/gpu:__subpackages__",
-    "//compiler:__subpackages__",
-])
+package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "target",
     hdrs = ["target.h"],
     visibility = [
-        "//backends/gpu:__subpackages__",
-        "//compiler:__subpackages__",
+        ":__subpackages__",
+        "//compiler:__pkg__",
         "//tools:__pkg__",
     ],
     deps = ["//backends/common/elementwise:features"],
@@ -29,6 +26,11 @@ graphcc_cc_library(
 graphcc_cc_library(
     name = "fusion_limits",
     hdrs = ["fusion_limits.h"],
+    visibility = [
+        "//backends/gpu/attention:__pkg__",
+        "//backends/gpu/emitters:__pkg__",
+        "//compiler:__pkg__",
+    ],
     deps = [
         ":target",
         "//backends/common/planning:fuse",
@@ -42,8 +44,12 @@ graphcc_cc_library(
     srcs = ["count_loops.cc"],
     hdrs = ["count_loops.h"],
     pch = "hlo",
+    visibility = [
+        "//backends/gpu/emitters:__pkg__",
+        "//compiler:__pkg__",
+    ],
     deps = [
-        "//backends/common/unrolled:loop_plan",
+        "//hlo/analysis:counters",
         "//hlo/ir",
         "@toolchain//:mlir",
     ],
@@ -54,11 +60,13 @@ graphcc_cc_library(
     srcs = ["emit_program.cc"],
     hdrs = ["emit_program.h"],
     pch = "codegen",
+    visibility = ["//compiler:__pkg__"],
     deps = [
         ":count_loops",
         ":program",
         ":residents",
         ":target",
+        "//backends/common:weight_layout",
         "//backends/common/kernel",
         "//backends/gpu/emitters",
         "//hlo/analysis:kernel_calls",
@@ -77,6 +85,7 @@ graphcc_cc_library(
     ],
     hdrs = ["ptx.h"],
     pch = "mlir",
+    visibility = ["//compiler:__pkg__"],
     deps = [
         ":target",
         "//backends/common/llvm:lowering",
@@ -99,8 +108,8 @@ graphcc_cc_library(
         "//backends/common/kernel",
         "//backends/common/planning:row_temporaries",
         "//hlo/analysis:index_maps",
+        "//hlo/ir",
         "//hlo/ir:plan",
-        "@toolchain//:mlir",
     ],
 )
 
@@ -109,10 +118,12 @@ graphcc_cc_library(
     srcs = ["split_reductions.cc"],
     hdrs = ["split_reductions.h"],
     pch = "hlo",
+    visibility = ["//compiler:__pkg__"],
     deps = [
         ":target",
         "//backends/common/kernel",
         "//hlo/builder",
+        "//hlo/ir",
         "//hlo/ir:plan",
         "@toolchain//:mlir",
     ],
@@ -123,6 +134,10 @@ graphcc_cc_library(
     srcs = ["host_plan.cc"],
     hdrs = ["host_plan.h"],
     pch = "mlir",
+    visibility = [
+        "//compiler:__pkg__",
+        "//compiler/interface:__pkg__",
+    ],
     deps = [
         ":program",
         ":target",
@@ -136,8 +151,7 @@ graphcc_cc_library(
     srcs = ["ptxas.cc"],
     hdrs = ["ptxas.h"],
     visibility = [
-        "//backends/gpu:__subpackages__",
-        "//compiler:__subpackages__",
+        "//compiler:__pkg__",
         "//tools:__pkg__",
     ],
     deps = ["@toolchain//:mlir"],
@@ -149,7 +163,7 @@ graphcc_cc_library(
     hdrs = ["device_memory.h"],
     visibility = [
         "//compiler/running:__pkg__",
-        "//tests:__subpackages__",
+        "//tests/random_graphs:__pkg__",
     ],
     deps = [
         "//backends/gpu/runtime:device",

@@ -1,6 +1,6 @@
 #include "backends/gpu/count_loops.h"
 
-#include "backends/common/unrolled/loop_plan.h"
+#include "hlo/analysis/counters.h"
 #include "mlir/IR/Builders.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
 
@@ -16,7 +16,7 @@ mlir::LogicalResult CountLoops(mlir::ModuleOp module) {
     // A counted loop does not run its condition.
     if (!llvm::all_of(llvm::make_pointer_range(loop.getCond().front()), mlir::isMemoryEffectFree))
       return;
-    if (const std::optional<codegen::Counter> counter = codegen::FindCounter(loop)) {
+    if (const std::optional<hlo::Counter> counter = hlo::FindCounter(loop)) {
       loop->setAttr(kStepsAttribute, mlir::Builder(loop).getI64IntegerAttr(counter->steps));
     }
   });

@@ -34,8 +34,6 @@ constexpr int64_t kMaxTemporaryBytes = 16 << 10;
 // Each thread may then have all 255 registers.
 constexpr int64_t kMaxTeamSize = 256;
 
-int64_t CountElements(Value value) { return hlo::TensorTypeOf(value).getNumElements(); }
-
 // The values that the threads of a fusion with no hero, a concatenate or an update divide.
 mlir::ValueRange WalkedValues(Operation* hero) {
   if (mlir::isa<hlo::ConcatenateOp>(hero)) return hero->getOperands();
@@ -46,16 +44,16 @@ mlir::ValueRange WalkedValues(Operation* hero) {
 // Nothing if a team cannot do it.
 std::optional<int64_t> WorkOf(Operation* leaf) {
   auto fusion = mlir::dyn_cast<hlo::FusionOp>(leaf);
-  if (!fusion) return CountElements(leaf->getResult(0));
+  if (!fusion) return hlo::CountElements(leaf->getResult(0));
   if (fusion.getUnrolled()) return 0;
   Operation* hero = fusion.getHero();
-  if (mlir::isa<hlo::ReduceOp>(hero)) return CountElements(hero->getOperand(0));
+  if (mlir::isa<hlo::ReduceOp>(hero)) return hlo::CountElements(hero->getOperand(0));
   if (mlir::isa<hlo::DotGeneralOp>(hero)) return std::nullopt;
   if (hlo::IsHero(hero) && !mlir::isa<hlo::ConcatenateOp, hlo::DynamicUpdateSliceOp>(hero)) {
     return std::nullopt;
   }
   int64_t work = 0;
-  for (const Value value : WalkedValues(hero)) work += CountElements(value);
+  for (const Value value : WalkedValues(hero)) work += hlo::CountElements(value);
   return work;
 }
 
@@ -131,7 +129,7 @@ bool KeepsToItsRow(hlo::FusionOp fusion, hlo::WhileOp loop, const Resident& plan
     return at;
   };
   const auto is_in_row = [&](const hlo::Index& offset, Value tensor) {
-    const int64_t size = CountElements(tensor) / plan.rows;
+    const int64_t size = hlo::CountElements(tensor) / plan.rows;
     return (offset - Linearize(batch, leading) * size).range().Within(size);
   };
   std::vector<hlo::Access> accesses =
@@ -177,8 +175,9 @@ bool Mirror(hlo::WhileOp loop, const Contents& contents, codegen::Places& places
 
 std::optional<Resident> PlanBatchedLoop(hlo::WhileOp loop, const Contents& contents,
                                         codegen::Places& places) {
-  const Value largest = *llvm::max_element(
-      loop.getResults(), [](Value x, Value y) { return CountElements(x) < CountElements(y); });
+  const Value largest = *llvm::max_element(loop.getResults(), [](Value x, Value y) {
+    return hlo::CountElements(x) < hlo::CountElements(y);
+  });
   for (llvm::ArrayRef<int64_t> leading = hlo::ShapeOf(largest); leading.size() > 1;) {
     leading = leading.drop_back();
     Resident plan = {.steps = {loop}, .rows = hlo::Product(leading)};

@@ -136,7 +136,9 @@ def _write(staging: Path, output: Path) -> None:
 def main() -> int:
     flags = _parse_flags()
     if flags.publish:
-        replace_results(ROOT / "docs" / "gpu.md", results.markdown(results.load(flags.publish)))
+        replace_results(
+            ROOT / "docs/performance/gpu.md", results.markdown(results.load(flags.publish))
+        )
         return 0
     graphcc = flags.graphcc or commands.build_graphcc()
     flags.output.mkdir(parents=True, exist_ok=True)

@@ -74,6 +74,7 @@ BAZEL = Environment("bazel", gigabytes=1.5)
 COMPILER = Environment("compiler", gigabytes=3.5)
 CUDA = Environment("cuda", gigabytes=0.3)
 LINT = Environment("lint", gigabytes=3.0)
+PYTORCH = Environment("pytorch", gigabytes=2.5)
 
 
 def _create_command() -> list[str]:

@@ -46,12 +46,6 @@ filegroup(
     srcs = glob(["*.py"]),
 )
 
-alias(
-    name = "python_package",
-    actual = "//tools/python:package",
-    visibility = ["//benchmarks:__pkg__"],
-)
-
 # What pip reads of a checkout.
 filegroup(
     name = "pip_backend",

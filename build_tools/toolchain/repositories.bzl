@@ -39,7 +39,10 @@ def _libraries(ctx, prefix, stems, extension, exclude = ()):
 def _write_llvm(ctx, prefix):
     built = ctx.execute([prefix + "/bin/llvm-config", "--targets-built"]).stdout.strip().split(" ")
     unused = [target for target in built if target not in _LLVM_TARGETS]
-    exclude = tuple(["libLLVM" + name for name in unused + ["TableGen"]] + ["libMLIRTableGen"])
+
+    # MlirOptMain defines `main`, which could take the place of gtest's and pass without a test.
+    exclude = tuple(["libLLVM" + name for name in unused + ["TableGen"]] +
+                    ["libMLIRTableGen", "libMLIRMlirOptMain"])
     archives = _libraries(ctx, prefix, ("libMLIR", "libLLVM"), ".a", exclude)
     _write_library_list(ctx, "mlir.ld", archives)
 

@@ -12,7 +12,7 @@ graphcc_cc_library(
     hdrs = ["array_files.h"],
     pch = "mlir",
     visibility = [
-        "//compiler:__subpackages__",
+        "//compiler/loading:__pkg__",
         "//tests/fuzz:__pkg__",
         "//tools:__pkg__",
     ],

@@ -1,12 +1,15 @@
 #include "compiler/arrays/array_files.h"
 
+#include <memory>
 #include <utility>
 
 #include "compiler/arrays/npy.h"
 #include "compiler/arrays/zip.h"
 #include "compiler/interface/names.h"
 #include "hlo/ir/types.h"
+#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Path.h"
 
 namespace graphcc {
 namespace {
@@ -18,11 +21,11 @@ using Arrays = llvm::StringMap<ReadPrefix>;
 
 std::string PositionalKey(size_t position) { return "arr_" + std::to_string(position); }
 
-llvm::Expected<Arrays> ListArrays(llvm::StringRef content) {
+llvm::Expected<Arrays> ListArrays(llvm::StringRef content, llvm::StringRef lone_key) {
   if (content.empty()) return llvm::createStringError("the file is empty");
   Arrays arrays;
   if (IsNpy(content)) {
-    arrays[PositionalKey(0)] = [content](uint64_t max_bytes) {
+    arrays[lone_key] = [content](uint64_t max_bytes) {
       return content.take_front(max_bytes).str();
     };
     return arrays;
@@ -50,6 +53,7 @@ llvm::Error MissingInput(const Port& input, size_t position, const Arrays& array
 }
 
 llvm::Expected<std::vector<hlo::Literal>> Match(const Arrays& arrays, llvm::ArrayRef<Port> inputs,
+                                                llvm::ArrayRef<std::string> identifiers,
                                                 Surplus policy) {
   // One array too many would mean that the positions are not the ones the user has in mind.
   std::string surplus = PositionalKey(inputs.size());
@@ -59,7 +63,6 @@ llvm::Expected<std::vector<hlo::Literal>> Match(const Arrays& arrays, llvm::Arra
                                    llvm::Twine(inputs.size()) +
                                    " (JAX drops unused arguments unless keep_unused=True)");
   }
-  std::vector<std::string> identifiers = Identifiers(inputs, "arg");
   std::vector<hlo::Literal> values;
   for (auto [i, input] : llvm::enumerate(inputs)) {
     auto array = arrays.find(input.name);
@@ -78,14 +81,31 @@ llvm::Expected<std::vector<hlo::Literal>> Match(const Arrays& arrays, llvm::Arra
 
 }  // namespace
 
-llvm::Expected<std::vector<hlo::Literal>> ReadInputs(llvm::StringRef path,
+llvm::Expected<std::vector<hlo::Literal>> ReadInputs(llvm::ArrayRef<std::string> paths,
                                                      llvm::ArrayRef<Port> inputs, Surplus surplus) {
-  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!file) return llvm::createFileError(path, file.getError());
-  llvm::Expected<Arrays> arrays = ListArrays((*file)->getBuffer());
-  if (!arrays) return llvm::createFileError(path, arrays.takeError());
-  llvm::Expected<std::vector<hlo::Literal>> values = Match(*arrays, inputs, surplus);
-  if (!values) return llvm::createFileError(path, values.takeError());
+  const std::vector<std::string> identifiers = Identifiers(inputs, "arg");
+  llvm::StringSet<> names(llvm::from_range, identifiers);
+  for (const Port& input : inputs) names.insert(input.name);
+
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> files;  // The arrays point into them.
+  Arrays all;
+  for (auto [i, path] : llvm::enumerate(paths)) {
+    auto file =
+        llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
+    if (!file) return llvm::createFileError(path, file.getError());
+    files.push_back(std::move(*file));
+    const llvm::StringRef stem = llvm::sys::path::stem(path);
+    llvm::Expected<Arrays> arrays =
+        ListArrays(files.back()->getBuffer(), names.contains(stem) ? stem.str() : PositionalKey(i));
+    if (!arrays) return llvm::createFileError(path, arrays.takeError());
+    for (auto& [key, read] : *arrays) {
+      if (all.try_emplace(key, std::move(read)).second) continue;
+      return llvm::createFileError(path,
+                                   llvm::createStringError("an earlier file has " + key + " too"));
+    }
+  }
+  llvm::Expected<std::vector<hlo::Literal>> values = Match(all, inputs, identifiers, surplus);
+  if (!values) return llvm::createFileError(llvm::join(paths, ", "), values.takeError());
   return values;
 }
 

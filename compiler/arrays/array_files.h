@@ -9,7 +9,6 @@
 #include "compiler/frontends/model.h"
 #include "hlo/literal/literal.h"
 #include "llvm/ADT/ArrayRef.h"
-#include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
 namespace graphcc {
@@ -17,9 +16,10 @@ namespace graphcc {
 // What becomes of a file that has more positional arrays than there are inputs.
 enum class Surplus : uint8_t { kRefused, kAllowed };
 
-// Reads one array for each input from an .npz file, whose keys are the inputs' names or arr_0,
-// arr_1, ... A lone .npy file counts as arr_0.
-llvm::Expected<std::vector<hlo::Literal>> ReadInputs(llvm::StringRef path,
+// Reads one array for each input from .npz files, whose keys are the inputs' names or arr_0,
+// arr_1, ... An .npy file counts as the input that it is named after, or else by its place in
+// `paths`.
+llvm::Expected<std::vector<hlo::Literal>> ReadInputs(llvm::ArrayRef<std::string> paths,
                                                      llvm::ArrayRef<Port> inputs,
                                                      Surplus surplus = Surplus::kRefused);
 

@@ -36,11 +36,6 @@ mlir::DictionaryAttr SharedAttributes(CustomCallOp call, const Definition& op,
   return b.getDictionaryAttr(shared);
 }
 
-std::string FormatTypes(mlir::ValueRange values) {
-  const auto format = [](mlir::Value value) { return hlo::FormatType(value.getType()); };
-  return "(" + llvm::join(llvm::map_range(values, format), ", ") + ")";
-}
-
 // A function as hlo::GradientOverride wants it, which calls the op `gradient`.
 mlir::FailureOr<FuncOp> BuildGradient(CustomCallOp call, const Definition& op,
                                       const Definition& gradient, mlir::SymbolTable& symbols) {
@@ -67,7 +62,8 @@ mlir::FailureOr<FuncOp> BuildGradient(CustomCallOp call, const Definition& op,
   const auto wanted = llvm::filter_to_vector(inputs, HasCotangent);
   if (!llvm::equal(cotangents->getTypes(), mlir::ValueRange(wanted).getTypes())) {
     return RefuseCall(error(), gradient,
-                      "gives " + FormatTypes(*cotangents) + " in place of " + FormatTypes(wanted));
+                      "gives " + hlo::FormatTypes(mlir::ValueRange(*cotangents)) + " in place of " +
+                          hlo::FormatTypes(mlir::ValueRange(wanted)));
   }
   llvm::SmallVector<mlir::Value> results;
   size_t next = 0;

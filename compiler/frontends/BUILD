@@ -13,6 +13,7 @@ graphcc_cc_library(
         "//tools:__pkg__",
     ],
     deps = [
+        "//hlo/ir",
         "//hlo/literal",
         "@toolchain//:mlir",
     ],
@@ -61,7 +62,7 @@ graphcc_cc_library(
     ],
     hdrs = ["main_function.h"],
     pch = "hlo",
-    visibility = [":__subpackages__"],
+    visibility = ["//compiler/frontends/tensorflow/lowering/call_module:__pkg__"],
     deps = [
         ":model",
         ":port_attributes",

@@ -26,7 +26,7 @@ void DescribePorts(const Signature& signature, FuncOp main) {
   PortAttributes inputs(signature.inputs.size());
   for (auto [port, list] : llvm::zip_equal(signature.inputs, inputs)) {
     list.set(kNameAttribute, b.getStringAttr(port.name));
-    if (port.paired_with) list.set(kDonationAttribute, b.getI32IntegerAttr(*port.paired_with));
+    if (port.paired_with) list.set(hlo::kDonationAttribute, b.getI32IntegerAttr(*port.paired_with));
     if (!port.type.hasStaticShape()) list.set(kDimensionsAttribute, DimensionsOf(port, b));
   }
   SetInputAttributes(main, inputs);

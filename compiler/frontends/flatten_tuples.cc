@@ -91,10 +91,10 @@ void DropReturnedTokens(Leaves& inputs, Leaves& outputs) {
   }
   outputs = tensors;
   for (mlir::NamedAttrList& attributes : inputs.attributes) {
-    auto output = GetAs<mlir::IntegerAttr>(attributes, kDonationAttribute);
+    auto output = GetAs<mlir::IntegerAttr>(attributes, hlo::kDonationAttribute);
     if (!output || output.getValue().uge(positions.size())) continue;
     const int32_t position = positions[output.getValue().getZExtValue()];
-    attributes.set(kDonationAttribute,
+    attributes.set(hlo::kDonationAttribute,
                    mlir::Builder(output.getContext()).getI32IntegerAttr(position));
   }
 }

@@ -84,7 +84,7 @@ mlir::LogicalResult CheckTypes(FuncOp main, llvm::StringRef role, const PortAttr
 mlir::FailureOr<std::vector<bool>> CheckDonations(FuncOp main, const PortAttributes& inputs) {
   std::vector<bool> taken(main.getNumResults());
   for (auto [input, type] : llvm::zip_equal(inputs, main.getArgumentTypes())) {
-    mlir::Attribute donation = input.get(kDonationAttribute);
+    mlir::Attribute donation = input.get(hlo::kDonationAttribute);
     if (!donation) continue;
     auto error = [&] {
       return mlir::emitError(main.getLoc())
@@ -117,11 +117,12 @@ void PairBufferDonors(FuncOp main, const std::vector<bool>& taken, PortAttribute
   mlir::Builder builder(main);
   for (auto [input, type] : llvm::zip_equal(inputs, main.getArgumentTypes())) {
     const auto is_donor = GetAs<mlir::BoolAttr>(input, kDonorAttribute);
-    if (!is_donor || !is_donor.getValue() || input.get(kDonationAttribute) ||
+    if (!is_donor || !is_donor.getValue() || input.get(hlo::kDonationAttribute) ||
         free_outputs[type].empty()) {
       continue;
     }
-    input.set(kDonationAttribute, builder.getI32IntegerAttr(free_outputs[type].pop_back_val()));
+    input.set(hlo::kDonationAttribute,
+              builder.getI32IntegerAttr(free_outputs[type].pop_back_val()));
   }
 }
 

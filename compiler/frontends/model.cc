@@ -1,5 +1,7 @@
 #include "compiler/frontends/model.h"
 
+#include "hlo/ir/ops.h"
+
 namespace graphcc {
 namespace {
 
@@ -50,7 +52,7 @@ Signature Model::GetSignature() const {
   }
   for (auto [i, type] : llvm::enumerate(main.getArgumentTypes().drop_back(state.size()))) {
     Port input = MakePort(main.getArgAttrDict(i), type);
-    if (auto output = main.getArgAttrOfType<mlir::IntegerAttr>(i, kDonationAttribute)) {
+    if (auto output = main.getArgAttrOfType<mlir::IntegerAttr>(i, hlo::kDonationAttribute)) {
       input.paired_with = output.getInt();
       signature.outputs[output.getInt()].paired_with = i;
     }

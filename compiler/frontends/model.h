@@ -22,8 +22,6 @@ inline constexpr llvm::StringLiteral kMainFunction = "main";
 // On an argument or a result of the main function: its name.
 inline constexpr llvm::StringLiteral kNameAttribute = "graphcc.name";
 
-// On an argument of the main function: the index of the result that may share its buffer.
-inline constexpr llvm::StringLiteral kDonationAttribute = "tf.aliasing_output";
 // From a reader, on an argument that is donated to no result in particular.
 inline constexpr llvm::StringLiteral kDonorAttribute = "jax.buffer_donor";
 

@@ -39,6 +39,12 @@ llvm::StringRef WithoutByteOrderMark(llvm::StringRef text) {
   return text;
 }
 
+llvm::StringRef WithoutPreamble(llvm::StringRef text) {
+  text = WithoutByteOrderMark(text).ltrim();
+  while (text.starts_with("#")) text = text.split('\n').second.ltrim();
+  return text;
+}
+
 llvm::StringRef NthLine(llvm::StringRef text, unsigned number) {
   for (unsigned i = 1; i < number; ++i) text = text.split('\n').second;
   return text.split('\n').first;

@@ -19,6 +19,9 @@ bool IsText(llvm::StringRef content);
 
 llvm::StringRef WithoutByteOrderMark(llvm::StringRef text);
 
+// What follows the byte-order mark, the blank lines and the `#` comments at the start of `text`.
+llvm::StringRef WithoutPreamble(llvm::StringRef text);
+
 // Counts from 1.
 llvm::StringRef NthLine(llvm::StringRef text, unsigned number);
 

@@ -1,6 +1,6 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//compiler/loading:__pkg__"])
+package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "options",
@@ -20,12 +20,13 @@ graphcc_cc_library(
     ],
     hdrs = ["gradients.h"],
     pch = "hlo",
+    visibility = ["//compiler/loading:__pkg__"],
     deps = [
         ":options",
         "//compiler:diagnostics",
         "//compiler/frontends:import",
         "//compiler/frontends:model",
-        "//compiler/loading:argument_attributes",
+        "//compiler/frontends:port_attributes",
         "//compiler/loading:input_shapes",
         "//hlo/ir",
         "//hlo/transforms:inline_calls",

@@ -3,8 +3,9 @@
 #include <string>
 
 #include "compiler/diagnostics.h"
+#include "compiler/frontends/port_attributes.h"
 #include "compiler/gradients/overrides.h"
-#include "compiler/loading/argument_attributes.h"
+#include "hlo/ir/ops.h"
 #include "hlo/ir/types.h"
 #include "hlo/transforms/gradient/differentiate.h"
 #include "llvm/ADT/StringSet.h"
@@ -34,13 +35,13 @@ class Namer {
 
 std::vector<unsigned> TakeChosenArguments(FuncOp main, size_t count) {
   std::vector<unsigned> arguments(count);
-  ArgumentAttributes attributes(main);
+  PortAttributes attributes = InputAttributes(main);
   for (unsigned i = 0; i < main.getNumArguments(); ++i) {
     if (const mlir::Attribute place = attributes[i].erase(kGradientAttribute)) {
       arguments[mlir::cast<mlir::IntegerAttr>(place).getInt()] = i;
     }
   }
-  attributes.Store();
+  SetInputAttributes(main, attributes);
   return arguments;
 }
 
@@ -99,13 +100,13 @@ void NameGradients(FuncOp main, const Signature& signature, llvm::ArrayRef<unsig
 // The gradients have pushed the state's results along.
 void PairStateAgain(Model& model) {
   FuncOp main = model.MainFunction();
-  ArgumentAttributes attributes(main);
+  PortAttributes attributes = InputAttributes(main);
   for (unsigned from_end = 1; from_end <= model.state.size(); ++from_end) {
     const auto result = static_cast<int32_t>(main.getNumResults() - from_end);
     attributes[main.getNumArguments() - from_end].set(
-        kDonationAttribute, mlir::Builder(main).getI32IntegerAttr(result));
+        hlo::kDonationAttribute, mlir::Builder(main).getI32IntegerAttr(result));
   }
-  attributes.Store();
+  SetInputAttributes(main, attributes);
 }
 
 }  // namespace

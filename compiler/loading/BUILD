@@ -5,13 +5,6 @@ load("//build_tools:cc.bzl", "graphcc_cc_library")
 package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
-    name = "argument_attributes",
-    hdrs = ["argument_attributes.h"],
-    visibility = ["//compiler/gradients:__pkg__"],
-    deps = ["@toolchain//:mlir"],
-)
-
-graphcc_cc_library(
     name = "input_shapes",
     srcs = ["input_shapes.cc"],
     hdrs = ["input_shapes.h"],
@@ -43,15 +36,16 @@ graphcc_cc_library(
     hdrs = ["bindings.h"],
     pch = "hlo",
     deps = [
-        ":argument_attributes",
         ":input_shapes",
         "//compiler:diagnostics",
         "//compiler:dimension_expression",
         "//compiler/arrays",
         "//compiler/frontends:model",
+        "//compiler/frontends:port_attributes",
         "//compiler/frontends/tensorflow:options",
         "//compiler/gradients:options",
         "//compiler/interface:names",
+        "//hlo/ir",
         "//hlo/literal",
         "@toolchain//:mlir",
     ],
@@ -107,6 +101,5 @@ graphcc_cc_library(
         "//compiler/custom_ops:library",
         "//compiler/frontends:model",
         "//compiler/gradients",
-        "@toolchain//:mlir",
     ],
 )

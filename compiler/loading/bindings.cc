@@ -4,9 +4,10 @@
 
 #include "compiler/arrays/array_files.h"
 #include "compiler/diagnostics.h"
+#include "compiler/frontends/port_attributes.h"
 #include "compiler/interface/names.h"
-#include "compiler/loading/argument_attributes.h"
 #include "compiler/loading/input_shapes.h"
+#include "hlo/ir/ops.h"
 #include "hlo/literal/constants.h"
 #include "llvm/ADT/BitVector.h"
 #include "mlir/IR/TypeUtilities.h"
@@ -21,7 +22,7 @@ class Binder {
         context_(*main_.getContext()),
         signature_(model.GetSignature()),
         index_(signature_),
-        attributes_(main_),
+        attributes_(InputAttributes(main_)),
         constant_(main_.getNumArguments()),
         aliased_input_(signature_.inputs.size()),
         aliased_output_(signature_.outputs.size()) {}
@@ -35,7 +36,8 @@ class Binder {
   mlir::LogicalResult Bind(const Bindings::Constant& constant) {
     mlir::FailureOr<size_t> input = FindInput(constant.input);
     if (failed(input)) return mlir::failure();
-    auto value = Reported(context_, ReadInputs(constant.path, signature_.inputs[*input]));
+    auto value =
+        Reported(context_, ReadInputs(std::string(constant.path), signature_.inputs[*input]));
     if (failed(value) ||
         failed(FixInputShape(main_, *input, signature_.inputs[*input], value->front().shape()))) {
       return mlir::failure();
@@ -63,9 +65,10 @@ class Binder {
                                  << hlo::FormatType(to.type);
     }
     if (to.paired_with && !aliased_input_.test(*to.paired_with)) {
-      attributes_[*to.paired_with].erase(kDonationAttribute);
+      attributes_[*to.paired_with].erase(hlo::kDonationAttribute);
     }
-    attributes_[*input].set(kDonationAttribute, mlir::Builder(main_).getI32IntegerAttr(*output));
+    attributes_[*input].set(hlo::kDonationAttribute,
+                            mlir::Builder(main_).getI32IntegerAttr(*output));
     aliased_input_.set(*input);
     aliased_output_.set(*output);
     return mlir::success();
@@ -92,7 +95,7 @@ class Binder {
     return mlir::success();
   }
 
-  void StoreAttributes() { attributes_.Store(); }
+  void StoreAttributes() { SetInputAttributes(main_, attributes_); }
 
   mlir::LogicalResult EraseConstantInputs() {
     if (constant_.none()) return mlir::success();
@@ -128,7 +131,7 @@ class Binder {
   mlir::MLIRContext& context_;
   Signature signature_;
   SignatureIndex index_;
-  ArgumentAttributes attributes_;
+  PortAttributes attributes_;
   llvm::BitVector constant_;
   llvm::BitVector aliased_input_;
   llvm::BitVector aliased_output_;

@@ -27,11 +27,11 @@ mlir::LogicalResult Prepare(Model& model, const Bindings& bindings, const custom
 
 mlir::FailureOr<std::vector<hlo::Literal>> PrepareForInputs(Model& model, const Bindings& bindings,
                                                             const custom_ops::Library& ops,
-                                                            llvm::StringRef path) {
+                                                            llvm::ArrayRef<std::string> paths) {
   const auto read = [&](Surplus surplus) -> mlir::FailureOr<std::vector<hlo::Literal>> {
-    if (path.empty()) return std::vector<hlo::Literal>();
+    if (paths.empty()) return std::vector<hlo::Literal>();
     return Reported(*model.module->getContext(),
-                    ReadInputs(path, model.GetSignature().inputs, surplus));
+                    ReadInputs(paths, model.GetSignature().inputs, surplus));
   };
   // Cotangents become inputs only once the outputs' shapes are known.
   const bool gains_inputs = bindings.gradients.cotangents;

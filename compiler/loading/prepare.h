@@ -2,6 +2,7 @@
 
 #pragma once
 
+#include <string>
 #include <vector>
 
 #include "compiler/custom_ops/library.h"
@@ -15,9 +16,9 @@ namespace graphcc {
 mlir::LogicalResult Prepare(Model& model, const Bindings& bindings, const custom_ops::Library& ops,
                             llvm::ArrayRef<hlo::Literal> inputs = {});
 
-// Prepares the model for the arrays in a file, and gives them. An empty path gives none.
+// Prepares the model for the arrays in some files, and gives them. No files give none.
 mlir::FailureOr<std::vector<hlo::Literal>> PrepareForInputs(Model& model, const Bindings& bindings,
                                                             const custom_ops::Library& ops,
-                                                            llvm::StringRef path);
+                                                            llvm::ArrayRef<std::string> paths);
 
 }  // namespace graphcc

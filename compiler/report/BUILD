@@ -52,6 +52,7 @@ graphcc_cc_library(
         "//compiler/frontends:model",
         "//compiler/frontends:text",
         "//compiler/interface",
+        "//hlo/analysis:unsupported_ops",
         "//hlo/ir",
         "@toolchain//:mlir",
     ],

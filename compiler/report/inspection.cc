@@ -9,6 +9,7 @@
 #include "compiler/frontends/text.h"
 #include "compiler/report/plan.h"
 #include "compiler/report/source_names.h"
+#include "hlo/analysis/unsupported_ops.h"
 #include "hlo/ir/ops.h"
 
 namespace graphcc::report {
@@ -82,21 +83,17 @@ void Inspection::NoteModel(size_t entry, llvm::StringRef name, llvm::StringRef p
   entries_[entry] = {.model = std::move(facts)};
 }
 
-// Unsupported ops are found by readers and by passes. All report through hlo::UnsupportedOps.
 void Inspection::NoteDiagnostic(mlir::Diagnostic& diagnostic) {
   if (diagnostic.getSeverity() != mlir::DiagnosticSeverity::Error) return;
-  const std::string message = diagnostic.str();
   json::Array notes;
   for (mlir::Diagnostic& note : diagnostic.getNotes()) {
-    const std::string text = note.str();
-    notes.push_back(Text(text));
-    const size_t end = text.rfind(" is used here");
-    if (message.starts_with("unsupported op") && end != std::string::npos) {
-      unsupported_ops_.push_back(json::Object{{"name", Text(text.substr(0, end))},
-                                              {"source", SourceName(note.getLocation())}});
+    notes.push_back(Text(note.str()));
+    if (const mlir::StringAttr name = hlo::UnsupportedOpOf(note)) {
+      unsupported_ops_.push_back(
+          json::Object{{"name", Text(name)}, {"source", SourceName(note.getLocation())}});
     }
   }
-  errors_.push_back(json::Object{{"message", Text(message)},
+  errors_.push_back(json::Object{{"message", Text(diagnostic.str())},
                                  {"source", SourceName(diagnostic.getLocation())},
                                  {"notes", std::move(notes)}});
 }

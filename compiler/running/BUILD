@@ -78,6 +78,7 @@ graphcc_cc_library(
     srcs = ["comparison.cc"],
     hdrs = ["comparison.h"],
     pch = "hlo",
+    visibility = ["//tests/random_graphs:__pkg__"],
     deps = [
         "//hlo/ir",
         "//hlo/literal",

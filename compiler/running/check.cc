@@ -20,7 +20,6 @@
 #include "llvm/Support/FormatVariadic.h"
 #include "mlir/IR/IRMapping.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 namespace graphcc {
 namespace {
@@ -46,15 +45,6 @@ mlir::FailureOr<Arrays> Interpreted(Model model, const Arrays& inputs,
   return Interpret(std::move(model), inputs, options.run);
 }
 
-bool IsTensor(Value value) { return mlir::isa<mlir::RankedTensorType>(value.getType()); }
-
-// Its operands, and what its regions capture.
-Values InputsOf(Operation* op) {
-  llvm::SetVector<Value> values(op->operand_begin(), op->operand_end());
-  mlir::getUsedValuesDefinedAbove(op->getRegions(), values);
-  return Values(values.getArrayRef());
-}
-
 // Those that `value` depends on, in order. An op with an effect may matter to any that follows.
 std::vector<Operation*> OpsLeadingTo(Value value) {
   std::vector<Operation*> ops;
@@ -62,7 +52,7 @@ std::vector<Operation*> OpsLeadingTo(Value value) {
   for (Operation* op = value.getDefiningOp(); op != nullptr; op = op->getPrevNode()) {
     if (!needed.contains(op) && mlir::isMemoryEffectFree(op)) continue;
     ops.push_back(op);
-    for (const Value input : InputsOf(op)) needed.insert(input.getDefiningOp());
+    for (const Value input : hlo::ValuesReadBy(op)) needed.insert(input.getDefiningOp());
   }
   std::ranges::reverse(ops);
   return ops;
@@ -117,7 +107,7 @@ class Search {
         }
       });
       if (mlir::isa<hlo::ConstantOp>(op)) continue;
-      llvm::append_range(all, llvm::make_filter_range(op->getResults(), IsTensor));
+      llvm::append_range(all, llvm::make_filter_range(op->getResults(), hlo::IsTensor));
     }
     const mlir::FailureOr<Arrays> arrays = Run(Interpreted, ops_, all);
     if (failed(arrays)) return mlir::failure();
@@ -144,7 +134,7 @@ class Search {
 
   Verdict ProbeFirst(size_t count) {
     llvm::DenseSet<Value> needed = {output_};
-    for (Operation* op : llvm::drop_begin(ops_, count)) needed.insert_range(InputsOf(op));
+    for (Operation* op : llvm::drop_begin(ops_, count)) needed.insert_range(hlo::ValuesReadBy(op));
     const auto first = llvm::ArrayRef(ops_).take_front(count);
     Values results;
     for (Operation* op : first) {
@@ -181,7 +171,7 @@ class Search {
     mlir::IRMapping copies;
     Arrays inputs;
     for (Operation* op : ops) {
-      for (const Value input : InputsOf(op)) {
+      for (const Value input : hlo::ValuesReadBy(op)) {
         if (copies.contains(input)) continue;
         if (expected_.contains(input)) {
           copies.map(input, body.addArgument(input.getType(), location));
@@ -225,7 +215,7 @@ class Search {
   void Blame(const Finding& finding, llvm::StringRef outcome) {
     Operation* op = finding.value.getOwner();
     Verdict alone = mlir::failure();
-    if (llvm::all_of(InputsOf(op), IsTensor)) alone = Probe(op, {finding.value});
+    if (llvm::all_of(hlo::ValuesReadBy(op), hlo::IsTensor)) alone = Probe(op, {finding.value});
     mlir::InFlightDiagnostic error = mlir::emitError(op->getLoc());
     error << "'" << op->getName() << "' is the first op that differs from the interpreter";
     error.attachNote() << "its result " << finding.value.getResultNumber() << ", "

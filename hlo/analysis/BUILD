@@ -1,15 +1,16 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = [
-    "//backends:__subpackages__",
-    "//tests/hlo/analysis:__pkg__",
-])
+package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "index",
     srcs = ["index.cc"],
     hdrs = ["index.h"],
     pch = "mlir",
+    visibility = [
+        "//backends:__subpackages__",
+        "//tests/hlo/analysis:__pkg__",
+    ],
     deps = ["@toolchain//:mlir"],
 )
 
@@ -24,6 +25,7 @@ graphcc_cc_library(
         "index_maps.h",
     ],
     pch = "hlo",
+    visibility = ["//backends:__subpackages__"],
     deps = [
         ":index",
         "//hlo/ir:plan",
@@ -38,9 +40,9 @@ graphcc_cc_library(
     hdrs = ["unsupported_ops.h"],
     pch = "hlo",
     visibility = [
-        "//backends:__subpackages__",
+        "//backends/common/planning:__pkg__",
         "//compiler:__subpackages__",
-        "//hlo/transforms:__subpackages__",
+        "//hlo/transforms/split_complex:__pkg__",
     ],
     deps = [
         "//hlo/ir",
@@ -66,7 +68,10 @@ graphcc_cc_library(
     srcs = ["counters.cc"],
     hdrs = ["counters.h"],
     pch = "hlo",
-    visibility = ["//hlo/transforms:__subpackages__"],
+    visibility = [
+        "//backends:__subpackages__",
+        "//hlo/transforms:__subpackages__",
+    ],
     deps = [
         "//hlo/ir",
         "//hlo/literal",
@@ -78,8 +83,9 @@ graphcc_cc_library(
     name = "widening",
     hdrs = ["widening.h"],
     visibility = [
-        "//backends:__subpackages__",
-        "//hlo/transforms:__subpackages__",
+        "//backends/common/planning:__pkg__",
+        "//backends/gpu/matrix:__pkg__",
+        "//hlo/transforms:__pkg__",
     ],
     deps = [
         "//hlo/ir",
@@ -95,7 +101,7 @@ graphcc_cc_library(
     visibility = [
         "//backends:__subpackages__",
         "//compiler:__subpackages__",
-        "//hlo:__subpackages__",
+        "//hlo/transforms/split_complex:__pkg__",
     ],
     deps = [
         "//hlo/ir",

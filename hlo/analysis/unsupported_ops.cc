@@ -26,6 +26,7 @@ mlir::LogicalResult UnsupportedOps::Report() const {
   for (const auto& [name, uses] : uses_) {
     mlir::Diagnostic& note = error.attachNote(uses.first) << name << " is used here";
     if (uses.count > 1) note << ", the first of " << uses.count << " times";
+    NameUnsupportedOp(note, name);
   }
   if (llvm::any_of(llvm::make_first_range(uses_),
                    [](llvm::StringRef name) { return name.contains("custom_call @"); })) {
@@ -33,6 +34,15 @@ mlir::LogicalResult UnsupportedOps::Report() const {
         << "if a custom call is an op of your own, give its definition with --ops FILE";
   }
   return error;
+}
+
+void NameUnsupportedOp(mlir::Diagnostic& note, llvm::StringRef name) {
+  note.getMetadata().emplace_back(mlir::StringAttr::get(note.getLocation().getContext(), name));
+}
+
+mlir::StringAttr UnsupportedOpOf(mlir::Diagnostic& note) {
+  if (note.getMetadata().empty()) return nullptr;
+  return mlir::cast<mlir::StringAttr>(note.getMetadata().front().getAsAttribute());
 }
 
 mlir::LogicalResult CheckOpsAreSupported(mlir::ModuleOp module,

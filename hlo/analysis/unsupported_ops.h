@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringMap.h"
 #include "llvm/ADT/StringRef.h"
 #include "mlir/IR/BuiltinOps.h"
+#include "mlir/IR/Diagnostics.h"
 #include "mlir/IR/Location.h"
 #include "mlir/Support/LLVM.h"
 
@@ -30,6 +31,11 @@ class UnsupportedOps {
 
   llvm::MapVector<std::string, Uses, llvm::StringMap<unsigned>> uses_;
 };
+
+// Marks a note of an error as the one about an unsupported op, for programs that list them.
+void NameUnsupportedOp(mlir::Diagnostic& note, llvm::StringRef name);
+// Null for any other note.
+mlir::StringAttr UnsupportedOpOf(mlir::Diagnostic& note);
 
 // Reports the ops that fail `is_supported`, other than functions and terminators.
 mlir::LogicalResult CheckOpsAreSupported(mlir::ModuleOp module,

@@ -9,7 +9,13 @@ graphcc_cc_library(
     srcs = ["builder.cc"],
     hdrs = ["builder.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = [
+        "//backends:__subpackages__",
+        "//compiler:__subpackages__",
+        "//hlo/transforms:__subpackages__",
+        "//tests/hlo/builder:__pkg__",
+        "//tests/random_graphs/generator:__pkg__",
+    ],
     deps = [
         "//hlo/ir",
         "//hlo/literal",
@@ -50,7 +56,11 @@ graphcc_cc_library(
     srcs = ["indexing.cc"],
     hdrs = ["indexing.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = [
+        "//backends/gpu/algorithms:__pkg__",
+        "//compiler/frontends:__subpackages__",
+        "//hlo/transforms/expand/sort:__pkg__",
+    ],
     deps = [
         ":broadcast",
         ":builder",
@@ -64,7 +74,11 @@ graphcc_cc_library(
     srcs = ["reductions.cc"],
     hdrs = ["reductions.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = [
+        "//compiler/frontends:__subpackages__",
+        "//hlo/transforms/gradient:__pkg__",
+        "//tests/random_graphs/generator:__pkg__",
+    ],
     deps = [
         ":builder",
         "//hlo/ir",
@@ -139,7 +153,6 @@ graphcc_cc_library(
         "//hlo/ir",
         "//hlo/literal",
         "//hlo/literal:convert",
-        "@toolchain//:mlir",
     ],
 )
 
@@ -189,11 +202,13 @@ graphcc_cc_library(
     srcs = ["sum_products.cc"],
     hdrs = ["sum_products.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = [
+        "//backends:__subpackages__",
+        "//hlo/transforms/layout:__pkg__",
+    ],
     deps = [
         ":builder",
         "//hlo/ir",
-        "@toolchain//:mlir",
     ],
 )
 
@@ -202,7 +217,10 @@ graphcc_cc_library(
     srcs = ["gradient_markers.cc"],
     hdrs = ["gradient_markers.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = [
+        "//compiler:__subpackages__",
+        "//hlo/transforms/gradient:__pkg__",
+    ],
     deps = [
         "//hlo/ir",
         "@toolchain//:mlir",

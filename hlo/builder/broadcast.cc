@@ -2,6 +2,7 @@
 
 #include <utility>
 
+#include "hlo/ir/dims.h"
 #include "hlo/ir/types.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
@@ -9,9 +10,8 @@
 namespace graphcc::hlo {
 
 using mlir::Value;
-using Ints = HloBuilder::Ints;
 
-std::optional<Dims> BroadcastShape(Ints first, Ints second) {
+std::optional<Dims> BroadcastShape(DimsRef first, DimsRef second) {
   if (first.size() < second.size()) std::swap(first, second);
   Dims shape(first);
   for (auto [size, other] : llvm::zip(llvm::reverse(shape), llvm::reverse(second))) {
@@ -30,12 +30,12 @@ std::optional<Dims> BroadcastShape(mlir::ValueRange values) {
   return shape;
 }
 
-bool BroadcastsTo(Ints from, Ints to) {
+bool BroadcastsTo(DimsRef from, DimsRef to) {
   const std::optional<Dims> shape = BroadcastShape(from, to);
-  return shape && Ints(*shape) == to;
+  return shape && DimsRef(*shape) == to;
 }
 
-Value BroadcastTo(HloBuilder& b, Value x, Ints shape) {
+Value BroadcastTo(HloBuilder& b, Value x, DimsRef shape) {
   return b.Broadcast(x, shape, Sequence(std::ssize(shape) - RankOf(x), RankOf(x)));
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "hlo/ir/dims.h"
 #include "hlo/ir/ops.h"
 #include "hlo/ir/types.h"
 #include "hlo/literal/constants.h"
@@ -20,11 +21,10 @@ namespace {
 
 using mlir::Value;
 using mlir::ValueRange;
-using Ints = HloBuilder::Ints;
 using Values = HloBuilder::Values;
 
 // A literal of `type`, converted from 64-bit `words` that hold elements of type `source`.
-Literal ConvertWords(Ints words, mlir::Type source, mlir::RankedTensorType type) {
+Literal ConvertWords(DimsRef words, mlir::Type source, mlir::RankedTensorType type) {
   const ScalarType from(source);
   const ScalarType to(type.getElementType());
   MutableLiteral literal(type);
@@ -33,10 +33,6 @@ Literal ConvertWords(Ints words, mlir::Type source, mlir::RankedTensorType type)
     to.Store(element, literal.bytes(), static_cast<int64_t>(index));
   }
   return std::move(literal).Finish();
-}
-
-bool AllEqual(Ints values, int64_t expected) {
-  return llvm::all_of(values, [&](int64_t value) { return value == expected; });
 }
 
 }  // namespace
@@ -52,7 +48,7 @@ Value HloBuilder::IntSplat(mlir::RankedTensorType type, int64_t value) {
   return CreateSplat(*this, getLoc(), type, scalar);
 }
 
-Value HloBuilder::IntVector(mlir::Type element, Ints values) {
+Value HloBuilder::IntVector(mlir::Type element, DimsRef values) {
   const auto type = mlir::RankedTensorType::get(static_cast<int64_t>(values.size()), element);
   return CreateConstant(*this, getLoc(), ConvertWords(values, getI64Type(), type));
 }
@@ -90,7 +86,7 @@ Value HloBuilder::Bitcast(Value x, mlir::Type element) {
   return create<BitcastConvertOp>(mlir::RankedTensorType::get(shape, element), x);
 }
 
-Value HloBuilder::Broadcast(Value x, Ints shape, Ints dimensions) {
+Value HloBuilder::Broadcast(Value x, DimsRef shape, DimsRef dimensions) {
   if (ShapeOf(x) == shape && llvm::is_sorted(dimensions)) return x;
   return create<BroadcastInDimOp>(TensorTypeOf(x).clone(shape), x, dimensions);
 }
@@ -99,20 +95,20 @@ Value HloBuilder::BroadcastLike(Value x, Value like) {
   return RankOf(x) == 0 ? Broadcast(x, ShapeOf(like), {}) : x;
 }
 
-Value HloBuilder::Reshape(Value x, Ints shape) {
+Value HloBuilder::Reshape(Value x, DimsRef shape) {
   if (ShapeOf(x) == shape) return x;
   return create<ReshapeOp>(TensorTypeOf(x).clone(shape), x);
 }
 
-Value HloBuilder::Transpose(Value x, Ints permutation) {
+Value HloBuilder::Transpose(Value x, DimsRef permutation) {
   if (llvm::is_sorted(permutation)) return x;
   return create<TransposeOp>(x, permutation);
 }
 
-Value HloBuilder::Slice(Value x, Ints starts, Ints limits, Ints strides) {
-  if (AllEqual(starts, 0) && limits == ShapeOf(x) && AllEqual(strides, 1)) return x;
+Value HloBuilder::Slice(Value x, DimsRef starts, DimsRef limits, DimsRef strides) {
+  if (AllAre(starts, 0) && limits == ShapeOf(x) && AllAre(strides, 1)) return x;
   const llvm::SmallVector<int64_t> ones(starts.size(), 1);
-  return create<SliceOp>(x, starts, limits, strides.empty() ? Ints(ones) : strides);
+  return create<SliceOp>(x, starts, limits, strides.empty() ? DimsRef(ones) : strides);
 }
 
 Value HloBuilder::SliceInDim(Value x, int64_t dimension, int64_t start, int64_t limit,
@@ -126,14 +122,14 @@ Value HloBuilder::SliceInDim(Value x, int64_t dimension, int64_t start, int64_t 
   return Slice(x, starts, limits, strides);
 }
 
-Value HloBuilder::Pad(Value x, Value padding_value, Ints low, Ints high, Ints interior) {
-  if (AllEqual(low, 0) && AllEqual(high, 0) && AllEqual(interior, 0)) return x;
+Value HloBuilder::Pad(Value x, Value padding_value, DimsRef low, DimsRef high, DimsRef interior) {
+  if (AllAre(low, 0) && AllAre(high, 0) && AllAre(interior, 0)) return x;
   const llvm::SmallVector<int64_t> zeros(low.size(), 0);
-  return create<PadOp>(x, padding_value, low, high, interior.empty() ? Ints(zeros) : interior);
+  return create<PadOp>(x, padding_value, low, high, interior.empty() ? DimsRef(zeros) : interior);
 }
 
-Value HloBuilder::Reverse(Value x, Ints dimensions) {
-  if (AllEqual(SelectDimensions(ShapeOf(x), dimensions), 1)) return x;
+Value HloBuilder::Reverse(Value x, DimsRef dimensions) {
+  if (AllAre(SelectDimensions(ShapeOf(x), dimensions), 1)) return x;
   return create<ReverseOp>(x, dimensions);
 }
 
@@ -142,7 +138,7 @@ Value HloBuilder::Concatenate(ValueRange inputs, int64_t dimension) {
   return create<ConcatenateOp>(inputs, dimension);
 }
 
-Value HloBuilder::DynamicSlice(Value x, ValueRange starts, Ints sizes) {
+Value HloBuilder::DynamicSlice(Value x, ValueRange starts, DimsRef sizes) {
   return create<DynamicSliceOp>(x, starts, sizes);
 }
 
@@ -166,8 +162,8 @@ Value HloBuilder::DynamicUpdateSliceInDim(Value x, Value update, int64_t dimensi
   return DynamicUpdateSlice(x, update, StartsInDim(RankOf(x), dimension, start));
 }
 
-Value HloBuilder::DotGeneral(Value lhs, Value rhs, Ints lhs_batching, Ints rhs_batching,
-                             Ints lhs_contracting, Ints rhs_contracting,
+Value HloBuilder::DotGeneral(Value lhs, Value rhs, DimsRef lhs_batching, DimsRef rhs_batching,
+                             DimsRef lhs_contracting, DimsRef rhs_contracting,
                              mlir::Type result_element) {
   llvm::SmallVector<int64_t> shape = SelectDimensions(ShapeOf(lhs), lhs_batching);
   shape.append(
@@ -187,8 +183,8 @@ Value HloBuilder::MatMul(Value lhs, Value rhs) {
   return DotGeneral(lhs, rhs, batching, batching, {rank - 1}, {rank - 2});
 }
 
-Values HloBuilder::Reduce(ValueRange inputs, ValueRange inits, Ints dimensions, ReducerFn body) {
-  const Ints input_shape = ShapeOf(inputs[0]);
+Values HloBuilder::Reduce(ValueRange inputs, ValueRange inits, DimsRef dimensions, ReducerFn body) {
+  const DimsRef input_shape = ShapeOf(inputs[0]);
   const auto shape = SelectDimensions(input_shape, DimensionsExcept(RankOf(inputs[0]), dimensions));
   llvm::SmallVector<mlir::Type> result_types;
   for (const Value init : inits) result_types.push_back(TensorTypeOf(init).clone(shape));
@@ -202,7 +198,7 @@ Values HloBuilder::Reduce(ValueRange inputs, ValueRange inits, Ints dimensions, 
   return reduce.getResults();
 }
 
-Value HloBuilder::Sum(Value x, Ints dimensions) {
+Value HloBuilder::Sum(Value x, DimsRef dimensions) {
   return Reduce<AddOp>(x, Scalar(ElementTypeOf(x), 0), dimensions);
 }
 

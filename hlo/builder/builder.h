@@ -10,6 +10,7 @@
 
 #include <cstdint>
 
+#include "hlo/ir/dims.h"
 #include "hlo/ir/ops.h"
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -26,7 +27,6 @@ class HloBuilder : public mlir::ImplicitLocOpBuilder {
  public:
   using Value = mlir::Value;
   using Values = llvm::SmallVector<mlir::Value>;
-  using Ints = llvm::ArrayRef<int64_t>;
 
   // Callbacks build with this same builder, which points into the region while they run.
   using RegionFn = llvm::function_ref<Values(mlir::ValueRange arguments)>;
@@ -54,7 +54,7 @@ class HloBuilder : public mlir::ImplicitLocOpBuilder {
   Value IntLike(Value x, int64_t value) { return IntSplat(TensorTypeOf(x), value); }
   Value I32(int32_t value) { return IntScalar(getI32Type(), value); }
   Value I64(int64_t value) { return IntScalar(getI64Type(), value); }
-  Value IntVector(mlir::Type element, Ints values);
+  Value IntVector(mlir::Type element, DimsRef values);
   Value Iota(mlir::RankedTensorType type, int64_t dimension);
 
   // Element-wise ops of several operands. A rank-0 operand is broadcast to the others' shape.
@@ -113,11 +113,8 @@ class HloBuilder : public mlir::ImplicitLocOpBuilder {
   Value Cos(Value x) { return create<CosineOp>(x); }
   Value Tan(Value x) { return create<TanOp>(x); }
   Value Tanh(Value x) { return create<TanhOp>(x); }
-  Value Erf(Value x) { return create<chlo::ErfOp>(x); }
-  Value Erfc(Value x) { return create<chlo::ErfcOp>(x); }
   Value IsFinite(Value x) { return create<IsFiniteOp>(x); }
   Value IsNan(Value x) { return Ne(x, x); }
-  Value Clz(Value x) { return create<ClzOp>(x); }
   Value PopulationCount(Value x) { return create<PopulationCountOp>(x); }
   Value Real(Value x) { return create<RealOp>(x); }
   Value Imag(Value x) { return create<ImagOp>(x); }
@@ -125,37 +122,39 @@ class HloBuilder : public mlir::ImplicitLocOpBuilder {
   // Each of these returns `x` itself where the op would be the identity.
   Value Convert(Value x, mlir::Type element);
   Value Bitcast(Value x, mlir::Type element);
-  Value Broadcast(Value x, Ints shape, Ints dimensions);
+  Value Broadcast(Value x, DimsRef shape, DimsRef dimensions);
   Value BroadcastLike(Value x, Value like);  // Changes only an `x` of rank 0.
-  Value Reshape(Value x, Ints shape);
-  Value Transpose(Value x, Ints permutation);
-  Value Slice(Value x, Ints starts, Ints limits, Ints strides = {});
+  Value Reshape(Value x, DimsRef shape);
+  Value Transpose(Value x, DimsRef permutation);
+  Value Slice(Value x, DimsRef starts, DimsRef limits, DimsRef strides = {});
   Value SliceInDim(Value x, int64_t dimension, int64_t start, int64_t limit, int64_t stride = 1);
-  Value Pad(Value x, Value padding_value, Ints low, Ints high, Ints interior = {});
-  Value Reverse(Value x, Ints dimensions);
+  Value Pad(Value x, Value padding_value, DimsRef low, DimsRef high, DimsRef interior = {});
+  Value Reverse(Value x, DimsRef dimensions);
   Value Concatenate(mlir::ValueRange inputs, int64_t dimension);
 
-  Value DynamicSlice(Value x, mlir::ValueRange starts, Ints sizes);
+  Value DynamicSlice(Value x, mlir::ValueRange starts, DimsRef sizes);
   Value DynamicUpdateSlice(Value x, Value update, mlir::ValueRange starts);
   // The same, starting at zero in all other dimensions.
   Value DynamicSliceInDim(Value x, int64_t dimension, Value start, int64_t size);
   Value DynamicUpdateSliceInDim(Value x, Value update, int64_t dimension, Value start);
 
   // The result has the element type of `lhs`, unless `result_element` is given.
-  Value DotGeneral(Value lhs, Value rhs, Ints lhs_batching, Ints rhs_batching, Ints lhs_contracting,
-                   Ints rhs_contracting, mlir::Type result_element = nullptr);
+  Value DotGeneral(Value lhs, Value rhs, DimsRef lhs_batching, DimsRef rhs_batching,
+                   DimsRef lhs_contracting, DimsRef rhs_contracting,
+                   mlir::Type result_element = nullptr);
   // [..., m, k] by [..., k, n], where the leading dimensions are equal.
   Value MatMul(Value lhs, Value rhs);
 
-  Values Reduce(mlir::ValueRange inputs, mlir::ValueRange inits, Ints dimensions, ReducerFn body);
+  Values Reduce(mlir::ValueRange inputs, mlir::ValueRange inits, DimsRef dimensions,
+                ReducerFn body);
   template <typename Op>
-  Value Reduce(Value x, Value init, Ints dimensions) {
+  Value Reduce(Value x, Value init, DimsRef dimensions) {
     const auto body = [&](mlir::ValueRange accumulators, mlir::ValueRange elements) {
       return Values{Binary<Op>(accumulators[0], elements[0])};
     };
     return Reduce(x, init, dimensions, body)[0];
   }
-  Value Sum(Value x, Ints dimensions);
+  Value Sum(Value x, DimsRef dimensions);
 
   // Loops return their final state. Their callbacks may use values from outside.
   Values While(mlir::ValueRange state, PredicateFn condition, RegionFn body);

@@ -20,7 +20,6 @@ namespace graphcc::hlo {
 namespace {
 
 using mlir::Value;
-using Ints = HloBuilder::Ints;
 
 // Letters are their own labels. Broadcast dimensions count up to -1, so they align at the end.
 struct Term {
@@ -32,16 +31,16 @@ using LabelSizes = std::map<int64_t, int64_t>;
 
 Dims BroadcastLabels(int64_t count) { return Sequence(-count, count); }
 
-Dims PositionsOf(Ints wanted, Ints labels) {
+Dims PositionsOf(DimsRef wanted, DimsRef labels) {
   return llvm::map_to_vector(
       wanted, [&](int64_t label) -> int64_t { return llvm::find(labels, label) - labels.begin(); });
 }
 
-Dims Among(Ints labels, Ints others) {
+Dims Among(DimsRef labels, DimsRef others) {
   return llvm::filter_to_vector(labels, [&](int64_t l) { return llvm::is_contained(others, l); });
 }
 
-Dims Except(Ints labels, Ints others) {
+Dims Except(DimsRef labels, DimsRef others) {
   return llvm::filter_to_vector(labels, [&](int64_t l) { return !llvm::is_contained(others, l); });
 }
 
@@ -71,13 +70,13 @@ Term TakeDiagonals(HloBuilder& b, const Term& term) {
   return term;
 }
 
-Term SumAllBut(HloBuilder& b, const Term& term, Ints kept) {
+Term SumAllBut(HloBuilder& b, const Term& term, DimsRef kept) {
   const Dims summed = Except(term.labels, kept);
   if (summed.empty()) return term;
   return {b.Sum(term.value, PositionsOf(summed, term.labels)), Among(term.labels, kept)};
 }
 
-Term Multiply(HloBuilder& b, Term lhs, Term rhs, Ints kept) {
+Term Multiply(HloBuilder& b, Term lhs, Term rhs, DimsRef kept) {
   lhs = SumAllBut(b, lhs, Join(kept, rhs.labels));
   rhs = SumAllBut(b, rhs, Join(kept, lhs.labels));
   const Dims shared = Among(lhs.labels, rhs.labels);
@@ -90,7 +89,7 @@ Term Multiply(HloBuilder& b, Term lhs, Term rhs, Ints kept) {
 }
 
 // The labels that are still needed once the first term has been multiplied by `partner`.
-Dims LabelsToKeep(const Terms& terms, size_t partner, Ints output) {
+Dims LabelsToKeep(const Terms& terms, size_t partner, DimsRef output) {
   Dims kept(output);
   for (size_t i = 1; i < terms.size(); ++i) {
     if (i != partner) kept.append(terms[i].labels);
@@ -98,7 +97,7 @@ Dims LabelsToKeep(const Terms& terms, size_t partner, Ints output) {
   return kept;
 }
 
-double ProductSize(const Terms& terms, size_t partner, Ints output, const LabelSizes& sizes) {
+double ProductSize(const Terms& terms, size_t partner, DimsRef output, const LabelSizes& sizes) {
   const Dims labels = Join(terms[0].labels, Except(terms[partner].labels, terms[0].labels));
   double size = 1;
   for (const int64_t label : Among(labels, LabelsToKeep(terms, partner, output))) {
@@ -108,7 +107,8 @@ double ProductSize(const Terms& terms, size_t partner, Ints output, const LabelS
 }
 
 // Multiplies the first term by whichever other leaves the smallest result, until one is left.
-mlir::FailureOr<Value> Contract(HloBuilder& b, Terms terms, Ints output, EmitErrorFn emit_error) {
+mlir::FailureOr<Value> Contract(HloBuilder& b, Terms terms, DimsRef output,
+                                EmitErrorFn emit_error) {
   LabelSizes sizes;
   for (const Term& term : terms) {
     for (auto [label, size] : llvm::zip_equal(term.labels, ShapeOf(term.value))) {
@@ -154,8 +154,8 @@ Dims ImplicitOutput(Dims labels) {
 }  // namespace
 
 mlir::FailureOr<Value> BatchedMatMul(HloBuilder& b, Value lhs, Value rhs, EmitErrorFn emit_error) {
-  const Ints left = ShapeOf(lhs);
-  const Ints right = ShapeOf(rhs);
+  const DimsRef left = ShapeOf(lhs);
+  const DimsRef right = ShapeOf(rhs);
   const auto cannot_multiply = [&] {
     return emit_error() << "cannot multiply " << FormatType(lhs.getType()) << " by "
                         << FormatType(rhs.getType()) << ": ";
@@ -163,8 +163,8 @@ mlir::FailureOr<Value> BatchedMatMul(HloBuilder& b, Value lhs, Value rhs, EmitEr
   if (left.empty() || right.empty()) return cannot_multiply() << "a scalar has no dimension to sum";
   const Dims rows = left.size() > 1 ? Dims{'m'} : Dims{};
   const Dims columns = right.size() > 1 ? Dims{'n'} : Dims{};
-  const Ints left_batch = left.drop_back(rows.size() + 1);
-  const Ints right_batch = right.drop_back(columns.size() + 1);
+  const DimsRef left_batch = left.drop_back(rows.size() + 1);
+  const DimsRef right_batch = right.drop_back(columns.size() + 1);
   if (const int64_t k = right[right_batch.size()]; left.back() != k) {
     return cannot_multiply() << "the contracted dimensions differ: " << left.back() << " and " << k;
   }

@@ -16,9 +16,8 @@ namespace graphcc::hlo {
 namespace {
 
 using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
 
-Dims Interleave(Ints first, Ints second) {
+Dims Interleave(DimsRef first, DimsRef second) {
   Dims pairs;
   for (auto [left, right] : llvm::zip_equal(first, second)) pairs.append({left, right});
   return pairs;
@@ -26,8 +25,8 @@ Dims Interleave(Ints first, Ints second) {
 
 // [group * input, output, tap * phase...] becomes [group, phase..., output, input, tap...], with
 // its taps reversed. A phase that lacks a tap starts with a zero.
-Value KernelOfPhases(HloBuilder& b, Value kernel, int64_t groups, Ints taps, Ints phases) {
-  const Ints shape = ShapeOf(kernel);
+Value KernelOfPhases(HloBuilder& b, Value kernel, int64_t groups, DimsRef taps, DimsRef phases) {
+  const DimsRef shape = ShapeOf(kernel);
   Dims missing(shape.size(), 0);
   Dims tap_dimensions;
   Dims phase_dimensions;
@@ -45,12 +44,12 @@ Value KernelOfPhases(HloBuilder& b, Value kernel, int64_t groups, Ints taps, Int
 
 // Gives [batch, position..., group, phase..., output]. Along each spatial dimension from `d` on,
 // the phases from `full[d]` on lack their first tap.
-Value ConvolvePhases(HloBuilder& b, Value x, Value kernel, const Window& window, Ints full,
+Value ConvolvePhases(HloBuilder& b, Value x, Value kernel, const Window& window, DimsRef full,
                      int64_t d = 0) {
   const int64_t rank = window.rank();
-  const Ints shape = ShapeOf(kernel);
+  const DimsRef shape = ShapeOf(kernel);
   if (d == rank) {
-    const Ints outputs = shape.take_front(rank + 2);
+    const DimsRef outputs = shape.take_front(rank + 2);
     kernel = b.Reshape(kernel, Join(Dims{Product(outputs)}, shape.drop_front(rank + 2)));
     const Value y = Convolve(b, x, kernel, window, shape[0], Channels::kLast);
     return b.Reshape(y, Join(ShapeOf(y).drop_back(), outputs));
@@ -69,7 +68,7 @@ Value ConvolvePhases(HloBuilder& b, Value x, Value kernel, const Window& window,
 
 // [batch, position..., group, phase..., output] becomes [batch, position * phase..., channel].
 Value InterleavePhases(HloBuilder& b, Value y, int64_t rank) {
-  const Ints parts = ShapeOf(y);
+  const DimsRef parts = ShapeOf(y);
   Dims shape = Join(parts.take_front(rank + 1), Dims{parts[rank + 1] * parts.back()});
   for (int64_t d = 0; d < rank; ++d) shape[1 + d] *= parts[rank + 2 + d];
   y = b.Transpose(y, Join(Dims{0}, Interleave(Sequence(1, rank), Sequence(rank + 2, rank)),
@@ -89,7 +88,7 @@ Value Convolve(HloBuilder& b, Value x, Value kernel, const Window& window, int64
 }
 
 Value ConvolveTransposed(HloBuilder& b, Value x, Value kernel, const Window& window, int64_t groups,
-                         Channels channels, Ints sizes) {
+                         Channels channels, DimsRef sizes) {
   const int64_t rank = window.rank();
   const Dims input = SpatialShape(x, channels);
   Window inverse = Window::OfSizes(window.sizes);

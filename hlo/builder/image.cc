@@ -2,16 +2,15 @@
 
 #include <algorithm>
 
+#include "hlo/ir/dims.h"
 #include "hlo/ir/types.h"
 #include "llvm/Support/MathExtras.h"
 
 namespace graphcc::hlo {
 namespace {
 
-using Ints = llvm::ArrayRef<int64_t>;
-
 // How far the window can move from its first position.
-int64_t Slack(const Window& window, Ints input, int64_t d) {
+int64_t Slack(const Window& window, DimsRef input, int64_t d) {
   return window.padding_low[d] + input[d] + window.padding_high[d] - WindowSpan(window, d);
 }
 
@@ -29,7 +28,7 @@ Dims SpatialShape(mlir::Value image, Channels channels) {
   return SelectDimensions(ShapeOf(image), SpatialDimensions(image, channels));
 }
 
-Dims ImageShape(int64_t batch, int64_t channel, Ints spatial, Channels channels) {
+Dims ImageShape(int64_t batch, int64_t channel, DimsRef spatial, Channels channels) {
   return channels == Channels::kFirst ? Join(Dims{batch, channel}, spatial)
                                       : Join(Dims{batch}, spatial, Dims{channel});
 }
@@ -42,7 +41,7 @@ int64_t WindowSpan(const Window& window, int64_t dimension) {
   return (window.sizes[dimension] - 1) * window.window_dilations[dimension] + 1;
 }
 
-Dims PositionCounts(const Window& window, Ints input) {
+Dims PositionCounts(const Window& window, DimsRef input) {
   Dims counts;
   for (int64_t d = 0; d < window.rank(); ++d) {
     counts.push_back(llvm::divideFloorSigned(Slack(window, input, d), window.strides[d]) + 1);
@@ -57,7 +56,7 @@ void SplitPadding(Window& window, int64_t dimension, int64_t total, OddPadding o
   window.padding_high[dimension] = total - window.padding_low[dimension];
 }
 
-void PadSame(Window& window, Ints input, OddPadding odd) {
+void PadSame(Window& window, DimsRef input, OddPadding odd) {
   for (int64_t d = 0; d < window.rank(); ++d) {
     const int64_t last = llvm::divideCeilSigned(input[d], window.strides[d]) - 1;
     const int64_t needed = last * window.strides[d] + WindowSpan(window, d);
@@ -65,7 +64,7 @@ void PadSame(Window& window, Ints input, OddPadding odd) {
   }
 }
 
-void PadForPartialWindows(Window& window, Ints input) {
+void PadForPartialWindows(Window& window, DimsRef input) {
   for (int64_t d = 0; d < window.rank(); ++d) {
     const int64_t slack = Slack(window, input, d);
     const int64_t stride = window.strides[d];

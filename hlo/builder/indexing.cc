@@ -10,7 +10,6 @@ namespace graphcc::hlo {
 namespace {
 
 using mlir::Value;
-using Ints = HloBuilder::Ints;
 
 struct GatherLayout {
   Dims offsets;  // The result's dimensions that run over a slice.
@@ -20,7 +19,7 @@ struct GatherLayout {
   int64_t index_vector_dimension;
 };
 
-Value Gather(HloBuilder& b, Value x, Value indices, const GatherLayout& layout, Ints shape) {
+Value Gather(HloBuilder& b, Value x, Value indices, const GatherLayout& layout, DimsRef shape) {
   const mlir::RankedTensorType type = TensorTypeOf(x).clone(shape);
   if (Product(ShapeOf(x)) == 0 || Product(shape) == 0) return b.Splat(type, 0);
   Dims slice(ShapeOf(x));
@@ -70,7 +69,7 @@ mlir::Type IndexTypeFor(HloBuilder& b, int64_t size) {
   return b.getIntegerType(llvm::isInt<32>(size) ? 32 : 64);
 }
 
-Value WrapIndices(HloBuilder& b, Value indices, Ints sizes) {
+Value WrapIndices(HloBuilder& b, Value indices, DimsRef sizes) {
   if (!IsSignedInteger(ElementTypeOf(indices)) || sizes.empty()) return indices;
   const int64_t width = BitWidth(ElementTypeOf(indices));
   if (!llvm::isIntN(width, *llvm::max_element(sizes))) indices = b.Convert(indices, b.getI64Type());
@@ -81,8 +80,8 @@ Value WrapIndices(HloBuilder& b, Value indices, Ints sizes) {
 }
 
 Value Take(HloBuilder& b, Value x, Value indices, int64_t axis, int64_t batch_rank) {
-  const Ints chosen = ShapeOf(indices).drop_front(batch_rank);
-  const Ints after = ShapeOf(x).drop_front(axis + 1);
+  const DimsRef chosen = ShapeOf(indices).drop_front(batch_rank);
+  const DimsRef after = ShapeOf(x).drop_front(axis + 1);
   const Dims offsets = Join(Sequence(batch_rank, axis - batch_rank),
                             Sequence(axis + std::ssize(chosen), std::ssize(after)));
   const Dims batch = Sequence(0, batch_rank);
@@ -96,7 +95,7 @@ Value TakeAlongAxis(HloBuilder& b, Value x, Value indices, int64_t axis) {
 }
 
 Value GatherNd(HloBuilder& b, Value x, Value indices, int64_t batch_rank) {
-  const Ints slice = ShapeOf(x).drop_front(batch_rank + ShapeOf(indices).back());
+  const DimsRef slice = ShapeOf(x).drop_front(batch_rank + ShapeOf(indices).back());
   return Gather(b, x, indices, ByTuples(x, indices, batch_rank),
                 Join(ShapeOf(indices).drop_back(), slice));
 }

@@ -14,7 +14,6 @@ namespace {
 
 using mlir::Value;
 using mlir::ValueRange;
-using Ints = HloBuilder::Ints;
 using Values = HloBuilder::Values;
 
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
@@ -47,19 +46,19 @@ Value HighestValue(HloBuilder& b, mlir::Type element) {
   return b.Scalar(element, UpperBound(element));
 }
 
-Value ReduceMax(HloBuilder& b, Value x, Ints dimensions) {
+Value ReduceMax(HloBuilder& b, Value x, DimsRef dimensions) {
   return b.Reduce<MaxOp>(x, LowestValue(b, ElementTypeOf(x)), dimensions);
 }
 
-Value ReduceMin(HloBuilder& b, Value x, Ints dimensions) {
+Value ReduceMin(HloBuilder& b, Value x, DimsRef dimensions) {
   return b.Reduce<MinOp>(x, HighestValue(b, ElementTypeOf(x)), dimensions);
 }
 
-Value ReduceProduct(HloBuilder& b, Value x, Ints dimensions) {
+Value ReduceProduct(HloBuilder& b, Value x, DimsRef dimensions) {
   return b.Reduce<MulOp>(x, b.Scalar(ElementTypeOf(x), 1), dimensions);
 }
 
-Value ReduceMean(HloBuilder& b, Value x, Ints dimensions) {
+Value ReduceMean(HloBuilder& b, Value x, DimsRef dimensions) {
   const mlir::Type element = ElementTypeOf(x);
   const bool is_narrow_integer = IsInteger(element) && BitWidth(element) < 64;
   const Value sum =
@@ -68,7 +67,7 @@ Value ReduceMean(HloBuilder& b, Value x, Ints dimensions) {
   return b.Convert(b.Div(sum, b.IntLike(sum, count)), element);
 }
 
-Value ReduceLogSumExp(HloBuilder& b, Value x, Ints dimensions) {
+Value ReduceLogSumExp(HloBuilder& b, Value x, DimsRef dimensions) {
   const Value wide = AtLeastF32(b, x);
   const Value max = ReduceMax(b, wide, dimensions);
   const Value shift = b.Select(b.IsFinite(max), max, b.ZerosLike(max));
@@ -77,7 +76,7 @@ Value ReduceLogSumExp(HloBuilder& b, Value x, Ints dimensions) {
   return b.Convert(b.Add(b.Log(sum), shift), ElementTypeOf(x));
 }
 
-Dims KeptShape(Ints shape, Ints dimensions) {
+Dims KeptShape(DimsRef shape, DimsRef dimensions) {
   Dims kept(shape);
   for (const int64_t dimension : dimensions) kept[dimension] = 1;
   return kept;

@@ -6,6 +6,7 @@
 
 #include "hlo/builder/float_vector.h"
 #include "hlo/builder/indexing.h"
+#include "hlo/ir/dims.h"
 #include "hlo/ir/types.h"
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
@@ -14,22 +15,21 @@ namespace graphcc::hlo {
 namespace {
 
 using mlir::Value;
-using Ints = llvm::ArrayRef<int64_t>;
 
 // More taps than this are summed by a reduce, and fewer by a chain of additions.
 constexpr int64_t kMaxUnrolledTaps = 8;
 
-Dims WithSize(Ints shape, int64_t dimension, int64_t size) {
+Dims WithSize(DimsRef shape, int64_t dimension, int64_t size) {
   Dims result(shape);
   result[dimension] = size;
   return result;
 }
 
-Dims WithInserted(Ints shape, int64_t dimension, int64_t size) {
+Dims WithInserted(DimsRef shape, int64_t dimension, int64_t size) {
   return Join(shape.take_front(dimension), Dims{size}, shape.drop_front(dimension));
 }
 
-bool Follows(Ints sources, llvm::function_ref<int64_t(int64_t)> formula) {
+bool Follows(DimsRef sources, llvm::function_ref<int64_t(int64_t)> formula) {
   return llvm::all_of(llvm::seq(std::ssize(sources)),
                       [&](int64_t i) { return sources[i] == formula(i); });
 }
@@ -76,14 +76,14 @@ Value Scale(HloBuilder& b, Value x, int64_t dimension, llvm::ArrayRef<double> we
 }
 
 // Element `i` of the result is weights[i] * x[sources[i]].
-Value Weigh(HloBuilder& b, Value x, int64_t dimension, Ints sources,
+Value Weigh(HloBuilder& b, Value x, int64_t dimension, DimsRef sources,
             llvm::ArrayRef<double> weights) {
   return Scale(b, ResizeNearest(b, x, dimension, sources), dimension, weights);
 }
 
 }  // namespace
 
-Value ResizeNearest(HloBuilder& b, Value x, int64_t dimension, Ints sources) {
+Value ResizeNearest(HloBuilder& b, Value x, int64_t dimension, DimsRef sources) {
   if (sources.empty()) return b.SliceInDim(x, dimension, 0, 0);
   const int64_t size = ShapeOf(x)[dimension];
   const Dims inside = llvm::map_to_vector(
@@ -110,7 +110,7 @@ Value Resample(HloBuilder& b, Value x, int64_t dimension, llvm::ArrayRef<Blend> 
   }
   Value sum;
   for (int64_t tap = 0; tap < taps.count; ++tap) {
-    const Value term = Weigh(b, x, dimension, Ints(taps.sources).slice(tap * length, length),
+    const Value term = Weigh(b, x, dimension, DimsRef(taps.sources).slice(tap * length, length),
                              llvm::ArrayRef(taps.weights).slice(tap * length, length));
     sum = sum ? b.Add(sum, term) : term;
   }
@@ -157,7 +157,7 @@ Value Lerp(HloBuilder& b, Value x, int64_t dimension, llvm::ArrayRef<double> pla
 
 // Only an inner dimension has scattered loads, so it is resized while the tensor is smallest: after
 // the others have shrunk, and before they grow.
-Dims ResizeOrder(Ints from, Ints to) {
+Dims ResizeOrder(DimsRef from, DimsRef to) {
   Dims shrinking;
   Dims growing;
   for (int64_t d = 0; d < std::ssize(from); ++d)

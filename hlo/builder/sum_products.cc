@@ -13,7 +13,7 @@ mlir::Value SumProducts(HloBuilder& b, DotGeneralOp dot, bool sums_last) {
   const Dims shape =
       Join(ShapeOf(dot).take_front(first_summed), depth, ShapeOf(dot).drop_front(first_summed));
   int64_t next_free = sums_last ? batch : batch + std::ssize(depth);
-  const auto spread = [&](mlir::Value x, HloBuilder::Ints batching, HloBuilder::Ints contracting) {
+  const auto spread = [&](mlir::Value x, DimsRef batching, DimsRef contracting) {
     const Dims free = DimensionsExcept(RankOf(x), batching, contracting);
     const Dims targets = Join(Sequence(0, batch), Sequence(next_free, std::ssize(free)), summed);
     next_free += std::ssize(free);

@@ -7,7 +7,12 @@ graphcc_cc_library(
     srcs = ["evaluator.cc"],
     hdrs = ["evaluator.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = [
+        "//compiler:__pkg__",
+        "//compiler/running:__pkg__",
+        "//tests/hlo/builder:__pkg__",
+        "//tests/random_graphs:__pkg__",
+    ],
     deps = [
         ":host_memory",
         ":interpreter",
@@ -77,7 +82,7 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = [
         "//backends/common/unrolled:__pkg__",
-        "//hlo/transforms:__subpackages__",
+        "//hlo/transforms:__pkg__",
     ],
     deps = [
         "//hlo/ir",

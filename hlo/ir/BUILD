@@ -127,7 +127,12 @@ graphcc_cc_library(
     hdrs = ["dims.h"],
     implementation_deps = [":internal"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = [
+        "//backends:__subpackages__",
+        "//compiler:__subpackages__",
+        "//hlo:__subpackages__",
+        "//tests:__subpackages__",
+    ],
     deps = [":declarations"],
 )
 
@@ -149,7 +154,12 @@ graphcc_cc_library(
     srcs = ["plan_ops.cc"],
     hdrs = ["plan_ops.h"],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = [
+        "//backends:__subpackages__",
+        "//compiler:__pkg__",
+        "//compiler/report:__pkg__",
+        "//hlo:__subpackages__",
+    ],
     deps = [
         ":ir",
         ":plan_decls",

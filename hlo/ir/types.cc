@@ -15,17 +15,6 @@ bool HasWidthFrom(mlir::Type element, unsigned narrowest) {
   return llvm::isPowerOf2_32(width) && width >= narrowest && width <= 64;
 }
 
-// Zeros do not count: an empty tensor still has strides.
-bool HasSupportedSize(llvm::ArrayRef<int64_t> shape) {
-  int64_t product = 1;
-  for (int64_t size : shape) {
-    if (size <= 0) continue;
-    if (size > kMaxElements / product) return false;
-    product *= size;
-  }
-  return true;
-}
-
 // Any other encoding, such as a sparse one, would be misread as dense.
 bool HasSupportedEncoding(mlir::RankedTensorType tensor) {
   mlir::Attribute encoding = tensor.getEncoding();
@@ -71,6 +60,16 @@ mlir::Type ComponentType(mlir::Type element) {
 
 int64_t BitWidth(mlir::Type element) {
   return ComponentType(element).getIntOrFloatBitWidth() * (IsComplex(element) ? 2 : 1);
+}
+
+bool HasSupportedSize(llvm::ArrayRef<int64_t> shape) {
+  int64_t product = 1;
+  for (int64_t size : shape) {
+    if (size <= 0) continue;
+    if (size > kMaxElements / product) return false;
+    product *= size;
+  }
+  return true;
 }
 
 bool IsTensorOf(mlir::Type type, bool (*is_kind)(mlir::Type)) {

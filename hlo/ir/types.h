@@ -48,6 +48,9 @@ int64_t BitWidth(mlir::Type element);
 // computed from them cannot overflow.
 inline constexpr int64_t kMaxElements = int64_t{1} << 56;
 
+// Whether the known sizes keep to that. Zeros do not count: an empty tensor still has strides.
+bool HasSupportedSize(llvm::ArrayRef<int64_t> shape);
+
 // Whether `type` is a ranked tensor of at most kMaxElements elements that satisfy `is_kind`.
 bool IsTensorOf(mlir::Type type, bool (*is_kind)(mlir::Type));
 

@@ -1,6 +1,6 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//hlo:__subpackages__"])
+package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "literal",
@@ -15,7 +15,12 @@ graphcc_cc_library(
         "literal.h",
     ],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = [
+        "//backends:__subpackages__",
+        "//compiler:__subpackages__",
+        "//hlo:__subpackages__",
+        "//tests:__subpackages__",
+    ],
     deps = [
         "//hlo/ir",
         "@toolchain//:abseil",
@@ -34,7 +39,13 @@ graphcc_cc_library(
         "scalar.h",
     ],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = [
+        "//backends/common/unrolled:__pkg__",
+        "//compiler:__subpackages__",
+        "//hlo:__subpackages__",
+        "//tests/random_graphs:__pkg__",
+        "//tests/random_graphs/generator:__pkg__",
+    ],
     deps = [
         ":literal",
         "@toolchain//:abseil",
@@ -54,7 +65,11 @@ graphcc_cc_library(
         "strided_copy.h",
     ],
     pch = "hlo",
-    visibility = ["//visibility:public"],
+    visibility = [
+        "//backends:__subpackages__",
+        "//compiler:__subpackages__",
+        "//hlo:__subpackages__",
+    ],
     deps = [
         ":literal",
         "//hlo/ir",

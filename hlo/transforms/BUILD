@@ -42,6 +42,7 @@ graphcc_cc_library(
     deps = [
         "//hlo/analysis:reducers",
         "//hlo/builder",
+        "//hlo/ir",
         "//hlo/ir:plan",
         "@toolchain//:mlir",
     ],
@@ -112,8 +113,10 @@ graphcc_cc_library(
     visibility = ["//compiler:__pkg__"],
     deps = [
         "//hlo/builder",
+        "//hlo/ir",
         "//hlo/ir:plan",
         "//hlo/literal",
+        "//hlo/literal:convert",
         "@toolchain//:mlir",
     ],
 )

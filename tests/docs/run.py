@@ -12,7 +12,7 @@ from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[2]))
 
-from build_tools.configure.environments import ROOT, Environment
+from build_tools.configure.environments import PYTORCH, ROOT
 from build_tools.configure.main import run_script
 from build_tools.configure.python_packages import python_with
 from tests.docs.follow import PageError, Reader
@@ -29,9 +29,8 @@ def _jax() -> Path:
 
 
 def _pytorch() -> Path:
-    environment = Environment("pytorch", gigabytes=2.5)
-    environment.install()
-    return environment.program("python")
+    PYTORCH.install()
+    return PYTORCH.program("python")
 
 
 def _tensorflow() -> Path:

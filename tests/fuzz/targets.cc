@@ -43,7 +43,7 @@ mlir::LogicalResult ImportAndSpecialize(Session& session) {
   for (auto [i, input] : llvm::enumerate(signature.inputs)) {
     auto shape = llvm::to_vector(input.type.getShape());
     llvm::replace(shape, mlir::ShapedType::kDynamic, int64_t{2});
-    if (failed(FixInputShape(*model, i, shape))) return mlir::failure();
+    if (failed(FixInputShape(model->MainFunction(), i, input, shape))) return mlir::failure();
   }
   if (failed(Specialize(*model, {}))) return mlir::failure();
   if (failed(mlir::verify(*model->module))) llvm::reportFatalInternalError("invalid IR was read");

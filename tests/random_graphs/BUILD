@@ -10,6 +10,8 @@ graphcc_cc_library(
     visibility = ["//tests/random_graphs/generator:__pkg__"],
     deps = [
         "//compiler/frontends:model",
+        "//compiler/running:comparison",
+        "//hlo/ir",
         "//hlo/literal",
         "//hlo/literal:convert",
         "@toolchain//:mlir",
@@ -41,6 +43,7 @@ graphcc_cc_test(
         "//compiler:compile",
         "//compiler:dialects",
         "//compiler/frontends:model",
+        "//compiler/running:comparison",
         "//hlo/evaluator",
         "//hlo/ir",
         "//hlo/literal",

@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "compiler/running/comparison.h"
 #include "hlo/ir/types.h"
 #include "hlo/literal/scalar.h"
 #include "tests/random_graphs/graph.h"

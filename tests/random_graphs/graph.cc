@@ -1,6 +1,8 @@
 #include "tests/random_graphs/graph.h"
 
 #include "compiler/frontends/model.h"
+#include "compiler/running/comparison.h"
+#include "hlo/ir/ops.h"
 #include "hlo/literal/scalar.h"
 #include "llvm/Support/Format.h"
 #include "mlir/IR/Iterators.h"
@@ -37,20 +39,7 @@ void Graph::Print(llvm::raw_ostream& stream) const {
 }
 
 void Donate(mlir::func::FuncOp main, int64_t input, int64_t result) {
-  main.setArgAttr(input, kDonationAttribute, mlir::Builder(main).getI32IntegerAttr(result));
-}
-
-std::string FormatElement(const hlo::Literal& literal, int64_t index) {
-  const hlo::ScalarType type(literal.element_type());
-  const hlo::Scalar element = type.Load(literal.bytes(), index);
-  if (type.is_signed()) return std::to_string(static_cast<int64_t>(type.ToInteger(element)));
-  if (type.is_integer()) return std::to_string(type.ToInteger(element));
-  const hlo::Complex value = type.ToComplex(element);
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  stream << llvm::format("%.17g", value.real());
-  if (type.is_complex()) stream << llvm::format("%+.17gi", value.imag());
-  return text;
+  main.setArgAttr(input, hlo::kDonationAttribute, mlir::Builder(main).getI32IntegerAttr(result));
 }
 
 }  // namespace graphcc::random_graphs

@@ -35,7 +35,4 @@ struct Graph {
 
 void Donate(mlir::func::FuncOp main, int64_t input, int64_t result);
 
-// Element `index` of `literal`, for a message.
-std::string FormatElement(const hlo::Literal& literal, int64_t index);
-
 }  // namespace graphcc::random_graphs

@@ -24,8 +24,8 @@ void EraseResult(Graph& graph, int64_t result) {
   mlir::func::FuncOp main = graph.Main();
   ReturnOf(graph)->eraseOperand(result);
   for (unsigned input = 0; input < main.getNumArguments(); ++input) {
-    const auto paired = main.getArgAttrOfType<mlir::IntegerAttr>(input, kDonationAttribute);
-    if (paired && paired.getInt() == result) main.removeArgAttr(input, kDonationAttribute);
+    const auto paired = main.getArgAttrOfType<mlir::IntegerAttr>(input, hlo::kDonationAttribute);
+    if (paired && paired.getInt() == result) main.removeArgAttr(input, hlo::kDonationAttribute);
     if (paired && paired.getInt() > result) Donate(main, input, paired.getInt() - 1);
   }
 }
@@ -98,7 +98,7 @@ bool LeaveLoopStateAlone(Graph& graph, size_t site) {
 void DropUnusedInputs(Graph& graph) {
   mlir::func::FuncOp main = graph.Main();
   for (unsigned i = main.getNumArguments(); i-- > 0;) {
-    if (main.getArgument(i).use_empty() && !main.getArgAttr(i, kDonationAttribute) &&
+    if (main.getArgument(i).use_empty() && !main.getArgAttr(i, hlo::kDonationAttribute) &&
         succeeded(main.eraseArgument(i))) {
       graph.inputs.erase(graph.inputs.begin() + i);
     }

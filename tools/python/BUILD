@@ -3,6 +3,7 @@ filegroup(
     name = "package",
     srcs = glob(["graphcc/*.py"]) + ["graphcc/py.typed"],
     visibility = [
+        "//benchmarks:__pkg__",
         "//build_tools/packaging:__pkg__",
         "//tests/tools/python:__pkg__",
     ],

@@ -1,10 +1,11 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//backends:__subpackages__"])
+package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "features",
     hdrs = ["arithmetic_features.h"],
+    visibility = ["//backends:__subpackages__"],
 )
 
 graphcc_cc_library(
@@ -22,6 +23,7 @@ graphcc_cc_library(
     ],
     hdrs = ["elementwise_emitter.h"],
     pch = "codegen",
+    visibility = ["//backends:__subpackages__"],
     deps = [
         ":features",
         "//backends/common/math",

@@ -10,6 +10,7 @@ graphcc_cc_library(
         "//backends/common/elementwise",
         "//hlo/analysis:index",
         "//hlo/analysis:index_maps",
+        "//hlo/ir",
         "//hlo/ir:plan",
         "//hlo/literal",
         "@toolchain//:mlir",

@@ -40,8 +40,7 @@ class ElementEmitter::Scope {
 };
 
 Buffer BufferFor(Value value, Value pointer) {
-  return {pointer, StorageType(hlo::ElementTypeOf(value)),
-          hlo::TensorTypeOf(value).getNumElements()};
+  return {pointer, StorageType(hlo::ElementTypeOf(value)), hlo::CountElements(value)};
 }
 
 ElementEmitter::ElementEmitter(KernelBuilder& builder, ArithmeticFeatures features,

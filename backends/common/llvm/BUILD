@@ -1,9 +1,6 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = [
-    "//backends/gpu:__pkg__",
-    "//compiler:__subpackages__",
-])
+package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "target_machine",
@@ -18,8 +15,9 @@ graphcc_cc_library(
     ],
     visibility = [
         "//backends/cpu:__pkg__",
-        "//compiler:__subpackages__",
-        "//tests:__subpackages__",
+        "//compiler:__pkg__",
+        "//tests/backends/common/llvm:__pkg__",
+        "//tests/random_graphs:__pkg__",
         "//tools:__pkg__",
     ],
     deps = ["@toolchain//:mlir"],
@@ -30,6 +28,10 @@ graphcc_cc_library(
     srcs = ["lowering.cc"],
     hdrs = ["lowering.h"],
     pch = "codegen",
+    visibility = [
+        "//backends/gpu:__pkg__",
+        "//compiler:__pkg__",
+    ],
     deps = ["@toolchain//:mlir"],
 )
 
@@ -37,7 +39,7 @@ graphcc_cc_library(
     name = "partitions",
     srcs = ["partitions.cc"],
     hdrs = ["partitions.h"],
-    visibility = ["//tests:__subpackages__"],
+    visibility = ["//tests/backends/common/llvm:__pkg__"],
     deps = ["@toolchain//:mlir"],
 )
 
@@ -45,6 +47,10 @@ graphcc_cc_library(
     name = "optimizer",
     srcs = ["optimizer.cc"],
     hdrs = ["optimizer.h"],
+    visibility = [
+        "//backends/gpu:__pkg__",
+        "//compiler:__pkg__",
+    ],
     deps = [
         ":partitions",
         ":target_machine",
@@ -57,6 +63,10 @@ graphcc_cc_library(
     srcs = ["weights.cc"],
     hdrs = ["weights.h"],
     pch = "mlir",
+    visibility = [
+        "//compiler:__pkg__",
+        "//compiler/interface:__pkg__",
+    ],
     deps = [
         "//backends/common:program",
         "//backends/common:weight_layout",
@@ -76,8 +86,9 @@ graphcc_cc_library(
     ],
     visibility = [
         "//backends/gpu:__pkg__",
-        "//compiler:__subpackages__",
-        "//tests:__subpackages__",
+        "//compiler:__pkg__",
+        "//compiler/tfcompile:__pkg__",
+        "//tests/backends/common/llvm:__pkg__",
     ],
     deps = ["@toolchain//:mlir"],
 )
@@ -86,6 +97,7 @@ graphcc_cc_library(
     name = "libraries",
     srcs = ["libraries.cc"],
     hdrs = ["libraries.h"],
+    visibility = ["//compiler:__pkg__"],
     deps = [
         "@toolchain//:lld",
         "@toolchain//:mlir",
@@ -97,8 +109,8 @@ graphcc_cc_library(
     srcs = ["loaded_object.cc"],
     hdrs = ["loaded_object.h"],
     visibility = [
-        "//compiler:__subpackages__",
-        "//tests:__subpackages__",
+        "//compiler/running:__pkg__",
+        "//tests/random_graphs:__pkg__",
     ],
     deps = ["@toolchain//:mlir"],
 )

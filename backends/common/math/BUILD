@@ -1,6 +1,6 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//backends:__subpackages__"])
+package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "math",
@@ -27,6 +27,7 @@ graphcc_cc_library(
         "lanes.h",
     ],
     pch = "codegen",
+    visibility = ["//backends:__subpackages__"],
     deps = [
         "//backends/common/elementwise:features",
         "@toolchain//:abseil",

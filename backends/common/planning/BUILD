@@ -1,9 +1,6 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = [
-    "//backends:__subpackages__",
-    "//compiler:__subpackages__",
-])
+package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "fuse",
@@ -20,6 +17,11 @@ graphcc_cc_library(
         "fusion_plan.h",
     ],
     pch = "hlo",
+    visibility = [
+        "//backends/cpu:__pkg__",
+        "//backends/gpu:__pkg__",
+        "//compiler:__pkg__",
+    ],
     deps = [
         ":fusion_body",
         ":matrix_sizes",
@@ -29,6 +31,7 @@ graphcc_cc_library(
         "//hlo/analysis:kernel_calls",
         "//hlo/analysis:unsupported_ops",
         "//hlo/analysis:widening",
+        "//hlo/ir",
         "//hlo/ir:plan",
         "//hlo/literal",
         "@toolchain//:mlir",
@@ -46,11 +49,17 @@ graphcc_cc_library(
     ],
     hdrs = ["group_rows.h"],
     pch = "hlo",
+    visibility = [
+        "//backends/cpu:__pkg__",
+        "//backends/gpu:__pkg__",
+        "//compiler:__pkg__",
+    ],
     deps = [
         ":fusion_body",
         ":matrix_sizes",
         ":views",
         "//hlo/analysis:index_maps",
+        "//hlo/ir",
         "//hlo/ir:plan",
         "//hlo/literal",
         "@toolchain//:mlir",
@@ -70,7 +79,9 @@ graphcc_cc_library(
 graphcc_cc_library(
     name = "matrix_sizes",
     hdrs = ["matrix_sizes.h"],
+    visibility = ["//backends/gpu/matrix:__pkg__"],
     deps = [
+        "//hlo/ir",
         "//hlo/ir:plan",
         "//hlo/literal",
     ],
@@ -81,7 +92,6 @@ graphcc_cc_library(
     srcs = ["views.cc"],
     hdrs = ["views.h"],
     pch = "hlo",
-    visibility = ["//visibility:private"],
     deps = [
         "//hlo/ir",
         "@toolchain//:mlir",
@@ -93,6 +103,7 @@ graphcc_cc_library(
     srcs = ["schedule.cc"],
     hdrs = ["schedule.h"],
     pch = "hlo",
+    visibility = ["//compiler:__pkg__"],
     deps = [
         "//hlo/ir:plan",
         "//hlo/literal",
@@ -135,6 +146,10 @@ graphcc_cc_library(
         "liveness.h",
     ],
     pch = "hlo",
+    visibility = [
+        "//compiler:__pkg__",
+        "//compiler/report:__pkg__",
+    ],
     deps = [
         ":arena",
         "//hlo/analysis:index_maps",
@@ -149,6 +164,7 @@ graphcc_cc_library(
     srcs = ["row_temporaries.cc"],
     hdrs = ["row_temporaries.h"],
     pch = "hlo",
+    visibility = ["//backends:__subpackages__"],
     deps = [
         ":arena",
         "//hlo/ir:plan",
@@ -162,6 +178,7 @@ graphcc_cc_library(
     srcs = ["dot_operand.cc"],
     hdrs = ["dot_operand.h"],
     pch = "hlo",
+    visibility = ["//backends:__subpackages__"],
     deps = [
         "//hlo/builder",
         "//hlo/ir",

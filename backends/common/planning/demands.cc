@@ -13,8 +13,7 @@ Frequency FrequencyOfRead(mlir::OpOperand& operand, mlir::Operation* reader) {
   if (mlir::isa<hlo::ScatterOp>(reader)) return Frequency::kOnce;
   const bool is_spread = mlir::isa<hlo::BroadcastInDimOp, hlo::GatherOp, hlo::UnfoldOp>(reader) ||
                          hlo::RankOf(operand.get()) == 0;
-  return is_spread && hlo::TensorTypeOf(operand.get()).getNumElements() <
-                          hlo::TensorTypeOf(reader->getResult(0)).getNumElements()
+  return is_spread && hlo::CountElements(operand.get()) < hlo::CountElements(reader->getResult(0))
              ? Frequency::kRepeatedly
              : Frequency::kOnce;
 }

@@ -27,15 +27,13 @@ using hlo::Coordinates;
 // A larger splat that needs a buffer is filled at run time instead of being kept in the object.
 constexpr int64_t kMaxStoredSplatElements = 64;
 
-int64_t CountElements(mlir::Value value) { return hlo::TensorTypeOf(value).getNumElements(); }
-
 // Storing these would take more memory traffic than computing them again.
 bool IsFree(mlir::Operation* op) {
   return IsSplatConstant(op) || mlir::isa<hlo::BroadcastInDimOp, hlo::IotaOp, hlo::UnfoldOp>(op);
 }
 
 bool IsScalarIntegerArithmetic(mlir::Operation* op) {
-  return hlo::IsElementwise(op) && CountElements(op->getResult(0)) == 1 &&
+  return hlo::IsElementwise(op) && hlo::CountElements(op->getResult(0)) == 1 &&
          !hlo::IsFloat(hlo::ElementTypeOf(op->getOperand(0)));
 }
 
@@ -144,7 +142,7 @@ class Planner {
   bool RepeatsForFree(mlir::Operation* op) const {
     if (mlir::isa<hlo::CompareOp>(op)) {
       return limits_.repeated_comparisons > 0 &&
-             CountElements(op->getResult(0)) <= limits_.repeated_comparisons;
+             hlo::CountElements(op->getResult(0)) <= limits_.repeated_comparisons;
     }
     return limits_.repeats_widening && hlo::IsWidening(op);
   }
@@ -211,14 +209,14 @@ class Planner {
       mlir::Operation* update = first_updates_.lookup(hlo::SkipViews(operand));
       if (update == nullptr || update->getBlock() != root->getBlock()) return false;
       return update == root || (update->isBeforeInBlock(root) &&
-                                CountElements(op->getResult(0)) < CountElements(operand));
+                                hlo::CountElements(op->getResult(0)) < hlo::CountElements(operand));
     });
   }
 
   void Store(mlir::Operation* op) {
     if (mlir::isa<hlo::ReshapeOp>(op)) return RequireStored(op->getOperand(0), stored_[op]);
     if (mlir::isa<hlo::ConstantOp>(op) &&
-        (!IsSplatConstant(op) || CountElements(op->getResult(0)) <= kMaxStoredSplatElements)) {
+        (!IsSplatConstant(op) || hlo::CountElements(op->getResult(0)) <= kMaxStoredSplatElements)) {
       return;
     }
     groups_.emplace_back();

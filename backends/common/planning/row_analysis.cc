@@ -31,7 +31,7 @@ size_t CountFreeLeadingDimensions(mlir::Operation* hero) {
 }
 
 bool IsInRow(const Index& offset, mlir::Value tensor, const Index& row, int64_t rows) {
-  const int64_t elements = hlo::TensorTypeOf(tensor).getNumElements();
+  const int64_t elements = hlo::CountElements(tensor);
   return elements % rows == 0 && (offset - row * (elements / rows)).range().Within(elements / rows);
 }
 

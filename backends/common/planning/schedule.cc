@@ -20,7 +20,6 @@
 #include "llvm/ADT/SetVector.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Interfaces/SideEffectInterfaces.h"
-#include "mlir/Transforms/RegionUtils.h"
 
 namespace graphcc::codegen {
 namespace {
@@ -89,9 +88,7 @@ class BlockScheduler {
     numbers_[op] = number;
     Node& node = nodes_.emplace_back(op);
     for (const mlir::Type type : op->getResultTypes()) node.growth += hlo::ByteSize(type);
-    llvm::SetVector<mlir::Value> used(op->operand_begin(), op->operand_end());
-    mlir::getUsedValuesDefinedAbove(op->getRegions(), used);
-    for (const mlir::Value value : used) {
+    for (const mlir::Value value : hlo::ValuesReadBy(op)) {
       if (const auto producer = numbers_.find(value.getDefiningOp()); producer != numbers_.end()) {
         nodes_[producer->second].successors.push_back(number);
         ++node.pending_predecessors;

@@ -1,6 +1,6 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//backends:__subpackages__"])
+package(default_visibility = ["//visibility:private"])
 
 exports_files(
     [
@@ -15,6 +15,10 @@ graphcc_cc_library(
     name = "link",
     srcs = ["link.cc"],
     hdrs = ["link.h"],
+    visibility = [
+        "//backends/cpu/runtime:__pkg__",
+        "//backends/gpu/runtime:__pkg__",
+    ],
     deps = ["@toolchain//:mlir"],
 )
 
@@ -25,8 +29,9 @@ graphcc_cc_library(
         "kernel_host.h",
     ],
     visibility = [
-        "//backends:__subpackages__",
-        "//compiler:__subpackages__",
+        "//backends/common/runtime/weights:__pkg__",
+        "//backends/gpu/runtime:__pkg__",
+        "//compiler/custom_ops:__pkg__",
     ],
     deps = ["//backends/common/abi"],
 )

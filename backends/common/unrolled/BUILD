@@ -19,10 +19,9 @@ graphcc_cc_library(
     srcs = ["loop_plan.cc"],
     hdrs = ["loop_plan.h"],
     pch = "hlo",
-    visibility = ["//backends:__subpackages__"],
     deps = [
+        "//hlo/analysis:counters",
         "//hlo/ir",
-        "//hlo/literal",
         "@toolchain//:mlir",
     ],
 )
@@ -49,7 +48,9 @@ graphcc_cc_library(
         ":scalar_functions",
         "//backends/common/elementwise",
         "//backends/common/planning:fusion_body",
+        "//hlo/analysis:counters",
         "//hlo/analysis:index_maps",
+        "//hlo/ir",
         "//hlo/ir:plan",
         "@toolchain//:mlir",
     ],
@@ -70,6 +71,7 @@ graphcc_cc_library(
     deps = [
         ":scalar_functions",
         "//hlo/analysis:index",
+        "//hlo/ir",
         "//hlo/literal:convert",
         "//hlo/literal:rearrange",
         "@toolchain//:mlir",
@@ -118,6 +120,7 @@ graphcc_cc_library(
         ":packing",
         ":unroller",
         "//backends/common/elementwise",
+        "//backends/common/elementwise:features",
         "//backends/common/kernel",
         "//backends/common/math",
         "//hlo/ir:plan",

@@ -1,6 +1,5 @@
 #include "backends/common/unrolled/loop_plan.h"
 
-#include "hlo/literal/constants.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace graphcc::codegen {
@@ -9,12 +8,6 @@ namespace {
 using mlir::Value;
 
 constexpr llvm::StringLiteral kStepsAttribute = "hlo.steps";
-
-std::optional<int64_t> SmallInteger(Value value) {
-  const auto element = mlir::dyn_cast_or_null<mlir::IntegerAttr>(hlo::SplatValue(value));
-  if (!element || !element.getValue().isSignedIntN(32)) return std::nullopt;
-  return element.getValue().getSExtValue();
-}
 
 bool IsSliced(mlir::OpOperand& use) {
   return use.getOperandNumber() == 0 &&
@@ -69,25 +62,6 @@ bool FollowVersions(hlo::WhileOp loop, unsigned number, llvm::SmallVector<Value>
 
 }  // namespace
 
-std::optional<Counter> FindCounter(hlo::WhileOp loop) {
-  auto test = loop.getCond().front().getTerminator()->getOperand(0).getDefiningOp<hlo::CompareOp>();
-  if (!test || test.getComparisonDirection() != hlo::ComparisonDirection::LT) return std::nullopt;
-  auto tested = mlir::dyn_cast<mlir::BlockArgument>(test.getLhs());
-  if (!tested || tested.getParentRegion() != &loop.getCond() ||
-      !hlo::IsSignedInteger(hlo::ElementTypeOf(tested))) {
-    return std::nullopt;
-  }
-  const unsigned number = tested.getArgNumber();
-  mlir::BlockArgument state = loop.getBody().getArgument(number);
-  auto step = state.getOwner()->getTerminator()->getOperand(number).getDefiningOp<hlo::AddOp>();
-  const std::optional<int64_t> first = SmallInteger(loop->getOperand(number));
-  const std::optional<int64_t> end = SmallInteger(test.getRhs());
-  if (!first || !end || !step || step.getLhs() != state || SmallInteger(step.getRhs()) != 1) {
-    return std::nullopt;
-  }
-  return Counter{state, std::max<int64_t>(*end - *first, 0)};
-}
-
 bool CanUpdateInPlace(hlo::WhileOp loop, unsigned number, llvm::DenseSet<Value>& versions) {
   llvm::SmallVector<Value> found = {loop->getResult(number)};
   if (!FollowVersions(loop, number, found)) return false;
@@ -95,7 +69,7 @@ bool CanUpdateInPlace(hlo::WhileOp loop, unsigned number, llvm::DenseSet<Value>&
   return true;
 }
 
-bool GainsFromUnrolling(const Counter& counter, llvm::function_ref<bool(Value)> is_in_memory) {
+bool GainsFromUnrolling(const hlo::Counter& counter, llvm::function_ref<bool(Value)> is_in_memory) {
   llvm::SetVector<Value> indices;
   indices.insert(counter.state);
   for (size_t i = 0; i < indices.size(); ++i) {
@@ -105,7 +79,7 @@ bool GainsFromUnrolling(const Counter& counter, llvm::function_ref<bool(Value)> 
         if (!is_in_memory(user->getOperand(0))) return true;
       } else if (user->getNumResults() == 1 && user->getNumRegions() == 0) {
         const Value result = user->getResult(0);
-        if (mlir::isa<hlo::CompareOp>(user) && hlo::TensorTypeOf(result).getNumElements() > 1) {
+        if (mlir::isa<hlo::CompareOp>(user) && hlo::CountElements(result) > 1) {
           return true;
         }
         if (!hlo::IsFloat(hlo::ElementTypeOf(result))) indices.insert(result);

@@ -5,17 +5,11 @@
 #include <cstdint>
 #include <optional>
 
+#include "hlo/analysis/counters.h"
 #include "hlo/ir/ops.h"
 #include "llvm/ADT/DenseSet.h"
 
 namespace graphcc::codegen {
-
-// A loop that counts from one constant to another.
-struct Counter {
-  mlir::BlockArgument state;  // In the body.
-  int64_t steps;
-};
-std::optional<Counter> FindCounter(hlo::WhileOp loop);
 
 // Whether state `number` can stay in one buffer: the loop only slices it and updates parts of it,
 // and nothing reads a version after it was updated. If so, adds all its versions to `versions`.
@@ -23,7 +17,8 @@ bool CanUpdateInPlace(hlo::WhileOp loop, unsigned number, llvm::DenseSet<mlir::V
 
 // Whether knowing the counter would resolve a mask, or an index into a tensor that is not in
 // memory.
-bool GainsFromUnrolling(const Counter& counter, llvm::function_ref<bool(mlir::Value)> is_in_memory);
+bool GainsFromUnrolling(const hlo::Counter& counter,
+                        llvm::function_ref<bool(mlir::Value)> is_in_memory);
 
 // Marks a loop whose body is to be repeated, instead of run as a loop.
 void SetUnrolledSteps(hlo::WhileOp loop, int64_t steps);

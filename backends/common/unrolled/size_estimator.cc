@@ -6,6 +6,7 @@
 #include "backends/common/elementwise/elementwise_emitter.h"
 #include "backends/common/unrolled/loop_plan.h"
 #include "backends/common/unrolled/scalar_functions.h"
+#include "hlo/analysis/counters.h"
 #include "hlo/analysis/index_maps.h"
 #include "hlo/ir/dims.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -19,8 +20,6 @@ using mlir::Value;
 // Larger than any limit, but safe to add and to multiply by a number of steps.
 constexpr int64_t kTooLarge = int64_t{1} << 32;
 constexpr int64_t kMaxUnrolledSteps = 32;
-
-int64_t CountElements(Value value) { return hlo::TensorTypeOf(value).getNumElements(); }
 
 int64_t SizeOfScalarRegion(mlir::Region& region) {
   int64_t size = 0;
@@ -36,7 +35,7 @@ int64_t SizeOfScalarRegion(mlir::Region& region) {
 }  // namespace
 
 bool IsPlainTensor(Value value) {
-  return mlir::isa<mlir::RankedTensorType>(value.getType()) && CountElements(value) > 0 &&
+  return mlir::isa<mlir::RankedTensorType>(value.getType()) && hlo::CountElements(value) > 0 &&
          !hlo::IsComplex(hlo::ElementTypeOf(value));
 }
 
@@ -64,7 +63,7 @@ int64_t SizeEstimator::SizeOfKernel(hlo::WhileOp loop, llvm::SmallVector<unsigne
 }
 
 bool SizeEstimator::ShouldUnroll(hlo::WhileOp loop) {
-  const std::optional<Counter> counter = FindCounter(loop);
+  const std::optional<hlo::Counter> counter = hlo::FindCounter(loop);
   if (!counter || counter->steps > kMaxUnrolledSteps) return false;
   llvm::DenseSet<Value> stored;
   for (unsigned i = 0; i < loop->getNumOperands(); ++i) CanUpdateInPlace(loop, i, stored);
@@ -77,17 +76,17 @@ bool SizeEstimator::ShouldUnroll(hlo::WhileOp loop) {
 int64_t SizeEstimator::CountVectors(Value value) const {
   const int64_t bits = RegisterType(hlo::ElementTypeOf(value)).getIntOrFloatBitWidth();
   const int64_t lanes = limits_.vector_bytes * 8 / std::max<int64_t>(bits, 32);
-  int64_t fewest = CountElements(value);
+  int64_t fewest = hlo::CountElements(value);
   for (const int64_t length : hlo::ShapeOf(value)) {
-    fewest =
-        std::min(fewest, CountElements(value) / length * llvm::divideCeilSigned(length, lanes));
+    fewest = std::min(fewest,
+                      hlo::CountElements(value) / length * llvm::divideCeilSigned(length, lanes));
   }
   return std::min(fewest, kTooLarge);
 }
 
 bool SizeEstimator::Fits(Value value) const {
   return IsPlainTensor(value) &&
-         (CountElements(value) <= limits_.tensor_elements || in_memory_.contains(value));
+         (hlo::CountElements(value) <= limits_.tensor_elements || in_memory_.contains(value));
 }
 
 int64_t SizeEstimator::SizeOfRegions(mlir::Operation* op) {
@@ -103,7 +102,7 @@ int64_t SizeEstimator::SizeOfRegions(mlir::Operation* op) {
 
 int64_t SizeEstimator::SizeOfLoop(hlo::WhileOp loop) {
   const int64_t size = SizeOfRegions(loop);
-  const std::optional<Counter> counter = FindCounter(loop);
+  const std::optional<hlo::Counter> counter = hlo::FindCounter(loop);
   unrolled_steps_.erase(loop);
   if (!counter || counter->steps > kMaxUnrolledSteps) return size;
   // Masks, and the work that they turn off, vanish.
@@ -130,13 +129,13 @@ int64_t SizeEstimator::SizeOfComputation(mlir::Operation* op) const {
       .Case([&](hlo::PadOp pad) { return Fits(pad.getOperand()) ? CountVectors(pad) : kTooLarge; })
       .Case<hlo::ConcatenateOp, hlo::DynamicSliceOp>([&](auto) { return CountVectors(result); })
       .Case([&](hlo::GatherOp gather) {
-        return CountVectors(result) + CountElements(gather.getStartIndices());
+        return CountVectors(result) + hlo::CountElements(gather.getStartIndices());
       })
       .Case([&](hlo::DynamicUpdateSliceOp update) { return CountVectors(update.getUpdate()); })
       .Case([&](hlo::ScatterOp scatter) -> int64_t {
         if (scatter.getNumResults() > 1) return kTooLarge;
         const int64_t size =
-            CountVectors(scatter.getUpdates()[0]) + CountElements(scatter.getScatterIndices());
+            CountVectors(scatter.getUpdates()[0]) + hlo::CountElements(scatter.getScatterIndices());
         return product(size, SizeOfScalarRegion(scatter.getUpdateComputation()));
       })
       .Case([&](hlo::ReduceOp reduce) {

@@ -21,8 +21,6 @@ using mlir::Value;
 // Over this many vectors, a loop costs next to nothing.
 constexpr int64_t kVectorsOfLoop = 16;
 
-int64_t CountElements(Value value) { return hlo::TensorTypeOf(value).getNumElements(); }
-
 class Planner {
  public:
   Planner(const UnrollLimits& limits, bool takes_all_dots)
@@ -71,7 +69,7 @@ class Planner {
     // Unless a whole loop depends on it, a large operand is better read by a loop.
     if (mlir::isa<hlo::DotGeneralOp, hlo::ReduceOp>(op) &&
         llvm::any_of(op->getOperands(),
-                     [&](Value x) { return CountElements(x) > limits_.tensor_elements; })) {
+                     [&](Value x) { return hlo::CountElements(x) > limits_.tensor_elements; })) {
       return std::nullopt;
     }
     auto loop = mlir::dyn_cast<hlo::WhileOp>(op);
@@ -165,7 +163,7 @@ bool IsCopiedIntoKernels(mlir::Operation* op, const UnrollLimits& limits) {
   return mlir::isa_and_present<hlo::BroadcastInDimOp, hlo::ConstantOp, hlo::IotaOp, hlo::ReshapeOp>(
              op) &&
          IsPlainTensor(op->getResult(0)) &&
-         CountElements(op->getResult(0)) <= limits.tensor_elements;
+         hlo::CountElements(op->getResult(0)) <= limits.tensor_elements;
 }
 
 }  // namespace graphcc::codegen

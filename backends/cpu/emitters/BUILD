@@ -40,6 +40,7 @@ graphcc_cc_library(
         "//backends/cpu:target",
         "//hlo/analysis:index",
         "//hlo/analysis:index_maps",
+        "//hlo/ir",
         "//hlo/ir:plan",
         "//hlo/literal",
         "//hlo/transforms/expand/fft:tables",

@@ -35,10 +35,12 @@ KernelFunction KernelLibrary::Emit(hlo::FusionOp fusion) {
 
   // No result shares these operands' memory, so their loads may move out of loops.
   const llvm::BitVector untouched = hlo::OverwritableOperands(fusion).flip();
-  for (const unsigned i : untouched.set_bits()) {
-    function.setArgAttr(i, mlir::LLVM::LLVMDialect::getNoAliasAttrName(), b.getUnitAttr());
-  }
-  function.setArgAttr(scratch, mlir::LLVM::LLVMDialect::getNoAliasAttrName(), b.getUnitAttr());
+  const mlir::DictionaryAttr no_alias = b.getDictionaryAttr(
+      b.getNamedAttr(mlir::LLVM::LLVMDialect::getNoAliasAttrName(), b.getUnitAttr()));
+  llvm::SmallVector<mlir::DictionaryAttr> attributes(function.getNumArguments());
+  for (const unsigned i : untouched.set_bits()) attributes[i] = no_alias;
+  attributes[scratch] = no_alias;
+  function.setAllArgAttrs(attributes);
 
   KernelFunction emitted;
   b.Define(function, mlir::LLVM::Linkage::Internal, [&](mlir::ValueRange parameters) {

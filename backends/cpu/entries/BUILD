@@ -11,7 +11,6 @@ graphcc_cc_library(
         "//backends/cpu:matrix_tiling",
         "//backends/cpu:pack_dots",
         "//backends/cpu:target",
-        "//hlo/builder",
         "//hlo/ir:plan",
         "//hlo/literal",
         "@toolchain//:mlir",

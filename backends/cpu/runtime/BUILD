@@ -28,7 +28,7 @@ graphcc_cc_library(
     name = "link",
     srcs = ["link.cc"] + [abi + ".inc" for abi in ALL_ABIS],
     hdrs = ["link.h"],
-    visibility = ["//compiler:__subpackages__"],
+    visibility = ["//compiler:__pkg__"],
     deps = ["//backends/common/runtime:link"],
 )
 
@@ -42,5 +42,5 @@ graphcc_cc_library(
 filegroup(
     name = "sources",
     srcs = SOURCES + HEADERS + ["//backends/common/abi:types.h"],
-    visibility = ["//tests:__subpackages__"],
+    visibility = ["//tests/backends/cpu/runtime:__pkg__"],
 )

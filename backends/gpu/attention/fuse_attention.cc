@@ -36,8 +36,6 @@ using Ops = llvm::SetVector<Operation*>;
 // Each is emitted once for every score that a thread holds.
 constexpr int64_t kMaxMaskOps = 24;
 
-int64_t CountElements(Value value) { return hlo::TensorTypeOf(value).getNumElements(); }
-
 std::optional<Attention> FindFusible(hlo::DotGeneralOp mix) {
   std::optional<Attention> attention = Attention::EndingIn(mix);
   return attention && SuitsOneKernel(*attention) ? attention : std::nullopt;
@@ -87,7 +85,8 @@ Ops ChooseOps(const Attention& attention) {
     if (!codegen::CanEmitElementwise(op)) return false;
     const bool is_cheap = !hlo::IsFloat(hlo::ElementTypeOf(op->getOperand(0))) &&
                           !mlir::isa<hlo::DivOp, hlo::PowOp, hlo::RemOp>(op);
-    const bool is_large = CountElements(op->getResult(0)) >= CountElements(attention.logits);
+    const bool is_large =
+        hlo::CountElements(op->getResult(0)) >= hlo::CountElements(attention.logits);
     return (is_cheap || is_large) && budget-- > 0;
   };
   AddProducers(masks, is_better_not_stored, ops);
@@ -159,7 +158,7 @@ mlir::LogicalResult FuseAttention(mlir::ModuleOp module) {
   // Should a rewrite have spoilt a reserved attention, its products are too large to be unrolled.
   module.walk([](hlo::DotGeneralOp dot) {
     if (dot->getParentOfType<hlo::FusionOp>() ||
-        CountElements(dot) <= UnrollLimitsOf({}).tensor_elements) {
+        hlo::CountElements(dot) <= UnrollLimitsOf({}).tensor_elements) {
       return;
     }
     hlo::HloBuilder b(dot);

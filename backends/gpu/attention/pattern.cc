@@ -170,13 +170,13 @@ class Matcher {
 
   // The distinct elements of dots as large as the weights that go into `logit`.
   std::vector<Term> ProductsBehind(const Term& logit) {
-    const int64_t count = hlo::TensorTypeOf(found_.weight.value).getNumElements();
+    const int64_t count = hlo::CountElements(found_.weight.value);
     std::vector<Term> products;
     std::set<std::pair<Operation*, Index>> searched;
     for (llvm::SmallVector<Term, 1> pending = {logit}; !pending.empty();) {
       const Term term = pending.pop_back_val();
       Operation* op = term.value.getDefiningOp();
-      if (op == nullptr || hlo::TensorTypeOf(term.value).getNumElements() != count ||
+      if (op == nullptr || hlo::CountElements(term.value) != count ||
           !searched.emplace(op, term.Offset()).second) {
         continue;
       }

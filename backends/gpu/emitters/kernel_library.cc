@@ -69,13 +69,17 @@ KernelFunction KernelLibrary::Define(llvm::StringRef kind, llvm::ArrayRef<Place>
   codegen::KernelBuilder b(module_.getLoc(), module_.getContext());
   auto function = b.Declare(module_, llvm::formatv("kernel{0}_{1}", kernel_count_++, kind),
                             places.size(), {b.getI32Type()});
+  llvm::SmallVector<mlir::DictionaryAttr> attributes(function.getNumArguments());
   for (auto [i, alignment] : llvm::enumerate(AlignmentsOf(places))) {
-    function.setArgAttr(i, Dialect::getAlignAttrName(), b.getI64IntegerAttr(alignment));
+    mlir::NamedAttrList list;
+    list.set(Dialect::getAlignAttrName(), b.getI64IntegerAttr(alignment));
+    if (i < read_only.size() && read_only[i]) {
+      list.set(Dialect::getNoAliasAttrName(), b.getUnitAttr());
+      list.set(Dialect::getReadonlyAttrName(), b.getUnitAttr());
+    }
+    attributes[i] = list.getDictionary(b.getContext());
   }
-  for (const unsigned i : read_only.set_bits()) {
-    function.setArgAttr(i, Dialect::getNoAliasAttrName(), b.getUnitAttr());
-    function.setArgAttr(i, Dialect::getReadonlyAttrName(), b.getUnitAttr());
-  }
+  function.setAllArgAttrs(attributes);
 
   Grid grid(b, function);
   b.Define(function, mlir::LLVM::Linkage::External,

@@ -98,7 +98,7 @@ void EmitRowGroup(Kernel& kernel) {
   for (hlo::FusionOp member : group.getOps<hlo::FusionOp>()) {
     mlir::Operation* hero = member.getHero();
     const Value walked = mlir::isa<hlo::ReduceOp>(hero) ? hero->getOperand(0) : hero->getResult(0);
-    longest = std::max(longest, hlo::TensorTypeOf(walked).getNumElements() / rows);
+    longest = std::max(longest, hlo::CountElements(walked) / rows);
   }
   int64_t size = std::bit_ceil<uint64_t>(std::min(longest / kElementsPerMember, kMaxTeamSize));
   while (rows * size < kFewThreads && size < std::min(longest / 2, kMaxTeamSize)) size *= 2;

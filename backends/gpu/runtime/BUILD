@@ -24,7 +24,7 @@ graphcc_cc_library(
     name = "link",
     srcs = ["link.cc"] + BITCODE_INCLUDES,
     hdrs = ["link.h"],
-    visibility = ["//compiler:__subpackages__"],
+    visibility = ["//compiler:__pkg__"],
     deps = ["//backends/common/runtime:link"],
 )
 

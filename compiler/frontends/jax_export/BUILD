@@ -1,6 +1,6 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//compiler/frontends:__pkg__"])
+package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "calling_convention",
@@ -11,6 +11,7 @@ graphcc_cc_library(
     ],
     hdrs = ["calling_convention.h"],
     pch = "hlo",
+    visibility = ["//compiler/frontends:__pkg__"],
     deps = [
         "//compiler/frontends:model",
         "//hlo/ir",
@@ -29,6 +30,7 @@ graphcc_cc_library(
     ],
     hdrs = ["reader.h"],
     pch = "hlo",
+    visibility = ["//compiler/frontends:__pkg__"],
     deps = [
         ":calling_convention",
         "//compiler/frontends:model",

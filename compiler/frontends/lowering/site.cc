@@ -32,12 +32,8 @@ mlir::LogicalResult CheckOneElement(const Site& site, size_t input) {
 }  // namespace
 
 bool IsSupportedShape(llvm::ArrayRef<int64_t> shape) {
-  int64_t product = 1;
-  for (const int64_t size : shape) {
-    if (size < 0 || size > hlo::kMaxElements / product) return false;
-    product *= std::max<int64_t>(size, 1);
-  }
-  return shape.size() <= kMaxRank;
+  return shape.size() <= kMaxRank && hlo::HasSupportedSize(shape) &&
+         llvm::all_of(shape, [](int64_t size) { return size >= 0; });
 }
 
 std::string FormatInts(llvm::ArrayRef<int64_t> values) {

@@ -69,6 +69,7 @@ graphcc_cc_library(
         "//compiler/frontends:model_file",
         "//compiler/frontends/lowering",
         "//compiler/frontends/onnx/lowering",
+        "//hlo/analysis:unsupported_ops",
         "//hlo/ir",
         "//hlo/literal",
         "//hlo/literal:convert",

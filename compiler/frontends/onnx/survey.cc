@@ -9,10 +9,10 @@
 #include "compiler/frontends/onnx/body.h"
 #include "compiler/frontends/onnx/catalog.h"
 #include "compiler/frontends/onnx/tensors.h"
+#include "hlo/analysis/unsupported_ops.h"
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringSet.h"
 
 namespace graphcc::onnx {
 namespace {
@@ -32,6 +32,11 @@ std::optional<int32_t> ElementTypeIn(const proto::NodeProto& node,
   return std::nullopt;
 }
 
+struct Refusal {
+  std::string subject;  // An op, or a kind of value.
+  std::string note;
+};
+
 class Surveyor {
  public:
   Surveyor(const proto::ModelProto& model, const CustomOps* ops, mlir::Location location)
@@ -39,10 +44,14 @@ class Surveyor {
 
   mlir::LogicalResult Run() {
     if (Error error = VisitMain()) return mlir::emitError(location_, toString(std::move(error)));
-    if (notes_.empty()) return mlir::success();
+    if (refusals_.empty()) return mlir::success();
     mlir::InFlightDiagnostic error = mlir::emitError(location_);
-    error << "unsupported: " << llvm::join(subjects_, ", ");
-    for (const std::string& note : notes_) error.attachNote() << note;
+    llvm::SetVector<llvm::StringRef> subjects;
+    for (const Refusal& refusal : refusals_) {
+      mlir::Diagnostic& note = error.attachNote() << refusal.note;
+      if (subjects.insert(refusal.subject)) hlo::NameUnsupportedOp(note, refusal.subject);
+    }
+    error << "unsupported: " << llvm::join(subjects, ", ");
     if (has_foreign_ops_) {
       error.attachNote() << "an op of your own needs its definition: add --ops FILE";
     }
@@ -64,7 +73,7 @@ class Surveyor {
     }
     if (Error error = Visit(*body, ReadOpsets(model_.opset_import()), 0)) return error;
     // On their own these are left to the importer, since the inputs may yet be bound.
-    if (!notes_.empty()) RefuseSelectionsFromInputs(*body);
+    if (!refusals_.empty()) RefuseSelectionsFromInputs(*body);
     return Error::success();
   }
 
@@ -138,9 +147,8 @@ class Surveyor {
     return error;
   }
 
-  void Refuse(const std::string& subject, std::string note) {
-    subjects_.insert(subject);
-    notes_.push_back(std::move(note));
+  void Refuse(std::string subject, std::string note) {
+    refusals_.push_back({std::move(subject), std::move(note)});
   }
 
   const proto::ModelProto& model_;
@@ -148,8 +156,7 @@ class Surveyor {
   Catalog catalog_;
   llvm::DenseSet<const proto::FunctionProto*> started_;
   llvm::DenseSet<const proto::FunctionProto*> finished_;
-  llvm::SetVector<std::string, std::vector<std::string>, llvm::StringSet<>> subjects_;
-  std::vector<std::string> notes_;
+  std::vector<Refusal> refusals_;
   bool has_foreign_ops_ = false;
 };
 

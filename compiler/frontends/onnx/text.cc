@@ -35,8 +35,7 @@ llvm::Error SyntaxError(llvm::StringRef message) {
 }  // namespace
 
 bool IsModelText(llvm::StringRef content) {
-  content = WithoutByteOrderMark(content).ltrim();
-  while (content.starts_with("#")) content = content.split('\n').second.ltrim();
+  content = WithoutPreamble(content);
   return content.starts_with("<") && content.take_front(4096).contains("opset_import");
 }
 

@@ -4,6 +4,8 @@
 #include <string>
 
 #include "compiler/frontends/limits.h"
+#include "hlo/ir/types.h"
+#include "mlir/IR/AttrTypeSubElements.h"
 #include "mlir/IR/BuiltinTypes.h"
 #include "mlir/IR/Diagnostics.h"
 
@@ -46,12 +48,25 @@ llvm::SmallVector<mlir::Type> TypesDefinedBy(mlir::Operation* op) {
 
 mlir::LogicalResult CheckTypeLimits(mlir::ModuleOp module) {
   llvm::DenseSet<mlir::Type> checked;
+  // Verifiers count the elements of attributes, and a splat may claim so many that this overflows.
+  mlir::AttrTypeWalker constants;
+  constants.addWalk([](mlir::ElementsAttr constant) {
+    return hlo::HasSupportedSize(constant.getShapedType().getShape())
+               ? mlir::WalkResult::advance()
+               : mlir::WalkResult::interrupt();
+  });
   const auto check = [&](mlir::Operation* op) -> mlir::WalkResult {
     for (const mlir::Type type : TypesDefinedBy(op)) {
       if (!checked.insert(type).second) continue;
       int64_t parts = 0;
       const std::string excess = FindExcess(type, /*depth=*/0, parts);
       if (!excess.empty()) return mlir::emitError(op->getLoc(), excess);
+    }
+    for (const mlir::NamedAttribute attribute : op->getAttrDictionary()) {
+      if (constants.walk(attribute.getValue()).wasInterrupted()) {
+        return mlir::emitError(op->getLoc())
+               << "the attribute " << attribute.getName() << " has more than 2^56 elements";
+      }
     }
     return mlir::WalkResult::advance();
   };

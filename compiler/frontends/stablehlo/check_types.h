@@ -5,8 +5,8 @@
 
 namespace graphcc {
 
-// Refuses ranks and tuples beyond the limits. The module need not be verified, since verifying is
-// among the things that would take too long.
+// Refuses ranks, tuples and attributes beyond the limits. The module need not be verified, since
+// verifying is among the things that would take too long.
 mlir::LogicalResult CheckTypeLimits(mlir::ModuleOp module);
 
 }  // namespace graphcc

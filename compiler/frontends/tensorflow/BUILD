@@ -1,6 +1,6 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//compiler/frontends/tensorflow:__subpackages__"])
+package(default_visibility = ["//visibility:private"])
 
 graphcc_cc_library(
     name = "program",
@@ -8,9 +8,11 @@ graphcc_cc_library(
         "endpoints.h",
         "program.h",
     ],
+    visibility = ["//compiler/frontends/tensorflow/files:__pkg__"],
     deps = [
         "//compiler/frontends:extensions",
         "//compiler/frontends/lowering",
+        "//hlo/ir",
         "@toolchain//:mlir",
     ],
 )
@@ -51,10 +53,12 @@ graphcc_cc_library(
         "//compiler/frontends/tensorflow/lowering",
         "//compiler/frontends/tensorflow/lowering:table",
         "//compiler/frontends/tensorflow/lowering/control",
+        "//hlo/analysis:unsupported_ops",
         "//hlo/builder",
         "//hlo/builder:gradient_markers",
         "//hlo/builder:normalization",
         "//hlo/literal",
+        "//hlo/transforms/expand/expr",
         "@toolchain//:mlir",
     ],
 )
@@ -64,10 +68,7 @@ graphcc_cc_library(
     srcs = ["options.cc"],
     hdrs = ["options.h"],
     pch = "mlir",
-    visibility = [
-        "//compiler:__subpackages__",
-        "//tools:__subpackages__",
-    ],
+    visibility = ["//compiler:__subpackages__"],
     deps = [
         "//compiler/frontends:model",
         "@toolchain//:mlir",
@@ -92,8 +93,9 @@ graphcc_cc_library(
     hdrs = ["reader.h"],
     pch = "hlo",
     visibility = [
-        "//compiler:__subpackages__",
-        "//tools:__subpackages__",
+        "//compiler:__pkg__",
+        "//compiler/frontends:__pkg__",
+        "//tools:__pkg__",
     ],
     deps = [
         ":importer",

@@ -18,9 +18,8 @@ namespace {
 using llvm::createStringError;
 using mlir::func::FuncOp;
 
-bool IsTensor(Value value) { return mlir::isa<mlir::RankedTensorType>(value.getType()); }
 bool IsDifferentiable(Value value) {
-  return IsTensor(value) && hlo::IsFloat(hlo::ComponentType(ElementTypeOf(value)));
+  return hlo::IsTensor(value) && hlo::IsFloat(hlo::ComponentType(ElementTypeOf(value)));
 }
 
 // TensorFlow's complex cotangents are the conjugates of graphcc's.
@@ -42,11 +41,11 @@ class Marker {
       : host_(host), site_(site), b_(site.b), results_(std::move(outputs)) {
     for (const Value input : site.inputs) {
       for (const Value leaf : LeavesOf(input)) {
-        if (IsTensor(Content(leaf))) inputs_.push_back(Content(leaf));
+        if (hlo::IsTensor(Content(leaf))) inputs_.push_back(Content(leaf));
       }
     }
     for (const Value result : results_) {
-      if (result) llvm::copy_if(LeavesOf(result), std::back_inserter(outputs_), IsTensor);
+      if (result) llvm::copy_if(LeavesOf(result), std::back_inserter(outputs_), hlo::IsTensor);
     }
   }
 
@@ -89,7 +88,7 @@ class Marker {
     for (Value& result : results_) {
       if (!result) continue;
       Values leaves = LeavesOf(result);
-      for (Value& leaf : llvm::make_filter_range(leaves, IsTensor)) {
+      for (Value& leaf : llvm::make_filter_range(leaves, hlo::IsTensor)) {
         if (const Value stand_in = *next++; IsDifferentiable(leaf)) leaf = stand_in;
       }
       result = FromLeaves(b_, result.getType(), leaves);
@@ -129,7 +128,8 @@ class Marker {
     std::vector<bool> are_variables(arguments.size());
     for (const Value capture : backward.captures) {
       const Value content = Content(capture);
-      if (!IsTensor(content)) return createStringError("it captures a value that is no tensor");
+      if (!hlo::IsTensor(content))
+        return createStringError("it captures a value that is no tensor");
       const std::optional<hlo::Literal> known = site_.Find(content);  // It may be a shape.
       arguments.push_back(known ? hlo::CreateConstant(b, b.getLoc(), *known)
                                 : add_argument(content));

@@ -9,6 +9,7 @@
 #include "compiler/frontends/tensorflow/frames.h"
 #include "compiler/frontends/tensorflow/lowering/table.h"
 #include "compiler/frontends/tensorflow/order.h"
+#include "hlo/analysis/unsupported_ops.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
 
@@ -88,6 +89,7 @@ class Surveyor {
       note << op << ": " << llvm::join(llvm::ArrayRef(nodes).take_front(kMaxNamedNodes), ", ");
       if (nodes.size() > kMaxNamedNodes)
         note << " and " << nodes.size() - kMaxNamedNodes << " more";
+      hlo::NameUnsupportedOp(note, op);
     }
     error.attachNote() << "an op of your own needs its definition: add --ops FILE";
     return error;

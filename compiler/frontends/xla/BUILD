@@ -89,6 +89,5 @@ graphcc_cc_library(
         "//hlo/ir",
         "@toolchain//:abseil",
         "@toolchain//:mlir",
-        "@toolchain//:protobuf",
     ],
 )

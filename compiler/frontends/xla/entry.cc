@@ -7,6 +7,7 @@
 #include "compiler/frontends/model.h"
 #include "compiler/frontends/port_attributes.h"
 #include "compiler/frontends/xla/shapes.h"
+#include "hlo/ir/ops.h"
 #include "llvm/ADT/StringExtras.h"
 #include "mlir/IR/Builders.h"
 
@@ -69,7 +70,7 @@ mlir::LogicalResult DescribeInputs(const Graph& entry, const Module& module,
     // XLA also pairs arrays that only have one size. graphcc gives those separate buffers.
     const size_t argument = first_leaves[alias.input()] + *input;
     if (main.getArgumentTypes()[argument] != main.getResultTypes()[*output]) continue;
-    lists[argument].set(kDonationAttribute, builder.getI32IntegerAttr(*output));
+    lists[argument].set(hlo::kDonationAttribute, builder.getI32IntegerAttr(*output));
   }
   SetInputAttributes(main, lists);
   return mlir::success();

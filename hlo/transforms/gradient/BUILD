@@ -20,7 +20,7 @@ graphcc_cc_library(
     ],
     pch = "hlo",
     visibility = [
-        "//compiler:__subpackages__",
+        "//compiler/gradients:__pkg__",
         "//tests/hlo/transforms/gradient:__pkg__",
     ],
     deps = [

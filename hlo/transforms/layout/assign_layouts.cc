@@ -172,11 +172,10 @@ class Spreader {
 };
 
 void LengthenRows(llvm::ArrayRef<Site> sites, Spreader& spreader) {
-  auto largest_first = llvm::to_vector(llvm::make_pointer_range(sites));
-  llvm::stable_sort(largest_first, [](const Site* a, const Site* b) {
-    return a->LargestPort().size() > b->LargestPort().size();
-  });
-  for (const Site* site : largest_first) {
+  auto largest_first = llvm::map_to_vector(
+      sites, [](const Site& site) { return std::pair(-site.LargestPort().size(), &site); });
+  llvm::stable_sort(largest_first, llvm::less_first());
+  for (const Site* site : llvm::make_second_range(largest_first)) {
     if (spreader.IsSettled(*site)) continue;
     if (const std::optional<Order> order = layout::LongDimensionLast(*site)) {
       spreader.Choose(*site, *order);

@@ -26,6 +26,7 @@ class ArraysTest(unittest.TestCase):
     def setUp(self) -> None:
         self.folder = pathlib.Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.inputs = self.folder / "in.npz"
+        self.files = [self.inputs]
 
     def run_identity(self, types: list[str]) -> subprocess.CompletedProcess[str]:
         tensors = [f"tensor<{type_}>" for type_ in types]
@@ -35,7 +36,7 @@ class ArraysTest(unittest.TestCase):
         model = f"func.func @f({arguments}) -> ({results}) {{ return {values} : {results} }}"
         command = ["graphcc", "run", "-", "--backend=interpreter", "--outputs=out.npz"]
         return subprocess.run(
-            [*command, f"--inputs={self.inputs}"],
+            [*command, *(f"--inputs={file}" for file in self.files)],
             input=model, cwd=self.folder, capture_output=True, text=True, check=False,
         )  # fmt: skip
 
@@ -89,6 +90,24 @@ class ArraysTest(unittest.TestCase):
         with self.inputs.open("wb") as file:
             np.lib.format.write_array(file, sample("f4"), version=(2, 0))
         self.check(["2x3x4xf32"], [sample("f4")])
+
+    def save_each(self, **values: float) -> None:
+        self.files = [self.folder / f"{name}.npy" for name in values]
+        for file, value in zip(self.files, values.values(), strict=True):
+            np.save(file, value)
+
+    def test_npy_files_count_by_name_or_else_by_place(self) -> None:
+        expected = [np.array(1.0), np.array(2.0)]
+        self.save_each(b=1.0, a=2.0)
+        self.check(["f64"] * 2, expected)
+        self.save_each(x_1=2.0, x_0=1.0)
+        self.check(["f64"] * 2, expected)
+
+    def test_no_file_serves_two_inputs_and_no_input_has_two_files(self) -> None:
+        self.save_each(x_1=2.0, other=1.0)
+        self.check_refused(["f64"] * 2, "no array for input 'x[0]'")
+        self.files[1] = self.files[0]
+        self.check_refused(["f64"] * 2, "x_1.npy': an earlier file has x_1 too")
 
     def test_wrong_type_or_shape_shows_both(self) -> None:
         np.savez(self.inputs, np.zeros((2, 3)))

@@ -16,8 +16,8 @@ graphcc_cc_library(
     deps = [
         "//compiler/frontends:model",
         "//hlo/builder",
+        "//hlo/builder:reductions",
         "//hlo/ir",
-        "//hlo/ir:plan",
         "//hlo/literal",
         "//hlo/literal:convert",
         "//tests/random_graphs:graph",

@@ -1,6 +1,7 @@
 #include "tests/random_graphs/generator/generate.h"
 
 #include "compiler/frontends/model.h"
+#include "hlo/ir/ops.h"
 #include "tests/random_graphs/generator/op_families.h"
 
 namespace graphcc::random_graphs {
@@ -50,7 +51,8 @@ Values ChooseResults(GraphBuilder& g, mlir::ValueRange inputs) {
 void DonateInputs(Random& random, mlir::func::FuncOp main) {
   for (auto [result, type] : llvm::enumerate(main.getResultTypes())) {
     for (const int64_t input : random.Permutation(main.getNumArguments())) {
-      if (main.getArgumentTypes()[input] != type || main.getArgAttr(input, kDonationAttribute)) {
+      if (main.getArgumentTypes()[input] != type ||
+          main.getArgAttr(input, hlo::kDonationAttribute)) {
         continue;
       }
       if (random.Percent(60)) Donate(main, input, result);

@@ -138,7 +138,7 @@ Value GraphBuilder::Leaf(mlir::RankedTensorType type) {
   return magnitudes_.Declare(Input(RandomIntegers(random_, type, -kSmall, kSmall)), kSmall);
 }
 
-Value GraphBuilder::Indices(Ints shape, mlir::Type element, int64_t limit) {
+Value GraphBuilder::Indices(hlo::DimsRef shape, mlir::Type element, int64_t limit) {
   if (random_.Percent(30)) return Operand(shape, element);
   const hlo::Literal data =
       RandomIndices(random_, mlir::RankedTensorType::get(shape, element), limit);

@@ -18,7 +18,7 @@ using hlo::Dims;
 using mlir::Value;
 using Values = hlo::HloBuilder::Values;
 
-inline int64_t CountElements(Value x) { return hlo::TensorTypeOf(x).getNumElements(); }
+using hlo::CountElements;
 
 class GraphBuilder : public hlo::HloBuilder {
  public:
@@ -57,7 +57,7 @@ class GraphBuilder : public hlo::HloBuilder {
 
   // An operand of this type: an offered value, one that is made to fit, or a new leaf.
   Value Operand(mlir::RankedTensorType type);
-  Value Operand(Ints shape, mlir::Type element) {
+  Value Operand(hlo::DimsRef shape, mlir::Type element) {
     return Operand(mlir::RankedTensorType::get(shape, element));
   }
   Value OperandLike(Value x) { return Operand(hlo::TensorTypeOf(x)); }
@@ -66,7 +66,7 @@ class GraphBuilder : public hlo::HloBuilder {
   Value Fit(Value x, mlir::RankedTensorType type);
 
   // Integers that are meant to be between 0 and `limit`, and often are not.
-  Value Indices(Ints shape, mlir::Type element, int64_t limit);
+  Value Indices(hlo::DimsRef shape, mlir::Type element, int64_t limit);
 
   // A new constant, as a model's weight would be.
   Value Weight(mlir::RankedTensorType type);

@@ -2,23 +2,9 @@
 
 #include <cmath>
 
+#include "hlo/builder/reductions.h"
+
 namespace graphcc::random_graphs {
-namespace {
-
-Value Extreme(GraphBuilder& g, mlir::Type element, bool lowest) {
-  if (auto real = mlir::dyn_cast<mlir::FloatType>(element)) {
-    const llvm::fltSemantics& format = real.getFloatSemantics();
-    const llvm::APFloat extreme = llvm::APFloat::semanticsHasInf(format)
-                                      ? llvm::APFloat::getInf(format, lowest)
-                                      : llvm::APFloat::getLargest(format, lowest);
-    return g.Scalar(element, extreme.convertToDouble());
-  }
-  if (!hlo::IsSignedInteger(element)) return g.IntScalar(element, lowest ? 0 : -1);
-  const int64_t width = hlo::BitWidth(element);
-  return g.IntScalar(element, lowest ? llvm::minIntN(width) : llvm::maxIntN(width));
-}
-
-}  // namespace
 
 Reducer::Reducer(GraphBuilder& g, mlir::Type element, int64_t terms, bool rounds_every_step)
     : element(element) {
@@ -40,7 +26,8 @@ Reducer::Reducer(GraphBuilder& g, mlir::Type element, int64_t terms, bool rounds
 }
 
 Value Reducer::Identity(GraphBuilder& g) const {
-  if (op == "maximum" || op == "minimum") return Extreme(g, element, op == "maximum");
+  if (op == "maximum") return hlo::LowestValue(g, element);
+  if (op == "minimum") return hlo::HighestValue(g, element);
   return g.IntScalar(element, op == "multiply" ? 1 : op == "and" ? -1 : 0);
 }
 

@@ -1,6 +1,6 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//compiler:__subpackages__"])
+package(default_visibility = ["//visibility:private"])
 
 # Every runtime has this code, but only an object whose weights are in a file keeps it.
 exports_files(
@@ -16,6 +16,10 @@ graphcc_cc_library(
     hdrs = [
         "checksum.h",
         "header.h",
+    ],
+    visibility = [
+        "//compiler:__pkg__",
+        "//compiler/interface:__pkg__",
     ],
     deps = ["//backends/common/runtime:kernel_host"],
 )

@@ -12,8 +12,6 @@ graphcc_cc_library(
         "//hlo/builder:image",
         "//hlo/builder:indexing",
         "//hlo/builder:slices",
-        "//hlo/ir",
-        "//hlo/literal",
         "//hlo/literal:convert",
         "//hlo/literal:rearrange",
         "@toolchain//:mlir",

@@ -48,8 +48,7 @@ bool IsBinarySavedModel(StringRef content) {
 }
 
 Container FindTextContainer(StringRef text) {
-  text = WithoutByteOrderMark(text).ltrim();
-  while (text.starts_with("#")) text = text.split('\n').second.ltrim();
+  text = WithoutPreamble(text);
   const StringRef field = text.take_while(IsWordCharacter);
   if (text.drop_front(field.size()).ltrim().find_first_of(":{<") != 0) return Container::kNone;
   return llvm::StringSwitch<Container>(field)

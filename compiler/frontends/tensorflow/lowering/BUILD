@@ -1,6 +1,6 @@
 load("//build_tools:cc.bzl", "graphcc_cc_library")
 
-package(default_visibility = ["//compiler/frontends/tensorflow:__subpackages__"])
+package(default_visibility = ["//visibility:private"])
 
 # Nothing here knows Protobuf, whose headers are slow to compile.
 graphcc_cc_library(
@@ -16,9 +16,9 @@ graphcc_cc_library(
         "site.h",
     ],
     pch = "hlo",
+    visibility = ["//compiler/frontends/tensorflow:__subpackages__"],
     deps = [
         "//compiler/frontends/lowering",
-        "//hlo/builder",
         "//hlo/ir",
         "@toolchain//:mlir",
     ],
@@ -29,6 +29,7 @@ graphcc_cc_library(
     srcs = ["table.cc"],
     hdrs = ["table.h"],
     pch = "hlo",
+    visibility = ["//compiler/frontends/tensorflow:__pkg__"],
     deps = [
         ":lowering",
         "//compiler/frontends/tensorflow/lowering/arrays",

@@ -5,13 +5,6 @@
 #include "hlo/ir/types.h"
 
 namespace graphcc::xla {
-namespace {
-
-std::string FormatTypes(mlir::MLIRContext* context, mlir::TypeRange types) {
-  return hlo::FormatType(mlir::TupleType::get(context, types));
-}
-
-}  // namespace
 
 mlir::InFlightDiagnostic EmitError(mlir::Location location, const Instruction& instruction) {
   return mlir::emitError(location)
@@ -32,9 +25,9 @@ mlir::Operation* Site::Create(llvm::StringRef name, mlir::ValueRange arguments,
 
 Lowered Site::Call(mlir::func::FuncOp callee, mlir::ValueRange arguments) const {
   if (!llvm::equal(callee.getArgumentTypes(), arguments.getTypes())) {
-    return Error() << "passes " << FormatTypes(b.getContext(), arguments.getTypes()) << " to '"
+    return Error() << "passes " << hlo::FormatTypes(arguments.getTypes()) << " to '"
                    << callee.getName() << "', which takes "
-                   << FormatTypes(b.getContext(), callee.getArgumentTypes());
+                   << hlo::FormatTypes(callee.getArgumentTypes());
   }
   return Values(b.create<mlir::func::CallOp>(callee, arguments).getResults());
 }

@@ -170,7 +170,13 @@ Expr Replace(Expr x, int64_t dimension, Expr index, Expr slice) {
       x.builder().DynamicUpdateSliceInDim(x.value(), slice.value(), dimension, index.value()));
 }
 
-Expr MatMul(Expr x, Expr y) { return x.With(x.builder().MatMul(x.value(), y.value())); }
+Expr MatMul(Expr x, Expr y) {
+  HloBuilder& b = x.builder();
+  const mlir::Value product = b.MatMul(x.value(), y.value());
+  const auto highest = b.getAttr<PrecisionAttr>(Precision::HIGHEST);
+  product.getDefiningOp<DotGeneralOp>().setPrecisionConfigAttr(b.getArrayAttr({highest, highest}));
+  return x.With(product);
+}
 
 Expr Sum(Expr x, DimsRef dimensions) {
   if (!x.is_complex()) return Reduce<AddOp>(x, dimensions, 0);

@@ -94,7 +94,7 @@ Expr At(Expr x, int64_t dimension, Expr index);
 Expr Replace(Expr x, int64_t dimension, Expr index, Expr slice);
 
 // [..., m, k] by [..., k, n].
-Expr MatMul(Expr x, Expr y);
+Expr MatMul(Expr x, Expr y);  // Never through TF32: factorisations amplify the error.
 
 // Reductions keep their dimensions, with size 1.
 Expr Sum(Expr x, llvm::ArrayRef<int64_t> dimensions);

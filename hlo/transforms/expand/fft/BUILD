@@ -22,15 +22,12 @@ graphcc_cc_library(
     ],
     hdrs = ["expand_fft.h"],
     pch = "hlo",
-    visibility = [
-        "//compiler:__subpackages__",
-    ],
+    visibility = ["//compiler:__pkg__"],
     deps = [
         ":tables",
-        "//hlo/builder",
-        "//hlo/ir",
         "//hlo/ir:plan",
         "//hlo/literal",
+        "//hlo/literal:convert",
         "//hlo/transforms/expand/expr",
         "@toolchain//:mlir",
     ],

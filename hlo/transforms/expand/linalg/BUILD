@@ -31,7 +31,6 @@ graphcc_cc_library(
         "//hlo/transforms/gradient:__pkg__",
     ],
     deps = [
-        "//hlo/builder",
         "//hlo/ir",
         "//hlo/transforms/expand/expr",
         "//hlo/transforms/expand/math:complex_math",

@@ -33,7 +33,7 @@ graphcc_cc_library(
     ],
     pch = "hlo",
     visibility = [
-        "//hlo/transforms/expand:__subpackages__",
+        "//hlo/transforms/expand/chlo:__pkg__",
         "//hlo/transforms/gradient:__pkg__",
     ],
     deps = [

@@ -9,7 +9,7 @@ namespace graphcc::hlo {
 
 // The element-wise `op` on other operands, with a result of `shape`.
 mlir::Value CopyWithShape(HloBuilder& b, mlir::Operation* op, mlir::ValueRange operands,
-                          HloBuilder::Ints shape);
+                          DimsRef shape);
 
 // Leaves only element-wise ops on scalars and their constants in `region`, where that can be done.
 // Work that does not depend on the arguments moves out, and branches become selects.

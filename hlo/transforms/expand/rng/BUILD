@@ -12,7 +12,6 @@ graphcc_cc_library(
         "//hlo/transforms:__pkg__",
     ],
     deps = [
-        "//hlo/builder",
         "//hlo/ir",
         "//hlo/transforms/expand/expr",
         "//hlo/transforms/expand/math:complex_math",

@@ -15,7 +15,6 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = ["//compiler:__pkg__"],
     deps = [
-        "//hlo/builder",
         "//hlo/builder:indexing",
         "//hlo/ir",
         "//hlo/ir:plan",

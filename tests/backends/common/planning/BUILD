@@ -16,6 +16,5 @@ graphcc_cc_test(
     deps = [
         "//backends/common/planning:arena",
         "@toolchain//:gtest",
-        "@toolchain//:mlir",
     ],
 )

@@ -6,6 +6,8 @@
 // RUN: %{compile} --emit ptx %t/f32.mlir --allow-tf32 | FileCheck %s --check-prefix=TF32
 // RUN: %{compile} --emit ptx %t/highest.mlir --allow-tf32 \
 // RUN:   | FileCheck %s --check-prefix=FMA --implicit-check-not=mma
+// RUN: %{compile} --emit ptx %t/full_precision.mlir --allow-tf32 \
+// RUN:   | FileCheck %s --check-prefix=FMA --implicit-check-not=mma
 // RUN: %{compile} --emit hlo %t/vector.mlir | FileCheck %s --check-prefix=VECTOR
 // RUN: %{compile} --emit hlo %t/deep.mlir | FileCheck %s --check-prefix=DEEP
 
@@ -78,4 +80,15 @@ func.func @main(%a: tensor<64x65536xf32>, %b: tensor<65536x32xf32>) -> tensor<64
   %y = stablehlo.dot_general %a, %b, contracting_dims = [1] x [0]
       : (tensor<64x65536xf32>, tensor<65536x32xf32>) -> tensor<64x32xf32>
   return %y : tensor<64x32xf32>
+}
+
+// Products inside factorisations never round, and a complex product hands its wish to its parts.
+//--- full_precision.mlir
+func.func @main(%a: tensor<512x512xf32>, %z: tensor<512x512xcomplex<f32>>)
+    -> (tensor<512x512xf32>, tensor<512x512xcomplex<f32>>) {
+  %l = stablehlo.cholesky %a, lower = true : tensor<512x512xf32>
+  %y = stablehlo.dot_general %z, %z, contracting_dims = [1] x [0], precision = [HIGHEST, HIGHEST]
+      : (tensor<512x512xcomplex<f32>>, tensor<512x512xcomplex<f32>>)
+      -> tensor<512x512xcomplex<f32>>
+  return %l, %y : tensor<512x512xf32>, tensor<512x512xcomplex<f32>>
 }

@@ -8,7 +8,6 @@ graphcc_cc_library(
     visibility = ["//compiler/frontends/tensorflow/lowering:__pkg__"],
     deps = [
         "//compiler/frontends:main_function",
-        "//compiler/frontends:model",
         "//compiler/frontends/stablehlo",
         "//compiler/frontends/tensorflow/lowering",
         "//compiler/frontends/vhlo",

@@ -14,6 +14,7 @@ graphcc_cc_library(
         "//compiler/frontends/tensorflow/lowering",
         "//hlo/builder:indexing",
         "//hlo/builder:slices",
+        "//hlo/ir",
         "//hlo/literal",
         "@toolchain//:mlir",
     ],

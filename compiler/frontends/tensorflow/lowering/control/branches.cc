@@ -112,7 +112,7 @@ Lowered LowerIf(const Site& site) {
   hlo::HloBuilder& b = site.b;
   Value condition = site.inputs[0];
   if (RankOf(condition) > 0) {
-    condition = b.Scalar(b.getI1Type(), hlo::TensorTypeOf(condition).getNumElements() > 0 ? 1 : 0);
+    condition = b.Scalar(b.getI1Type(), hlo::CountElements(condition) > 0 ? 1 : 0);
   } else if (!hlo::IsBoolean(ElementTypeOf(condition))) {
     condition = b.Ne(condition, b.ZerosLike(condition));
   }

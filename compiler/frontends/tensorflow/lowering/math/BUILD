@@ -7,7 +7,6 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = ["//compiler/frontends/tensorflow/lowering:__pkg__"],
     deps = [
-        "//compiler/frontends/lowering",
         "//compiler/frontends/lowering:formulas",
         "//compiler/frontends/tensorflow/lowering",
         "//hlo/builder:broadcast",
@@ -16,7 +15,6 @@ graphcc_cc_library(
         "//hlo/builder:normalization",
         "//hlo/builder:reductions",
         "//hlo/builder:slices",
-        "//hlo/transforms/expand/expr",
         "//hlo/transforms/expand/linalg",
         "//hlo/transforms/expand/math:complex_math",
         "//hlo/transforms/expand/rng",

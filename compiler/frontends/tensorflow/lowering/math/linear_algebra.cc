@@ -88,8 +88,6 @@ Lowered Batched(const Site& site) {
   return failed(batch) ? Lowered(mlir::failure()) : lower(site, *batch);
 }
 
-Expr Times(Expr a, Expr b) { return a.With(a.builder().MatMul(a.value(), b.value())); }
-
 Expr Substitute(Expr a, Expr b, bool lower, bool adjoint, bool unit_diagonal = false) {
   return linalg::SolveTriangular(
       a, b,
@@ -189,7 +187,7 @@ Expr SolveNormalEquations(Expr gram, Expr b, Expr damping) {
 Expr SolveByPseudoinverse(Expr a, Expr b) {
   const auto [values, u, v, info] = linalg::Svd(a, SingularVectors::kThin);
   const Expr noise = MaxOver(values, kRows, 0) * (linalg::Epsilon(a) * values.size(kRows));
-  return Times(v, Times(Adjoint(u), b) * Where(values <= noise, 0, 1 / values));
+  return MatMul(v, MatMul(Adjoint(u), b) * Where(values <= noise, 0, 1 / values));
 }
 
 Lowered LowerLeastSquares(const Site& site, const Batch& in) {
@@ -200,9 +198,9 @@ Lowered LowerLeastSquares(const Site& site, const Batch& in) {
   const Expr damping = Cast(a.With(*given), hlo::ComponentType(a.element()));
   const Expr adjoint = Adjoint(a);
   if (a.size(kRows) < a.size(kColumns)) {
-    return in.Matrices(Times(adjoint, SolveNormalEquations(Times(a, adjoint), in[1], damping)));
+    return in.Matrices(MatMul(adjoint, SolveNormalEquations(MatMul(a, adjoint), in[1], damping)));
   }
-  return in.Matrices(SolveNormalEquations(Times(adjoint, a), Times(adjoint, in[1]), damping));
+  return in.Matrices(SolveNormalEquations(MatMul(adjoint, a), MatMul(adjoint, in[1]), damping));
 }
 
 // The diagonals are three rows, from the upper to the lower.

@@ -10,6 +10,5 @@ graphcc_cc_library(
         "//compiler/frontends/tensorflow/lowering",
         "//compiler/frontends/tensorflow/lowering/arrays",
         "//hlo/builder:indexing",
-        "@toolchain//:mlir",
     ],
 )
