@@ -38,7 +38,8 @@ void AddCommonFlags(CLI::App& app, TfcompileArguments& arguments) {
   Arguments& common = arguments.common;
   common.target = "x86_64-pc-linux";
   app.add_option("--cpp_class", arguments.cpp_class, "The class, as in outer::inner::Name");
-  app.add_option("--target_triple", common.target, "Default: this machine");
+  app.add_option("--target_triple", common.target,
+                 "The system and processor family to compile for");
   app.add_option("--target_cpu", common.cpu, "One of LLVM's names, or native; default: baseline");
   app.add_option("--shape", common.shapes, "Fix the shape of an input")
       ->type_name("NAME=1x3x8")

@@ -77,6 +77,9 @@ struct Tiles {
 };
 
 bool HasWinogradForm(hlo::ConvolutionOp op) {
+  // A splat takes no memory, and its transform would.
+  const auto filter = op.getRhs().getDefiningOp<hlo::ConstantOp>();
+  if (!filter || hlo::IsSplat(filter)) return false;
   const hlo::Window window = op.getWindow();
   // Tiles that reach past the edge would read what is cropped, and it may hold NaNs.
   if (llvm::any_of(window.padding_high, [](int64_t padding) { return padding < 0; })) return false;
@@ -85,7 +88,7 @@ bool HasWinogradForm(hlo::ConvolutionOp op) {
          all_one(window.window_dilations) && !llvm::is_contained(window.reversal, true) &&
          op.getFeatureGroupCount() == 1 && op.getBatchGroupCount() == 1 &&
          hlo::ElementTypeOf(op).isF32() && hlo::ElementTypeOf(op.getLhs()).isF32() &&
-         hlo::ElementTypeOf(op.getRhs()).isF32() && op.getRhs().getDefiningOp<hlo::ConstantOp>();
+         hlo::ElementTypeOf(op.getRhs()).isF32();
 }
 
 bool IsFinite(const hlo::Literal& floats) {

@@ -1,13 +1,15 @@
 #include "compiler/arrays/array_files.h"
 
+#include <algorithm>
+#include <array>
 #include <memory>
 #include <utility>
 
 #include "compiler/arrays/npy.h"
 #include "compiler/arrays/zip.h"
+#include "compiler/frontends/data_file.h"
 #include "compiler/interface/names.h"
 #include "hlo/ir/types.h"
-#include "llvm/ADT/StringSet.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 
@@ -16,21 +18,26 @@ namespace {
 
 constexpr llvm::StringLiteral kExtension = ".npy";
 
-// The .npy files in an archive, by key.
-using Arrays = llvm::StringMap<ReadPrefix>;
+struct Array {
+  ReadPrefix read;
+  llvm::StringRef path;
+};
+using Arrays = llvm::StringMap<Array>;
 
 std::string PositionalKey(size_t position) { return "arr_" + std::to_string(position); }
 
-llvm::Expected<Arrays> ListArrays(llvm::StringRef content, llvm::StringRef lone_key) {
+// The .npy files in an archive, by key.
+llvm::Expected<llvm::StringMap<ReadPrefix>> ListArrays(llvm::StringRef content,
+                                                       llvm::StringRef lone_key) {
   if (content.empty()) return llvm::createStringError("the file is empty");
-  Arrays arrays;
+  llvm::StringMap<ReadPrefix> arrays;
   if (IsNpy(content)) {
     arrays[lone_key] = [content](uint64_t max_bytes) {
       return content.take_front(max_bytes).str();
     };
     return arrays;
   }
-  llvm::Expected<Arrays> members = OpenZip(content);
+  auto members = OpenZip(content);
   if (!members) {
     return llvm::createStringError("not a valid .npz or .npy file: " +
                                    llvm::toString(members.takeError()));
@@ -43,69 +50,93 @@ llvm::Expected<Arrays> ListArrays(llvm::StringRef content, llvm::StringRef lone_
   return arrays;
 }
 
-llvm::Error MissingInput(const Port& input, size_t position, const Arrays& arrays) {
-  auto keys = llvm::to_vector(arrays.keys());
-  llvm::sort(keys);
-  return llvm::createStringError("no array for input '" + input.name + "', " +
-                                 hlo::FormatType(input.type) + ": its key is that name or " +
-                                 PositionalKey(position) + ", and the file has " +
-                                 (keys.empty() ? "none" : llvm::join(keys, ", ")));
+// An input's name, its identifier and its position, in order of precedence.
+using Keys = std::array<std::string, 3>;
+
+std::vector<Keys> KeysOf(llvm::ArrayRef<Port> inputs) {
+  std::vector<Keys> keys;
+  for (auto [i, identifier] : llvm::enumerate(Identifiers(inputs, "arg"))) {
+    keys.push_back({inputs[i].name, identifier, PositionalKey(i)});
+  }
+  return keys;
 }
 
-llvm::Expected<std::vector<hlo::Literal>> Match(const Arrays& arrays, llvm::ArrayRef<Port> inputs,
-                                                llvm::ArrayRef<std::string> identifiers,
-                                                Surplus policy) {
-  // One array too many would mean that the positions are not the ones the user has in mind.
-  std::string surplus = PositionalKey(inputs.size());
-  if (policy == Surplus::kRefused && arrays.contains(surplus) &&
-      llvm::none_of(inputs, [&](const Port& input) { return input.name == surplus; })) {
-    return llvm::createStringError("the file has " + surplus + ", but the model takes only " +
-                                   llvm::Twine(inputs.size()) +
-                                   " (JAX drops unused arguments unless keep_unused=True)");
-  }
-  std::vector<hlo::Literal> values;
-  for (auto [i, input] : llvm::enumerate(inputs)) {
-    auto array = arrays.find(input.name);
-    if (array == arrays.end()) array = arrays.find(identifiers[i]);
-    if (array == arrays.end()) array = arrays.find(PositionalKey(i));
-    if (array == arrays.end()) return MissingInput(input, i, arrays);
-    llvm::Expected<hlo::Literal> value = DecodeNpy(array->second, input.OpenType());
-    if (!value) {
-      return llvm::createStringError("the array for input '" + input.name + "' " +
-                                     llvm::toString(value.takeError()));
+std::string KeyOfLoneArray(llvm::ArrayRef<std::string> paths, size_t i, llvm::ArrayRef<Keys> keys) {
+  const llvm::StringRef stem = llvm::sys::path::stem(paths[i]);
+  const bool is_key =
+      llvm::any_of(keys, [&](const Keys& x) { return llvm::is_contained(x, stem); });
+  return is_key && paths.size() > 1 ? stem.str() : PositionalKey(i);
+}
+
+llvm::Expected<const Array*> FindArray(const Arrays& arrays, const Port& input, const Keys& keys) {
+  const Array* found = nullptr;
+  for (const std::string& key : keys) {
+    const auto array = arrays.find(key);
+    if (array == arrays.end()) continue;
+    if (found == nullptr) found = &array->second;
+    if (found->path != array->second.path) {
+      return llvm::createStringError("two files have an array for input '" + input.name + "'");
     }
-    values.push_back(std::move(*value));
   }
-  return values;
+  if (found != nullptr) return found;
+  auto present = llvm::to_vector(arrays.keys());
+  llvm::sort(present);
+  return llvm::createStringError("no array for input '" + input.name + "', " +
+                                 hlo::FormatType(input.type) + ": its key is that name or " +
+                                 keys.back() + ", and the file has " +
+                                 (present.empty() ? "none" : llvm::join(present, ", ")));
+}
+
+// One array too many would mean that the positions are not the ones the user has in mind.
+llvm::Error CheckNoSurplus(const Arrays& arrays, size_t files, llvm::ArrayRef<Port> inputs) {
+  const std::string next = PositionalKey(inputs.size());
+  const bool has_next = arrays.contains(next) && llvm::none_of(inputs, [&](const Port& input) {
+                          return input.name == next;
+                        });
+  if (!has_next && files <= std::max<size_t>(inputs.size(), 1)) return llvm::Error::success();
+  return llvm::createStringError(
+      (has_next ? "the file has " + next : "there are " + std::to_string(files) + " files") +
+      ", but the model takes only " + llvm::Twine(inputs.size()) +
+      " (JAX drops unused arguments unless keep_unused=True)");
 }
 
 }  // namespace
 
 llvm::Expected<std::vector<hlo::Literal>> ReadInputs(llvm::ArrayRef<std::string> paths,
                                                      llvm::ArrayRef<Port> inputs, Surplus surplus) {
-  const std::vector<std::string> identifiers = Identifiers(inputs, "arg");
-  llvm::StringSet<> names(llvm::from_range, identifiers);
-  for (const Port& input : inputs) names.insert(input.name);
-
-  std::vector<std::unique_ptr<llvm::MemoryBuffer>> files;  // The arrays point into them.
-  Arrays all;
-  for (auto [i, path] : llvm::enumerate(paths)) {
-    auto file =
-        llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-    if (!file) return llvm::createFileError(path, file.getError());
-    files.push_back(std::move(*file));
-    const llvm::StringRef stem = llvm::sys::path::stem(path);
-    llvm::Expected<Arrays> arrays =
-        ListArrays(files.back()->getBuffer(), names.contains(stem) ? stem.str() : PositionalKey(i));
-    if (!arrays) return llvm::createFileError(path, arrays.takeError());
-    for (auto& [key, read] : *arrays) {
-      if (all.try_emplace(key, std::move(read)).second) continue;
+  const std::vector<Keys> keys = KeysOf(inputs);
+  std::vector<std::unique_ptr<llvm::MemoryBuffer>> files(
+      paths.size());  // `arrays` point into them.
+  Arrays arrays;
+  for (auto [i, path, file] : llvm::enumerate(paths, files)) {
+    if (llvm::Error error = MapDataFile(path).moveInto(file))
+      return llvm::createFileError(path, std::move(error));
+    auto members = ListArrays(file->getBuffer(), KeyOfLoneArray(paths, i, keys));
+    if (!members) return llvm::createFileError(path, members.takeError());
+    for (auto& [key, read] : *members) {
+      if (arrays.try_emplace(key, Array{std::move(read), path}).second) continue;
       return llvm::createFileError(path,
                                    llvm::createStringError("an earlier file has " + key + " too"));
     }
   }
-  llvm::Expected<std::vector<hlo::Literal>> values = Match(all, inputs, identifiers, surplus);
-  if (!values) return llvm::createFileError(llvm::join(paths, ", "), values.takeError());
+  const std::string all_paths = llvm::join(paths, ", ");
+  if (surplus == Surplus::kRefused) {
+    if (llvm::Error error = CheckNoSurplus(arrays, paths.size(), inputs))
+      return llvm::createFileError(all_paths, std::move(error));
+  }
+
+  std::vector<hlo::Literal> values;
+  for (auto [input, its_keys] : llvm::zip_equal(inputs, keys)) {
+    llvm::Expected<const Array*> array = FindArray(arrays, input, its_keys);
+    if (!array) return llvm::createFileError(all_paths, array.takeError());
+    llvm::Expected<hlo::Literal> value = DecodeNpy((*array)->read, input.OpenType());
+    if (!value) {
+      return llvm::createFileError(
+          (*array)->path, llvm::createStringError("the array for input '" + input.name + "' " +
+                                                  llvm::toString(value.takeError())));
+    }
+    values.push_back(std::move(*value));
+  }
   return values;
 }
 

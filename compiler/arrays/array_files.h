@@ -17,8 +17,8 @@ namespace graphcc {
 enum class Surplus : uint8_t { kRefused, kAllowed };
 
 // Reads one array for each input from .npz files, whose keys are the inputs' names or arr_0,
-// arr_1, ... An .npy file counts as the input that it is named after, or else by its place in
-// `paths`.
+// arr_1, ... An .npy file counts by its place in `paths`, unless it is one of several and is named
+// after a key.
 llvm::Expected<std::vector<hlo::Literal>> ReadInputs(llvm::ArrayRef<std::string> paths,
                                                      llvm::ArrayRef<Port> inputs,
                                                      Surplus surplus = Surplus::kRefused);

@@ -120,6 +120,16 @@ graphcc_cc_library(
 )
 
 graphcc_cc_library(
+    name = "data_file",
+    srcs = ["data_file.cc"],
+    hdrs = ["data_file.h"],
+    deps = [
+        ":text",
+        "@toolchain//:mlir",
+    ],
+)
+
+graphcc_cc_library(
     name = "wire_format",
     srcs = ["wire_format.cc"],
     hdrs = ["wire_format.h"],

@@ -1,5 +1,6 @@
 #include "compiler/frontends/near_misses.h"
 
+#include "compiler/frontends/data_file.h"
 #include "compiler/frontends/text.h"
 #include "llvm/Support/Endian.h"
 
@@ -43,9 +44,6 @@ bool IsSafetensors(StringRef content) {
 
 bool IsNumpy(StringRef content) {
   return content.starts_with("\x93NUMPY") || IsZipWith(content, ".npy");
-}
-bool IsLfsPointer(StringRef content) {
-  return WithoutByteOrderMark(content).starts_with("version https://git-lfs");
 }
 bool IsWebPage(StringRef content) {
   content = WithoutByteOrderMark(content).ltrim();

@@ -68,7 +68,7 @@ Dims RivalShape(hlo::ScatterOp op) {
 
 llvm::SmallVector<mlir::Operation*> AtomicReducers(hlo::ScatterOp op, const Target& target) {
   if (hlo::Product(RivalShape(op)) <= kFewRivals) return {};
-  const auto reducers = codegen::SeparateReducers(op.getUpdateComputation());
+  auto reducers = codegen::SeparateReducers(op.getUpdateComputation());
   for (auto [reducer, type] : llvm::zip(reducers, op.getResultTypes())) {
     if (!TakesAnyOrder(reducer, target) || hlo::ByteSize(type) % kWordBytes != 0) return {};
   }

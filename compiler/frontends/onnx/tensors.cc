@@ -3,6 +3,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/frontends/data_file.h"
 #include "compiler/frontends/lowering/stored_tensors.h"
 #include "compiler/frontends/onnx/lowering/site.h"
 #include "google/protobuf/message.h"
@@ -76,8 +77,8 @@ Expected<std::shared_ptr<llvm::MemoryBuffer>> MapBeside(llvm::StringRef model,
   if (!IsWithin(real, RealPath(folder)) && !IsWithin(real, path::parent_path(RealPath(model)))) {
     return refuse("is a link to a file outside the model's folder");
   }
-  auto file = llvm::MemoryBuffer::getFile(real, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!file) return refuse("cannot be read: " + file.getError().message());
+  auto file = MapDataFile(real);
+  if (!file) return refuse("cannot be read: " + toString(file.takeError()));
   return std::move(*file);
 }
 

@@ -102,12 +102,23 @@ class ArraysTest(unittest.TestCase):
         self.check(["f64"] * 2, expected)
         self.save_each(x_1=2.0, x_0=1.0)
         self.check(["f64"] * 2, expected)
+        self.save_each(arr_1=2.0, arr_0=1.0)
+        self.check(["f64"] * 2, expected)
+        self.save_each(arr_1=1.0)
+        self.check(["f64"], expected[:1])
 
     def test_no_file_serves_two_inputs_and_no_input_has_two_files(self) -> None:
         self.save_each(x_1=2.0, other=1.0)
         self.check_refused(["f64"] * 2, "no array for input 'x[0]'")
         self.files[1] = self.files[0]
         self.check_refused(["f64"] * 2, "x_1.npy': an earlier file has x_1 too")
+        self.save_each(other=1.0, x_0=1.0)
+        self.check_refused(["f64"] * 2, "two files have an array for input 'x[0]'")
+        self.check_refused(["f64"], "there are 2 files, but the model takes only 1")
+
+    def test_lfs_pointer(self) -> None:
+        self.inputs.write_text("version https://git-lfs.github.com/spec/v1\n")
+        self.check_refused(["f64"], "git lfs pull")
 
     def test_wrong_type_or_shape_shows_both(self) -> None:
         np.savez(self.inputs, np.zeros((2, 3)))

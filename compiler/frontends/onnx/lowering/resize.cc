@@ -190,7 +190,10 @@ mlir::LogicalResult CheckSize(const Site& site, const Axis& axis, Mode mode) {
   if (!is_too_long && (axis.from > 0 || axis.to == 0)) return mlir::success();
   return site.Error() << "cannot resize axis " << axis.dimension << " from "
                       << ShapeOf(site.inputs[0])[axis.dimension] << " elements to "
-                      << llvm::formatv("{0:F0}", axis.to).str();
+                      << llvm::formatv("{0:F0}", axis.to).str()
+                      << (is_too_long ? ": that needs more than " + std::to_string(kMaxTableSize) +
+                                            " weights"
+                                      : "");
 }
 
 Value ResizeAxis(const Site& site, Value x, const Axis& axis, const Method& method) {

@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "compiler/frontends/data_file.h"
 #include "compiler/frontends/lowering/stored_tensors.h"
 #include "compiler/frontends/tensorflow/files/sorted_table.h"
 #include "compiler/frontends/tensorflow/files/tensors.h"
@@ -106,8 +107,8 @@ std::optional<Piece> ReadSlice(StringRef name, const proto::BundleEntry::Slice& 
 }
 
 Expected<std::unique_ptr<llvm::MemoryBuffer>> Map(const std::string& path) {
-  auto file = llvm::MemoryBuffer::getFile(path, /*IsText=*/false, /*RequiresNullTerminator=*/false);
-  if (!file) return llvm::createFileError(path, file.getError());
+  auto file = MapDataFile(path);
+  if (!file) return llvm::createFileError(path, file.takeError());
   return std::move(*file);
 }
 
@@ -116,7 +117,10 @@ Expected<std::unique_ptr<llvm::MemoryBuffer>> Map(const std::string& path) {
 Expected<Checkpoint> Checkpoint::Open(const std::string& prefix, mlir::MLIRContext& context) {
   Checkpoint checkpoint(prefix, context);
   const std::string path = prefix + ".index";
-  if (llvm::Error error = Map(path).moveInto(checkpoint.index_)) return error;
+  if (llvm::Error error = Map(path).moveInto(checkpoint.index_)) {
+    return createStringError("cannot read the model's variables from " +
+                             toString(std::move(error)));
+  }
   const StringRef index = checkpoint.index_->getBuffer();
   if (llvm::Error error = ReadSortedTable(index).moveInto(checkpoint.entries_)) {
     return llvm::createFileError(path, std::move(error));

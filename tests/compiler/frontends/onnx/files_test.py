@@ -136,6 +136,10 @@ class ExternalDataTest(OnnxTest):
         for location in ("absent.bin", "data", ""):
             self.check_refused(model_of(external(location)), "is not a file in the model's folder")
 
+    def test_lfs_pointer_is_not_read_as_weights(self) -> None:
+        (self.folder / "data/w.bin").write_text("version https://git-lfs.github.com/spec/v1\n")
+        self.check_refused(model_of(external("data/w.bin")), "git lfs pull")
+
     def test_model_and_data_linked_into_one_store(self) -> None:
         (self.folder / "model.onnx").symlink_to(self.outside.with_name("blob"))
         (self.folder / "link.bin").symlink_to(self.outside)

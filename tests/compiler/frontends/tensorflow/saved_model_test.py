@@ -99,6 +99,8 @@ class DamageTest(TensorFlowTest):
         for damaged in [b"", index[:-1], index[-8:], index[40:]]:
             self.write(INDEX, damaged)
             self.check_refused(SERVE, INDEX)
+        self.write(INDEX, b"version https://git-lfs.github.com/spec/v1\n")
+        self.check_refused(SERVE, INDEX, "git lfs pull")
 
     def test_truncated_graph(self) -> None:
         graph = (self.folder / "counter/saved_model.pb").read_bytes()

@@ -61,7 +61,7 @@ Lowered LowerDynamicPartition(const Site& site) {
   const Value x = site.inputs[0];
   const int64_t count = site.Int("num_partitions");
   if (count < 1 || count > kMaxPartitions) {
-    return site.Error() << "cannot make " << count << " partitions";
+    return site.Error() << "cannot make " << count << " partitions, only 1 to " << kMaxPartitions;
   }
   const int64_t rank = RankOf(site.inputs[1]);
   if (failed(site.CheckInputShape(1, ShapeOf(x).take_front(rank)))) return mlir::failure();

@@ -31,7 +31,10 @@ Lowered LowerPack(const Site& site) { return Stack(site, site.inputs, site.Int("
 
 Lowered SplitEvenly(const Site& site, Value x, int64_t axis, int64_t count) {
   const int64_t size = ShapeOf(x)[axis];
-  if (count < 1 || count > kMaxPieces || size % count != 0) {
+  if (count > kMaxPieces) {
+    return site.Error() << "makes " << count << " pieces, but the limit is " << kMaxPieces;
+  }
+  if (count < 1 || size % count != 0) {
     return site.Error() << "cannot split axis " << axis << " of " << FormatType(x.getType())
                         << " into " << count << " equal pieces";
   }

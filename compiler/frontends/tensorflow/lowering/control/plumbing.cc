@@ -43,7 +43,7 @@ Lowered LowerIdentity(const Site& site) {
 
 Lowered LowerSwitchN(const Site& site) {
   if (const int64_t count = site.Int("num_outs"); count < 1 || count > kMaxSwitchOutputs) {
-    return site.Error() << "cannot have " << count << " outputs";
+    return site.Error() << "cannot have " << count << " outputs, only 1 to " << kMaxSwitchOutputs;
   }
   return site.inputs[0];
 }

@@ -54,7 +54,8 @@ FailureOr<Value> ResizeAxes(const Site& site, Value x, Ints size, Direction dire
   const int64_t height = std::max(from[1], to[1]);
   const int64_t width = std::max(from[2], to[2]);
   if (std::min({from[1], from[2], to[1], to[2]}) == 0 || std::max(height, width) > kMaxTableSize) {
-    return site.Error() << "cannot resize " << FormatInts(from) << " to " << FormatInts(to);
+    return site.Error() << "cannot resize " << FormatInts(from) << " to " << FormatInts(to)
+                        << ": each side needs 1 to " << kMaxTableSize << " pixels";
   }
   // Leaves room for the taps of a filter.
   if (failed(site.CheckShape({from[0], height, width, from[3], 16}))) return mlir::failure();
@@ -234,7 +235,7 @@ mlir::LogicalResult CheckScales(const Site& site, const Floats& scales, const Ke
     if (!(scale > 0)) return site.Error() << "needs positive scales, but has " << scale;
     if (std::min<double>(2 * kernel.radius / scale, from) * to <= kMaxTableSize) continue;
     return site.Error() << "needs too many weights to make " << to << " pixels of " << from
-                        << " at the scale " << scale;
+                        << " at the scale " << scale << ": the limit is " << kMaxTableSize;
   }
   return mlir::success();
 }
