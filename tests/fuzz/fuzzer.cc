@@ -1,13 +1,8 @@
 // Usage: fuzzer TARGET SCRATCH_FOLDER [libFuzzer's flags and corpora]
 // Without arguments it lists the targets.
 
-#include <unistd.h>
-#include <unwind.h>
-
-#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <cstdlib>
 #include <random>
 #include <string>
 
@@ -15,7 +10,6 @@
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/raw_ostream.h"
-#include "mlir/Bytecode/BytecodeReader.h"
 #include "tests/fuzz/targets.h"
 
 namespace graphcc::fuzz {
@@ -52,30 +46,11 @@ bool ChangeNumber(std::string& text, std::minstd_rand& random) {
 struct Choice {
   const Target* target = nullptr;
   llvm::StringRef folder;
-  pid_t process = getpid();
 };
 
 Choice& Chosen() {
   static Choice choice;
   return choice;
-}
-
-bool IsInBytecodeReader() {
-  auto visit = [](_Unwind_Context* frame, void* found) {
-    llvm::LogicalResult (*reader)(llvm::MemoryBufferRef, mlir::Block*, const mlir::ParserConfig&) =
-        mlir::readBytecodeFile;
-    *static_cast<bool*>(found) |= _Unwind_GetRegionStart(frame) == std::bit_cast<uintptr_t>(reader);
-    return _URC_NO_REASON;
-  };
-  bool found = false;
-  _Unwind_Backtrace(visit, &found);
-  return found;
-}
-
-// Bytecode is first read by a silent copy of the process (vhlo/rehearsal.h), whose death is only a
-// refusal. For a find the copy claims success, so that this process goes on to meet the same fault.
-void EndRehearsal(bool is_find) {
-  if (getpid() != Chosen().process) _exit(is_find ? EXIT_SUCCESS : EXIT_FAILURE);
 }
 
 }  // namespace
@@ -86,18 +61,11 @@ size_t LLVMFuzzerMutate(uint8_t* data, size_t size, size_t max_size);
 
 // NOLINTBEGIN(bugprone-reserved-identifier,readability-identifier-naming)
 
-void* __asan_get_report_pc();  // Null unless the report is of a bad load or store.
-
 // The prebuilt libraries reuse memory that instrumented inline functions have poisoned.
 const char* __asan_default_options() {
   return "allow_user_poisoning=0:detect_container_overflow=0:detect_leaks=0:quarantine_size_mb=32:"
          "handle_abort=1:handle_sigill=1:handle_sigtrap=1";
 }
-
-// A signal or a failed allocation inside MLIR's reader is what the rehearsal is there to contain.
-void __asan_on_error() { EndRehearsal(__asan_get_report_pc() != nullptr || !IsInBytecodeReader()); }
-
-void __ubsan_on_report() { EndRehearsal(/*is_find=*/true); }
 
 // NOLINTEND(bugprone-reserved-identifier,readability-identifier-naming)
 

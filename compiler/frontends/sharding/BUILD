@@ -4,12 +4,10 @@ graphcc_cc_library(
     name = "sharding",
     srcs = [
         "drop_sharding.cc",
-        "shardy_bytecode.cc",
         "shardy_dialect.cc",
     ],
     hdrs = [
         "drop_sharding.h",
-        "shardy_bytecode.h",
         "shardy_dialect.h",
     ],
     pch = "hlo",

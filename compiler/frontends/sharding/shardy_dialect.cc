@@ -13,6 +13,11 @@ using mlir::OpAsmParser;
 using mlir::OperationState;
 using mlir::ParseResult;
 
+struct ShardyOp {
+  llvm::StringLiteral name;
+  ShardyForm form;
+};
+
 constexpr ShardyOp kShardyOps[] = {
     {"sdy.all_gather", ShardyForm::kIdentity},
     {"sdy.all_reduce", ShardyForm::kIdentity},
@@ -130,8 +135,6 @@ ParseResult ParseReturn(OpAsmParser& parser, OperationState& state) {
 }
 
 }  // namespace
-
-llvm::ArrayRef<ShardyOp> AllShardyOps() { return kShardyOps; }
 
 std::optional<ShardyForm> FindShardyOp(llvm::StringRef name) {
   if (!name.starts_with("sdy.")) return std::nullopt;

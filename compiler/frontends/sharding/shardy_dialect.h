@@ -6,7 +6,6 @@
 #include <cstdint>
 #include <optional>
 
-#include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 #include "mlir/IR/Dialect.h"
 
@@ -21,12 +20,6 @@ enum class ShardyForm : uint8_t {
   kReturn,
 };
 
-struct ShardyOp {
-  llvm::StringLiteral name;
-  ShardyForm form;
-};
-
-llvm::ArrayRef<ShardyOp> AllShardyOps();
 std::optional<ShardyForm> FindShardyOp(llvm::StringRef name);
 
 class ShardyDialect : public mlir::Dialect {

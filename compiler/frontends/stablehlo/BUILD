@@ -32,6 +32,9 @@ graphcc_cc_library(
     srcs = ["text_limits.cc"],
     hdrs = ["text_limits.h"],
     pch = "hlo",
-    visibility = ["//compiler/frontends/xla:__pkg__"],
+    visibility = [
+        "//compiler/frontends/vhlo:__pkg__",
+        "//compiler/frontends/xla:__pkg__",
+    ],
     deps = ["@toolchain//:mlir"],
 )

@@ -3,8 +3,16 @@ load("//build_tools:cc.bzl", "graphcc_cc_library")
 graphcc_cc_library(
     name = "vhlo",
     srcs = [
+        "container.cc",
+        "container.h",
+        "cursor.cc",
+        "cursor.h",
         "encoding.cc",
         "encoding.h",
+        "fields.cc",
+        "fields.h",
+        "ir_section.cc",
+        "ir_section.h",
         "op_attributes.cc",
         "op_attributes.h",
         "ops.cc",
@@ -17,20 +25,11 @@ graphcc_cc_library(
     pch = "hlo",
     visibility = ["//compiler/frontends:__subpackages__"],
     deps = [
-        ":rehearsal",
         "//compiler/frontends:model_file",
-        "//compiler/frontends/sharding",
         "//compiler/frontends/stablehlo",
+        "//compiler/frontends/stablehlo:text_limits",
         "//hlo/ir",
         "//hlo/literal",
         "@toolchain//:mlir",
     ],
-)
-
-graphcc_cc_library(
-    name = "rehearsal",
-    srcs = ["rehearsal.cc"],
-    hdrs = ["rehearsal.h"],
-    visibility = ["//tests/compiler/frontends:__pkg__"],
-    deps = ["@toolchain//:mlir"],
 )

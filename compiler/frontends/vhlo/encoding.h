@@ -1,18 +1,15 @@
-// Decodes VHLO's attributes and types straight to the builtin and StableHLO ones that they mirror.
-// Both functions return null after a diagnostic.
+// Decodes the attributes and types of a file. VHLO's become the builtin and StableHLO ones that
+// they mirror.
 
 #pragma once
 
-#include <memory>
-
-#include "mlir/Bytecode/BytecodeImplementation.h"
+#include "compiler/frontends/vhlo/container.h"
+#include "compiler/frontends/vhlo/fields.h"
 
 namespace graphcc::vhlo {
 
-// Large tensors point into the bytes being read, which `owner` keeps alive.
-mlir::Attribute ReadAttribute(mlir::DialectBytecodeReader& reader,
-                              const std::shared_ptr<const void>& owner);
-
-mlir::Type ReadType(mlir::DialectBytecodeReader& reader);
+// `in` is over the bytes of `entry`. Unless it fails, `out` is not null.
+void DecodeEntry(const Entry& entry, Fields& in, mlir::Attribute& out);
+void DecodeEntry(const Entry& entry, Fields& in, mlir::Type& out);
 
 }  // namespace graphcc::vhlo

@@ -5,10 +5,7 @@
 
 #include "compiler/frontends/vhlo/op_attributes.h"
 #include "llvm/ADT/StringExtras.h"
-#include "mlir/Bytecode/BytecodeImplementation.h"
-#include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/IR/ExtensibleDialect.h"
 
 namespace graphcc::vhlo {
 namespace {
@@ -146,21 +143,6 @@ const OpVersion* FindVersion(mlir::OperationName op) {
   return row == std::end(kOpVersions) ? nullptr : row;
 }
 
-// NOLINTBEGIN(readability-identifier-naming): MLIR calls these.
-struct PropertiesAsAttributes : mlir::BytecodeOpInterface::FallbackModel<PropertiesAsAttributes> {
-  static mlir::LogicalResult readProperties(mlir::DialectBytecodeReader& reader,
-                                            mlir::OperationState& state) {
-    for (llvm::StringRef name : llvm::split(FindVersion(state.name)->properties, ' ')) {
-      mlir::Attribute value;
-      if (failed(reader.readAttribute(value))) return mlir::failure();
-      state.attributes.set(name, value);
-    }
-    return mlir::success();
-  }
-  void writeProperties(mlir::Operation* /*op*/, mlir::DialectBytecodeWriter& /*writer*/) const {}
-};
-// NOLINTEND(readability-identifier-naming)
-
 // VHLO has its own functions and calls, and one op for both kinds of return.
 std::optional<mlir::RegisteredOperationName> Counterpart(mlir::Operation* op) {
   llvm::StringRef name = op->getName().getStringRef();
@@ -202,22 +184,18 @@ mlir::LogicalResult Replace(mlir::Operation* op, mlir::RegisteredOperationName c
 
 // Casts stand between VHLO's types and the builtin ones that Shardy uses, which here are the same.
 void RemoveIfRedundant(mlir::UnrealizedConversionCastOp cast) {
-  if (!llvm::equal(cast->getOperandTypes(), cast->getResultTypes()) ||
-      llvm::is_contained(cast->getUsers(), cast.getOperation())) {
-    return;
-  }
+  if (!llvm::equal(cast->getOperandTypes(), cast->getResultTypes())) return;
   cast->replaceAllUsesWith(cast->getOperands());
   cast->erase();
 }
 
 }  // namespace
 
-void LoadOps(mlir::MLIRContext& context) {
-  context.getOrLoadDynamicDialect(kPrefix.drop_back(), [](mlir::DynamicDialect*) {});
-  for (const OpVersion& version : kOpVersions) {
-    mlir::OperationName((kPrefix + version.name).str(), &context)
-        .attachInterface<PropertiesAsAttributes>();
-  }
+llvm::StringRef StoredProperties(mlir::OperationName op) {
+  if (op.getStringRef() == "builtin.module") return "sym_name? sym_visibility?";
+  if (op.getStringRef() == "chlo.top_k") return "k";
+  const OpVersion* version = op.getStringRef().starts_with(kPrefix) ? FindVersion(op) : nullptr;
+  return version == nullptr ? "" : version->properties;
 }
 
 mlir::LogicalResult ConvertOps(mlir::ModuleOp module) {

@@ -8,8 +8,9 @@
 
 namespace graphcc::vhlo {
 
-// Teaches MLIR's bytecode reader the properties of VHLO's ops.
-void LoadOps(mlir::MLIRContext& context);
+// The names of the properties that a file stores for `op`, in order and with spaces between them.
+// An optional one ends in "?". Empty if they are not known.
+llvm::StringRef StoredProperties(mlir::OperationName op);
 
 // Replaces every VHLO op that graphcc knows, and leaves the others for the caller to list.
 mlir::LogicalResult ConvertOps(mlir::ModuleOp module);

@@ -1,18 +1,24 @@
+// MLIR has a reader of bytecode, but it trusts its file: one changed byte can make it write outside
+// its buffers, or never end. So graphcc has its own, for the part of the format that artifacts use.
+//
+//   container.h    finds the tables of the file,
+//   ir_section.h   builds its ops,
+//   fields.h       follows their references to attributes and types,
+//   encoding.h     decodes those, and
+//   ops.h          turns VHLO's ops into StableHLO's.
+
 #include "compiler/frontends/vhlo/reader.h"
 
-#include <cstdint>
 #include <string>
 
-#include "compiler/frontends/sharding/shardy_bytecode.h"
 #include "compiler/frontends/stablehlo/reader.h"
-#include "compiler/frontends/vhlo/encoding.h"
+#include "compiler/frontends/vhlo/container.h"
+#include "compiler/frontends/vhlo/cursor.h"
+#include "compiler/frontends/vhlo/fields.h"
+#include "compiler/frontends/vhlo/ir_section.h"
 #include "compiler/frontends/vhlo/ops.h"
-#include "compiler/frontends/vhlo/rehearsal.h"
 #include "llvm/Support/VersionTuple.h"
-#include "mlir/Bytecode/BytecodeReader.h"
-#include "mlir/IR/AsmState.h"
 #include "mlir/IR/Diagnostics.h"
-#include "mlir/Parser/Parser.h"
 
 namespace graphcc {
 namespace {
@@ -21,12 +27,6 @@ using Module = mlir::OwningOpRef<mlir::ModuleOp>;
 
 constexpr llvm::StringLiteral kMagic = "ML\xEFR";
 constexpr llvm::VersionTuple kNewestVersion(1, 17, 0);
-
-// Far more than it takes to read a sound file.
-vhlo::Allowance AllowanceFor(uint64_t file_bytes) {
-  return {.memory_bytes = (uint64_t{256} << 20) + 256 * file_bytes,
-          .cpu_seconds = 3 + file_bytes / 100'000};
-}
 
 // After the magic and a one-byte format version, the producer names itself: "StableHLO_v1.15.0".
 // The oldest ones give MLIR's name instead, for which this is empty.
@@ -59,45 +59,13 @@ mlir::LogicalResult CheckHeader(const ModelFile& file, mlir::MLIRContext& contex
   return error;
 }
 
-void AttachDecoders(mlir::BytecodeReaderConfig& config, const ModelFile& file) {
-  config.attachAttributeCallback(
-      [&file](mlir::DialectBytecodeReader& reader, llvm::StringRef dialect, mlir::Attribute& out) {
-        if (dialect != "vhlo") return mlir::success();
-        out = vhlo::ReadAttribute(reader, file.owner);
-        return mlir::success(out != nullptr);
-      });
-  config.attachTypeCallback(
-      [](mlir::DialectBytecodeReader& reader, llvm::StringRef dialect, mlir::Type& out) {
-        if (dialect != "vhlo") return mlir::success();
-        out = vhlo::ReadType(reader);
-        return mlir::success(out != nullptr);
-      });
-}
-
 Module Parse(const ModelFile& file, mlir::MLIRContext& context) {
-  mlir::ParserConfig config(&context, /*verifyAfterParse=*/false);
-  AttachDecoders(config.getBytecodeReaderConfig(), file);
-  mlir::Block block;
-  std::string cause;
-  {
-    // The first error is the cause. The others only say what was being read.
-    mlir::ScopedDiagnosticHandler hold(&context, [&](mlir::Diagnostic& diagnostic) {
-      if (cause.empty()) cause = diagnostic.str();
-    });
-    if (succeeded(mlir::readBytecodeFile(file.content, &block, config))) {
-      return mlir::detail::constructContainerOpForParserIfNecessary<mlir::ModuleOp>(
-          &block, &context, file.Location(context));
-    }
-  }
-  if (llvm::StringRef(cause).ends_with("not supported")) {
-    CannotRead(file.Location(context)) << cause;
-  } else if (llvm::StringRef(cause).contains("is newer than")) {
-    CannotRead(file.Location(context))
-        << cause << ": serialize it for an older version of StableHLO";
-  } else {
-    CannotRead(file.Location(context)) << "its bytecode is truncated or corrupt: " << cause;
-  }
-  return nullptr;
+  vhlo::Source source = {.content = file.content.getBuffer()};
+  const vhlo::Cursor in(source, source.content.substr(kMagic.size()));
+  vhlo::Tables tables = {file, context, vhlo::ReadContainer(in, context)};
+  Module module = vhlo::ReadIrSection(in.Over(tables.container.ops), tables);
+  if (!module) CannotRead(file.Location(context)) << source.error;
+  return module;
 }
 
 Module Read(const ModelFile& file, mlir::MLIRContext& context) {
@@ -118,19 +86,6 @@ bool IsMlirBytecode(llvm::StringRef content) { return content.starts_with(kMagic
 Module ReadPortableArtifact(const ModelFile& file, mlir::MLIRContext& context) {
   if (failed(CheckHeader(file, context))) return nullptr;
   context.allowUnregisteredDialects();
-  vhlo::LoadOps(context);
-  SkipShardyInBytecode(context);
-
-  // MLIR's reader trusts the counts and references in a file, so a damaged one can exhaust the heap
-  // or the stack, or never end. That happens to a copy of the process first.
-  auto read_silently = [&] {
-    mlir::ScopedDiagnosticHandler discard(&context, [](mlir::Diagnostic&) {});
-    Read(file, context);
-  };
-  if (!vhlo::SurvivesRehearsal(read_silently, AllowanceFor(file.content.getBufferSize()))) {
-    CannotRead(file.Location(context)) << "its bytecode is truncated or corrupt";
-    return nullptr;
-  }
   // Each op has its own version, so a later release is fine unless it uses something new.
   Module module = Read(file, context);
   const llvm::VersionTuple version = DeclaredVersion(file.content.getBuffer());

@@ -1,4 +1,3 @@
-load("//build_tools:cc.bzl", "graphcc_cc_test")
 load("//build_tools:lit.bzl", "lit_tests")
 load("//build_tools:python.bzl", "python_test")
 
@@ -41,18 +40,9 @@ lit_tests(
     )
     for name in [
         "bad_graphs",
+        "bytecode",
         "limits",
         "near_misses",
         "real_files",
     ]
 ]
-
-graphcc_cc_test(
-    name = "rehearsal_test",
-    size = "small",
-    srcs = ["rehearsal_test.cc"],
-    deps = [
-        "//compiler/frontends/vhlo:rehearsal",
-        "@toolchain//:gtest",
-    ],
-)

@@ -128,6 +128,7 @@ def write_exports() -> None:
     (INPUTS / "rules.mlirbc").write_bytes(rules.mlir_module_serialized)
     write_export("no_cpu", exported(jnp.negative, VECTOR, platforms=("cuda", "tpu")))
     write_export("one_device", exported(sharded(1), VECTOR))
+    write_export("narrow_shards", exported(sharded(1), VECTOR.astype(jnp.float8_e4m3fn)))
     write_export("three_devices", exported(sharded(3), VECTOR))
     effectful = jax.jit(with_ordered_effect(), donate_argnums=1)
     write_export("effect", export.export(effectful)(np.int32(0), VECTOR))
