@@ -18,6 +18,7 @@ graphcc_cc_library(
     ],
     deps = [
         "//compiler:element_types",
+        "//compiler/frontends:data_file",
         "//compiler/frontends:limits",
         "//compiler/frontends:model",
         "//compiler/interface:names",

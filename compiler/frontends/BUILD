@@ -87,6 +87,7 @@ graphcc_cc_library(
         "//tests/fuzz:__pkg__",
     ],
     deps = [
+        ":data_file",
         ":extensions",
         ":main_function",
         ":model",
@@ -123,6 +124,7 @@ graphcc_cc_library(
     name = "data_file",
     srcs = ["data_file.cc"],
     hdrs = ["data_file.h"],
+    visibility = ["//compiler:__subpackages__"],
     deps = [
         ":text",
         "@toolchain//:mlir",

@@ -62,6 +62,7 @@ graphcc_cc_library(
     ],
     deps = [
         ":library",
+        "//compiler/frontends:data_file",
         "//compiler/frontends:deferred_body",
         "//compiler/frontends:extensions",
         "//compiler/frontends:limits",

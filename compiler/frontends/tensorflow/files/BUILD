@@ -34,6 +34,7 @@ graphcc_cc_library(
     ],
     deps = [
         ":proto",
+        "//compiler/frontends:data_file",
         "//compiler/frontends:text",
         "//compiler/frontends:wire_format",
         "//compiler/frontends/lowering",
