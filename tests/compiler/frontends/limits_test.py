@@ -76,6 +76,7 @@ class LimitsTest(FileTest):
     def test_mlir_inside_hlo_has_the_same_limits(self) -> None:
         self.check_refused(with_backend_config("array<index: 1>"), "'y'", "cannot hold index")
         self.check_refused(with_backend_config("array<i1: 1, 1>"), "true and false")
+        self.check_refused(with_backend_config("nonsense"), "is not a dictionary")
         self.check_refused(with_backend_config("[" * 501 + "]" * 501), "more than 500 deep")
         negations = f"affine_map<(d) -> ({'- ' * 500_000}d)>"
         self.check_refused(with_backend_config(negations), "an affine map is")

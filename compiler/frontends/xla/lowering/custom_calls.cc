@@ -33,15 +33,18 @@ mlir::FailureOr<llvm::StringRef> BackendConfig(const Site& s) {
   return llvm::StringRef(s.module.payloads(payload.id()));
 }
 
+mlir::Attribute ParseQuietly(llvm::StringRef text, mlir::MLIRContext* context) {
+  const mlir::ScopedDiagnosticHandler silence(context, [](mlir::Diagnostic&) {});
+  return mlir::parseAttribute(text, context);
+}
+
 mlir::FailureOr<mlir::DictionaryAttr> ParseDictionary(const Site& s, llvm::StringRef text) {
   mlir::MLIRContext* context = s.b.getContext();
   if (text.empty()) return mlir::DictionaryAttr::get(context);
   if (const std::string excess = FindExcessInText(text); !excess.empty()) {
     return s.Error() << "has a backend_config in which " << excess;
   }
-  const mlir::ScopedDiagnosticHandler silence(context, [](mlir::Diagnostic&) {});
-  const auto dictionary =
-      mlir::dyn_cast_or_null<mlir::DictionaryAttr>(mlir::parseAttribute(text, context));
+  const auto dictionary = mlir::dyn_cast_or_null<mlir::DictionaryAttr>(ParseQuietly(text, context));
   if (!dictionary) return s.Error() << "has a backend_config that is not a dictionary";
   return dictionary;
 }
